@@ -1,0 +1,19 @@
+//! The nouns of test case prioritization: matrices, suites, metrics and seeded randomness.
+//! Nothing here does I/O.
+
+mod costs;
+mod covered;
+pub mod limits;
+mod matrix;
+mod metric;
+mod rng;
+mod suite;
+
+pub use covered::Covered;
+pub use matrix::{BitRows, Matrix, ones};
+pub use metric::{Fitness, Metric, Objective, coverage_curve};
+pub use rng::Rng;
+pub use suite::Suite;
+
+/// A test's position in its suite, from 0.
+pub type Test = usize;

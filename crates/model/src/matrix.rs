@@ -1,0 +1,138 @@
+//! Which test covers which element, as sparse rows or as bit sets.
+
+/// A matrix of zeros and ones, held as each row's ascending list of columns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Matrix {
+    starts: Vec<usize>,
+    cells: Vec<u32>,
+    columns: usize,
+}
+
+impl Matrix {
+    /// A matrix with no rows yet.
+    pub fn new(columns: usize) -> Self {
+        Self { starts: vec![0], cells: Vec::new(), columns }
+    }
+
+    pub fn from_rows<R: IntoIterator<Item = u32>>(columns: usize, rows: impl IntoIterator<Item = R>) -> Self {
+        let mut matrix = Self::new(columns);
+        rows.into_iter().for_each(|row| matrix.push(row));
+        matrix
+    }
+
+    /// Adds a row, whose columns may come in any order and more than once.
+    pub fn push(&mut self, row: impl IntoIterator<Item = u32>) {
+        let start = self.cells.len();
+        self.cells.extend(row);
+        if !self.cells[start..].is_sorted_by(|a, b| a < b) {
+            let mut row = self.cells.split_off(start);
+            row.sort_unstable();
+            row.dedup();
+            self.cells.append(&mut row);
+        }
+        let last = self.cells[start..].last();
+        assert!(last.is_none_or(|&column| (column as usize) < self.columns), "no such column");
+        self.starts.push(self.cells.len());
+    }
+
+    pub fn height(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn width(&self) -> usize {
+        self.columns
+    }
+
+    /// The number of ones.
+    pub fn points(&self) -> usize {
+        self.cells.len()
+    }
+
+    #[inline]
+    pub fn row(&self, row: usize) -> &[u32] {
+        &self.cells[self.starts[row]..self.starts[row + 1]]
+    }
+
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
+        self.starts.windows(2).map(|ends| &self.cells[ends[0]..ends[1]])
+    }
+
+    pub fn transposed(&self) -> Self {
+        Self::columns_of(self.columns, self.rows())
+    }
+
+    /// For each of `columns` columns, the positions of the `rows` that hold it.
+    pub fn columns_of<'a>(columns: usize, rows: impl ExactSizeIterator<Item = &'a [u32]> + Clone) -> Self {
+        let mut starts = vec![0; columns + 1];
+        rows.clone().flatten().for_each(|&column| starts[column as usize + 1] += 1);
+        for column in 0..columns {
+            starts[column + 1] += starts[column];
+        }
+        let mut next = starts.clone();
+        let mut cells = vec![0; starts[columns]];
+        let height = rows.len();
+        for (position, row) in rows.enumerate() {
+            for &column in row {
+                let slot = &mut next[column as usize];
+                cells[*slot] = position as u32;
+                *slot += 1;
+            }
+        }
+        Self { starts, cells, columns: height }
+    }
+}
+
+/// The rows of a matrix as bit sets of equal length.
+#[derive(Clone, Debug)]
+pub struct BitRows {
+    words: usize,
+    bits: Vec<u64>,
+}
+
+impl BitRows {
+    /// `None` where bit sets would take far more memory than the sparse rows do.
+    pub(crate) fn of(matrix: &Matrix) -> Option<Self> {
+        const ALWAYS_AFFORDABLE_WORDS: usize = 1 << 21;
+        let words = matrix.width().div_ceil(64);
+        if words * matrix.height() > ALWAYS_AFFORDABLE_WORDS.max(matrix.points()) {
+            return None;
+        }
+        let mut bits = vec![0; words * matrix.height()];
+        for (row, set) in matrix.rows().zip(bits.chunks_mut(words.max(1))) {
+            // Gathering a word in a register spares a load for every bit.
+            let (mut at, mut word) = (0, 0);
+            for &column in row {
+                let here = column as usize / 64;
+                word = if here == at { word } else { 0 } | 1 << (column % 64);
+                at = here;
+                set[at] = word;
+            }
+        }
+        Some(Self { words, bits })
+    }
+
+    /// The length of each row.
+    pub fn words(&self) -> usize {
+        self.words
+    }
+
+    #[inline]
+    pub fn row(&self, row: usize) -> &[u64] {
+        &self.bits[row * self.words..][..self.words]
+    }
+
+    #[inline]
+    pub fn holds(&self, row: usize, column: usize) -> bool {
+        self.bits[row * self.words + column / 64] >> (column % 64) & 1 == 1
+    }
+}
+
+/// The columns that are set in the `index`th word of a bit set.
+#[inline]
+pub fn ones(index: usize, mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(index * 64 + bit)
+    })
+}

@@ -1,0 +1,156 @@
+//! A test suite as algorithms see it.
+
+use crate::{BitRows, Matrix, Test, costs};
+
+/// Tests, the elements they cover and their costs.
+///
+/// Elements that exactly the same tests cover are merged into one, whose weight is their number,
+/// and elements that no test covers are dropped. Neither changes a score.
+#[derive(Clone, Debug)]
+pub struct Suite {
+    rows: Matrix,
+    bits: Option<BitRows>,
+    weights: Vec<u32>,
+    sizes: Vec<u32>,
+    costs: Vec<u64>,
+    elements: u64,
+}
+
+impl Suite {
+    /// A suite with a test for each row. Without `costs`, every test costs the same.
+    pub fn new(coverage: &Matrix, costs: Option<&[f64]>) -> Self {
+        let ticks = match costs {
+            Some(costs) => costs::ticks(costs, coverage.width()),
+            None => vec![1; coverage.height()],
+        };
+        assert_eq!(ticks.len(), coverage.height(), "a cost for each test");
+        Self::merged(coverage.rows(), &vec![1; coverage.width()], ticks)
+    }
+
+    /// The suite of these tests, in this order.
+    pub fn subset(&self, members: &[Test]) -> Self {
+        let costs = members.iter().map(|&test| self.costs[test]).collect();
+        Self::merged(members.iter().map(|&test| self.row(test)), &self.weights, costs)
+    }
+
+    fn merged<'a>(rows: impl Iterator<Item = &'a [u32]> + Clone, weights: &[u32], costs: Vec<u64>) -> Self {
+        const NONE: u32 = u32::MAX;
+        let classes = equal_columns(rows.clone(), weights.len());
+        let mut element_of_class = vec![NONE; classes.iter().max().map_or(0, |&most| most as usize + 1)];
+        // The first column of each class stands for it, which keeps the rows ascending.
+        let mut element_of_column = vec![NONE; weights.len()];
+        let mut merged_weights = Vec::new();
+        for (column, &class) in classes.iter().enumerate().filter(|&(_, &class)| class != UNCOVERED) {
+            let element = &mut element_of_class[class as usize];
+            if *element == NONE {
+                *element = merged_weights.len() as u32;
+                element_of_column[column] = *element;
+                merged_weights.push(0);
+            }
+            merged_weights[*element as usize] += weights[column];
+        }
+        let mut merged = Matrix::new(merged_weights.len());
+        let mut sizes = Vec::with_capacity(costs.len());
+        let mut kept = vec![0; merged_weights.len() + 1];
+        for row in rows {
+            let (mut count, mut size) = (0, 0);
+            for &column in row {
+                let element = element_of_column[column as usize];
+                kept[count] = element;
+                count += usize::from(element != NONE);
+                size += weights[column as usize];
+            }
+            merged.push(kept[..count].iter().copied());
+            sizes.push(size);
+        }
+        Self {
+            bits: BitRows::of(&merged),
+            rows: merged,
+            elements: merged_weights.iter().copied().map(u64::from).sum(),
+            weights: merged_weights,
+            sizes,
+            costs,
+        }
+    }
+
+    /// The number of tests.
+    pub fn len(&self) -> usize {
+        self.costs.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.costs.is_empty()
+    }
+
+    /// The merged elements that `test` covers, ascending.
+    #[inline]
+    pub fn row(&self, test: Test) -> &[u32] {
+        self.rows.row(test)
+    }
+
+    /// The rows as bit sets, where the suite is small or dense enough to afford them.
+    #[inline]
+    pub fn bits(&self) -> Option<&BitRows> {
+        self.bits.as_ref()
+    }
+
+    #[inline]
+    pub fn covers(&self, test: Test, element: usize) -> bool {
+        match &self.bits {
+            Some(bits) => bits.holds(test, element),
+            None => self.row(test).binary_search(&(element as u32)).is_ok(),
+        }
+    }
+
+    /// How many original elements each merged element stands for.
+    #[inline]
+    pub fn weights(&self) -> &[u32] {
+        &self.weights
+    }
+
+    /// How many original elements `test` covers.
+    #[inline]
+    pub fn size(&self, test: Test) -> u32 {
+        self.sizes[test]
+    }
+
+    /// How many original elements the suite covers.
+    pub fn elements(&self) -> u64 {
+        self.elements
+    }
+
+    /// Each test's cost, in whole ticks.
+    pub fn costs(&self) -> &[u64] {
+        &self.costs
+    }
+}
+
+const UNCOVERED: u32 = 0;
+
+/// A class for each column, equal where the columns are. Each row splits the classes it touches.
+fn equal_columns<'a>(rows: impl Iterator<Item = &'a [u32]>, columns: usize) -> Vec<u32> {
+    #[derive(Clone, Copy, Default)]
+    struct Class {
+        size: u32,
+        touched: u32,
+        part: u32,
+    }
+    let mut class_of = vec![UNCOVERED; columns];
+    // One member more than it has keeps a row from ever taking the uncovered class whole.
+    let mut classes = vec![Class { size: columns as u32 + 1, ..Class::default() }];
+    for row in rows {
+        row.iter().for_each(|&column| classes[class_of[column as usize] as usize].touched += 1);
+        for &column in row {
+            let old = class_of[column as usize] as usize;
+            let Class { size, touched, .. } = classes[old];
+            if touched == size {
+                classes[old] = Class { size, touched: 0, part: old as u32 };
+            } else if touched > 0 {
+                classes[old] = Class { size: size - touched, touched: 0, part: classes.len() as u32 };
+                classes.push(Class { size: touched, ..Class::default() });
+            }
+            class_of[column as usize] = classes[old].part;
+        }
+    }
+    class_of
+}

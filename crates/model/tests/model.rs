@@ -1,0 +1,85 @@
+use forerun_model::{Covered, Matrix, Metric, Objective, Rng, Suite, coverage_curve};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn suite(rows: &[&[u32]], costs: Option<&[f64]>) -> Suite {
+    Suite::new(&Matrix::from_rows(12, rows.iter().map(|row| row.iter().copied())), costs)
+}
+
+#[test]
+fn apbc_of_the_papers_tables_3_and_12() {
+    let five = suite(&[&[1, 5], &[1, 5, 6, 7], &[1, 2, 3, 4, 5, 6, 7], &[5], &[8, 9, 10]], None);
+    assert_eq!(Metric::Apxc.score(&five, &[0, 1, 2, 3, 4]), Some(0.5));
+    assert_eq!(Metric::Apxc.score(&five, &[2, 4, 1, 0, 3]), Some(0.84));
+    let three = suite(&[&[1, 2, 3, 6, 7, 8], &[1, 2, 3, 4], &[5, 6, 7, 8]], None);
+    assert_eq!(Metric::Apxc.score(&three, &[0, 1, 2]), Some(17.0 / 24.0));
+    assert_eq!(Metric::Apxc.score(&three, &[1, 2, 0]), Some(2.0 / 3.0));
+}
+
+#[test]
+fn coverage_effectiveness_of_the_worked_example() {
+    let suite = suite(&[&[1, 2, 3, 4], &[1, 2], &[3], &[4, 5]], Some(&[4.0, 1.0, 1.0, 1.0]));
+    assert_eq!(Metric::Ce.score(&suite, &[0, 3, 1, 2]), Some(14.0 / 35.0));
+    assert_eq!(Metric::Ce.score(&suite, &[1, 2, 3, 0]), Some(25.0 / 35.0));
+    assert_eq!(Metric::Ce.score(&suite, &[1, 3, 2, 0]), Some(26.0 / 35.0));
+}
+
+#[test]
+fn a_suite_that_covers_or_costs_nothing_has_no_score() {
+    assert_eq!(Metric::Apxc.score(&suite(&[&[], &[]], None), &[0, 1]), None);
+    assert_eq!(Metric::Ce.score(&suite(&[&[1]], Some(&[0.0])), &[0]), None);
+}
+
+#[test]
+fn random_draws_are_pinned() {
+    let mut rng = Rng::named(1, &["schedule", "small"]);
+    let drawn = (rng.below(1000), rng.pair(10), rng.permutation(6), rng.unit());
+    assert_eq!(format!("{drawn:?}"), "(423, (2, 4), [2, 0, 5, 3, 4, 1], 0.03880338663403293)");
+    assert_ne!(Rng::named(1, &["ab", "c"]).unit(), Rng::named(1, &["a", "bc"]).unit());
+}
+
+#[test]
+fn a_suite_too_sparse_for_bit_sets_covers_the_same() {
+    let suite = Suite::new(&Matrix::from_rows(20_001, (0..20_000).map(|test| [test, test + 1])), None);
+    assert!(suite.bits().is_none());
+    assert!(suite.covers(7, 8) && !suite.covers(7, 9));
+    let mut covered = Covered::nothing(&suite);
+    assert_eq!([covered.add(7), covered.gain(8), covered.add(8), covered.add(7)], [2, 1, 1, 0]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn merged_suites_score_as_the_definitions_say(
+        tests in prop::collection::vec((prop::collection::vec(0..90u32, 1..40), 1..50u32), 1..12),
+        seed: u64,
+    ) {
+        let matrix = Matrix::from_rows(90, tests.iter().map(|test| test.0.clone()));
+        prop_assert_eq!(&matrix.transposed().transposed(), &matrix);
+        let costs: Vec<f64> = tests.iter().map(|test| f64::from(test.1) / 10.0).collect();
+        let mut rng = Rng::named(seed, &[]);
+        let mut members = rng.permutation(tests.len());
+        members.truncate(1 + rng.below(tests.len()));
+        let suite = Suite::new(&matrix, Some(&costs)).subset(&members);
+
+        let firsts: Vec<usize> = (0..90).filter_map(|e| members.iter().position(|&t| tests[t].0.contains(&e))).collect();
+        let (n, m) = (members.len() as f64, firsts.len() as f64);
+        let from = |position: usize| members[position..].iter().map(|&t| costs[t]).sum::<f64>();
+        let apxc = 1.0 - firsts.iter().map(|&p| p as f64 + 1.0).sum::<f64>() / (n * m) + 0.5 / n;
+        let ce = firsts.iter().map(|&p| from(p + 1)).sum::<f64>() / (m * from(0));
+        let apfdc = firsts.iter().map(|&p| from(p) - costs[members[p]] / 2.0).sum::<f64>() / (m * from(0));
+        let order: Vec<usize> = (0..members.len()).collect();
+        for (metric, expected) in Metric::ALL.into_iter().zip([apxc, ce, apxc, apfdc]) {
+            prop_assert!((metric.score(&suite, &order).unwrap() - expected).abs() < 1e-12);
+        }
+        for (objective, expected) in [(Objective::Apxc, apxc), (Objective::Ce, ce)] {
+            let curve = coverage_curve(&suite, &order, objective);
+            let area: f64 = curve.windows(2).map(|p| (p[1].0 - p[0].0) * (p[0].1 + p[1].1) / 2.0).sum();
+            prop_assert!((area - expected).abs() < 1e-12);
+        }
+        let columns: std::collections::HashSet<Vec<bool>> =
+            (0..90).map(|e| members.iter().map(|&t| tests[t].0.contains(&e)).collect()).collect();
+        prop_assert_eq!(suite.weights().len(), columns.iter().filter(|c| c.contains(&true)).count());
+    }
+}
