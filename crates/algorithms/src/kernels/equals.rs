@@ -1,0 +1,21 @@
+//! Groups tests of equal coverage, so that a thousand copies cost no more than one.
+
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
+use forerun_model::{Objective, Suite, Test};
+
+/// For each distinct row its tests, with the cheapest and then earliest at the end.
+pub fn queues_of_equals(suite: &Suite, objective: Objective, tests: &[Test]) -> Vec<Vec<Test>> {
+    let mut queue_of_row: HashMap<&[u32], usize> = HashMap::default();
+    let mut queues: Vec<Vec<Test>> = Vec::new();
+    for &test in tests {
+        let queue = *queue_of_row.entry(suite.row(test)).or_insert(queues.len());
+        queues.resize_with(queues.len().max(queue + 1), Vec::new);
+        queues[queue].push(test);
+    }
+    for queue in &mut queues {
+        queue.sort_unstable_by_key(|&test| Reverse((objective.cost(suite, test), test)));
+    }
+    queues
+}

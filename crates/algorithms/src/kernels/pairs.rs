@@ -1,0 +1,159 @@
+//! Finds the pair of tests that adds most, without trying every pair.
+//!
+//! For any set R of elements, a pair adds at most R and what each test adds outside R. With R as
+//! what a good pair has in common, that bound is exact for it and rules out nearly all others.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use forerun_model::{Suite, Test};
+
+use crate::Meter;
+
+/// A remaining test, with the elements that it still adds.
+#[derive(Clone)]
+pub struct Contender {
+    pub test: Test,
+    pub gain: u32,
+    cells: Range<usize>,
+}
+
+/// A joint gain and two contenders, the earlier first. The greater pair wins.
+type Pair = (u32, Reverse<(usize, usize)>);
+
+fn pair(gain: u32, one: usize, other: usize) -> Pair {
+    (gain, Reverse((one.min(other), one.max(other))))
+}
+
+pub struct Pairs<'a> {
+    suite: &'a Suite,
+    meter: &'a Meter,
+    remaining: Vec<Test>,
+    /// In suite order. Of the tests that add nothing, only the earliest can be in the best pair.
+    contenders: Vec<Contender>,
+    cells: Vec<u32>,
+    /// Each element's weight, or zero once it is covered.
+    open: Vec<u32>,
+}
+
+impl<'a> Pairs<'a> {
+    /// `tests` are all those that cover something. The first pair needs a fresh start too.
+    pub fn new(suite: &'a Suite, tests: Vec<Test>, meter: &'a Meter) -> Self {
+        Self { suite, meter, remaining: tests, contenders: Vec::new(), cells: Vec::new(), open: Vec::new() }
+    }
+
+    pub fn remaining(&self) -> usize {
+        self.remaining.len()
+    }
+
+    pub fn take_last(&mut self) -> Option<Test> {
+        self.remaining.pop()
+    }
+
+    pub fn add_nothing(&self) -> bool {
+        self.contenders.iter().all(|contender| contender.gain == 0)
+    }
+
+    pub fn start_afresh(&mut self) {
+        self.open = self.suite.weights().to_vec();
+        self.cells.clear();
+        self.contenders.clear();
+        for &test in &self.remaining {
+            let start = self.cells.len();
+            self.cells.extend_from_slice(self.suite.row(test));
+            self.contenders.push(Contender { test, gain: self.suite.size(test), cells: start..self.cells.len() });
+        }
+    }
+
+    /// Takes the best pair, in suite order.
+    pub fn take_best(&mut self) -> [Contender; 2] {
+        let (_, Reverse((earlier, later))) = self.best_pair();
+        let taken = [earlier, later].map(|index| self.contenders[index].clone());
+        for index in [later, earlier] {
+            self.set_aside(index);
+            let test = self.contenders.remove(index).test;
+            self.remaining.remove(self.remaining.partition_point(|&other| other < test));
+        }
+        self.shrink();
+        taken
+    }
+
+    fn best_pair(&mut self) -> Pair {
+        let all = 0..self.contenders.len();
+        let largest = all.clone().min_by_key(|&index| Reverse(self.contenders[index].gain)).expect("two tests");
+        self.set_aside(largest);
+        let gain = self.contenders[largest].gain;
+        let partners = all.clone().filter(|&other| other != largest);
+        let mut best = partners.map(|other| pair(gain + self.adds(other), largest, other)).max().expect("two tests");
+        self.restore(largest);
+
+        let (joint, Reverse((one, other))) = best;
+        let common = self.contenders[one].gain + self.contenders[other].gain - joint;
+        let shared: Vec<u32> =
+            self.row(one).iter().copied().filter(|element| self.row(other).binary_search(element).is_ok()).collect();
+        shared.iter().for_each(|&element| self.open[element as usize] = 0);
+        let beyond = |index: usize| if shared.is_empty() { self.contenders[index].gain } else { self.adds(index) };
+        let mut ranked: Vec<(u32, usize)> = all.map(|index| (beyond(index), index)).collect();
+        self.restore(one);
+        let most = ranked.iter().map(|entry| entry.0).max().unwrap_or(0);
+        ranked.retain(|&(beyond, index)| (common + beyond + most).min(self.contenders[index].gain + gain) >= joint);
+        ranked.sort_unstable_by_key(|&(beyond, index)| (Reverse(beyond), index));
+
+        for (at, &(own_beyond, one)) in ranked.iter().enumerate() {
+            let gain = self.contenders[one].gain;
+            let mut is_set_aside = false;
+            for &(other_beyond, other) in &ranked[at + 1..] {
+                if pair(common + own_beyond + other_beyond, one, other) <= best {
+                    break;
+                }
+                if pair(gain + self.contenders[other].gain, one, other) > best {
+                    if !std::mem::replace(&mut is_set_aside, true) {
+                        self.set_aside(one);
+                    }
+                    best = best.max(pair(gain + self.adds(other), one, other));
+                }
+            }
+            if is_set_aside {
+                self.restore(one);
+            }
+        }
+        best
+    }
+
+    fn row(&self, index: usize) -> &[u32] {
+        &self.cells[self.contenders[index].cells.clone()]
+    }
+
+    fn adds(&self, index: usize) -> u32 {
+        self.meter.count(1);
+        self.row(index).iter().map(|&element| self.open[element as usize]).sum()
+    }
+
+    fn set_aside(&mut self, index: usize) {
+        self.cells[self.contenders[index].cells.clone()].iter().for_each(|&element| self.open[element as usize] = 0);
+    }
+
+    fn restore(&mut self, index: usize) {
+        for &element in &self.cells[self.contenders[index].cells.clone()] {
+            self.open[element as usize] = self.suite.weights()[element as usize];
+        }
+    }
+
+    /// Drops covered elements from the rows, and the contenders that this leaves without a chance.
+    fn shrink(&mut self) {
+        let (cells, open) = (self.cells.as_mut_slice(), self.open.as_slice());
+        let (mut end, mut has_idle) = (0, false);
+        self.contenders.retain_mut(|contender| {
+            let (start, mut gain) = (end, 0);
+            for at in contender.cells.clone() {
+                let element = cells[at];
+                let weight = open[element as usize];
+                cells[end] = element;
+                end += usize::from(weight > 0);
+                gain += weight;
+            }
+            (contender.gain, contender.cells) = (gain, start..end);
+            gain > 0 || !std::mem::replace(&mut has_idle, true)
+        });
+    }
+}

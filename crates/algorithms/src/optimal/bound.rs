@@ -1,0 +1,83 @@
+//! Lower bounds on the fitness of any order.
+
+use std::cmp::Reverse;
+
+use forerun_model::{Covered, Fitness, Matrix};
+
+use super::Problem;
+use crate::kernels::gains::Offer;
+
+/// The fitness of covering `missing` elements if no two tests overlapped. `offers` are best first.
+///
+/// An element is credited half-way through its test in the first sum, which the best ratios
+/// minimise, and the other half comes in the second, which the cheapest tests minimise.
+pub(super) fn without_overlap(offers: &[Offer], missing: u64) -> Fitness {
+    let (mut halves, mut time, mut left) = (0, 0, missing);
+    for offer in offers {
+        let used = offer.gain.min(left);
+        halves += 2 * used * time + used * (used * offer.cost / offer.gain);
+        (time, left) = (time + offer.cost, left - used);
+    }
+    let mut cheapest_first = offers.to_vec();
+    cheapest_first.sort_unstable_by_key(|offer| offer.cost);
+    left = missing;
+    for offer in cheapest_first {
+        let used = offer.gain.min(left);
+        halves += used * offer.cost;
+        left -= used;
+    }
+    halves.div_ceil(2)
+}
+
+/// The better of two bounds for the whole suite.
+pub(super) fn of_suite(problem: &mut Problem) -> Fitness {
+    let nothing = Covered::nothing(problem.suite);
+    let offers = (0..problem.suite.len()).map(|test| problem.offer(&nothing, test));
+    let mut offers: Vec<Offer> = offers.filter(|offer| offer.gain > 0).collect();
+    offers.sort_unstable_by_key(|&offer| Reverse(offer));
+    without_overlap(&offers, nothing.missing()).max(by_packing(problem, &offers))
+}
+
+/// Fitness is the sum over all ticks of what is still uncovered. Choose parts of the elements so
+/// that no test holds more than `rate` for each tick that it costs: then `t` ticks leave all but
+/// `rate * t` of them uncovered. Each rate gives such a line, and the highest counts.
+fn by_packing(problem: &Problem, offers: &[Offer]) -> Fitness {
+    const RATE_STEP: f64 = 0.85;
+    const ROUNDING_MARGIN: f64 = 1e-4;
+    let suite = problem.suite;
+    let holders = Matrix::columns_of(suite.weights().len(), offers.iter().map(|offer| suite.row(offer.test)));
+    let mut rarest_first: Vec<usize> = (0..holders.height()).collect();
+    rarest_first.sort_by_key(|&element| holders.row(element).len());
+    let packed = |rate: f64| -> f64 {
+        let mut room: Vec<f64> = offers.iter().map(|offer| rate * offer.cost as f64).collect();
+        let mut part_of = |element: usize| {
+            let holders = holders.row(element).iter().map(|&holder| holder as usize);
+            let whole = f64::from(suite.weights()[element]);
+            let part =
+                holders.clone().try_fold(whole, |part, holder| (room[holder] > 0.0).then(|| part.min(room[holder])))?;
+            holders.for_each(|holder| room[holder] -= part);
+            Some(part)
+        };
+        rarest_first.iter().filter_map(|&element| part_of(element)).sum()
+    };
+
+    let paid = offers.iter().filter(|offer| offer.cost > 0);
+    let (Some(best), Some(dearest)) = (paid.clone().next(), paid.map(|offer| offer.cost).max()) else { return 0 };
+    let rates = std::iter::successors(Some(best.gain as f64 / best.cost as f64), |rate| Some(rate * RATE_STEP));
+    let lines: Vec<(f64, f64)> =
+        rates.take_while(|rate| rate * dearest as f64 > 0.5).map(|rate| (rate, packed(rate))).collect();
+
+    let (mut fitness, mut tick) = (0, 0);
+    loop {
+        // Less is uncovered as time goes on, so a stretch is judged by its last tick.
+        let stretch = (tick / 256).max(1);
+        let last = (tick + stretch - 1) as f64;
+        let uncovered = lines.iter().map(|(rate, packed)| packed - rate * last).fold(0.0, f64::max);
+        let uncovered = (uncovered * (1.0 - 1e-8) - ROUNDING_MARGIN).ceil() as u64;
+        if uncovered == 0 {
+            return fitness;
+        }
+        fitness += stretch * uncovered;
+        tick += stretch;
+    }
+}
