@@ -1,0 +1,46 @@
+//! A cargo-nextest tool config that runs the tests in an order, as far as 201 priorities allow.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+const EXACT_RANKS: usize = 150;
+const BUCKETS: usize = 50;
+/// nextest parses a filter by recursion, so none gets long.
+const NAMES_A_FILTER: usize = 50;
+
+/// The names are as `cargo nextest list` prints them, with or without the binary's id before them.
+/// The filters leave that id out, because one that no longer exists would stop the run.
+pub fn nextest_config(order: &[&str]) -> String {
+    let mut seen = HashSet::new();
+    let names = order.iter().map(|name| name.split_once(' ').map_or(*name, |(_, test)| test));
+    let names: Vec<&str> = names.filter(|name| seen.insert(*name)).collect();
+    let (exact, rest) = names.split_at(names.len().min(EXACT_RANKS));
+    let ranks = exact.chunks(1).chain(rest.chunks(rest.len().div_ceil(BUCKETS).max(1)));
+
+    let mut config = String::from(
+        "# Written by forerun. Use it with: cargo nextest run --tool-config-file forerun:<absolute path>\n",
+    );
+    let mut add = |filter: String, priority: i32| {
+        // A JSON string without control characters is a TOML string of the same text.
+        _ = write!(
+            config,
+            "\n[[profile.default.overrides]]\nfilter = {}\npriority = {priority}\n",
+            serde_json::Value::from(filter)
+        );
+    };
+    for (names, priority) in ranks.zip((-100..100).rev()) {
+        for names in names.chunks(NAMES_A_FILTER) {
+            add(names.iter().map(|name| format!("test(={})", escaped(name))).collect::<Vec<_>>().join(" | "), priority);
+        }
+    }
+    // The first override that matches counts, so this is for new tests only.
+    add("all()".into(), 100);
+    config
+}
+
+fn escaped(name: &str) -> String {
+    let plain = |character: char| character.is_alphanumeric() || "_:-".contains(character);
+    name.chars()
+        .map(|character| if plain(character) { character.to_string() } else { character.escape_unicode().to_string() })
+        .collect()
+}

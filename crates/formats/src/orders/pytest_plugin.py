@@ -1,0 +1,15 @@
+"""Runs pytest in the order that forerun chose: python -m pytest -p <this module>.
+
+New tests run first, and tests that no longer exist are ignored.
+"""
+
+import pytest
+
+ORDER: list[str] = []
+
+
+# This hook follows every pytest_collection_modifyitems, so no fixture or plugin regroups the order.
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_finish(session: pytest.Session) -> None:
+    ranks = {name: rank for rank, name in enumerate(ORDER)}
+    session.items.sort(key=lambda item: ranks.get(item.nodeid, -1))
