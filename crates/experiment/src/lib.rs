@@ -1,7 +1,9 @@
 //! From a spec to stored rows: read and check it, load its subjects, and run what is not yet done.
+//! Also the single run that orders a user's own suite.
 
 mod command;
 mod curves;
+mod ordering;
 mod plan;
 mod pool;
 mod process;
@@ -18,7 +20,8 @@ use forerun_store::design::Design;
 use forerun_store::{Identity, Shard, StoreError};
 use indexmap::IndexMap;
 
-pub use runner::Runner;
+pub use ordering::{Ordering, Reach, file_of};
+pub use runner::{Runner, use_threads};
 pub use spec::SpecError;
 
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,7 @@
 //! Runs whatever the journal lacks, on all cores, and journals each run as it ends.
 
 use std::collections::HashMap;
+use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use forerun_algorithms::Nature;
@@ -15,6 +16,14 @@ use crate::recorder::{Recorder, Texts};
 use crate::run::{Bench, Drawn, Extent};
 use crate::spec::Tuned;
 use crate::{Error, Experiment};
+
+/// Sets how many threads all parallel work gets: one a core, unless `count` says otherwise.
+pub fn use_threads(count: Option<NonZeroUsize>) -> Result<(), String> {
+    // The exact search recurses once for each test that it places.
+    const STACK_BYTES: usize = 64 << 20;
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).stack_size(STACK_BYTES);
+    threads.build_global().map_err(|error| format!("cannot start the threads: {error}"))
+}
 
 pub struct Runner<'a> {
     experiment: &'a Experiment,

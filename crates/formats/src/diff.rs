@@ -87,8 +87,8 @@ impl Changes {
         })
     }
 
-    /// `None` if the elements of `statements` are not named `file:line`.
-    pub fn impact(&self, statements: &Coverage) -> Option<Impact> {
+    /// The impact on `tests`. `None` if the elements of `statements` are not named `file:line`.
+    pub fn impact(&self, statements: &Coverage, tests: &[String]) -> Option<Impact> {
         let mut measured: HashMap<String, HashMap<u64, Vec<u32>>> = HashMap::new();
         for element in 0..statements.elements.len() {
             let name = String::from_utf8_lossy(statements.elements.name(element));
@@ -118,8 +118,8 @@ impl Changes {
                 }
             }
         }
-        let rows =
-            statements.matrix.rows().map(|row| row.iter().copied().filter(|&element| is_changed[element as usize]));
+        let rows = statements.rows_of(tests);
+        let rows = rows.rows().map(|row| row.iter().copied().filter(|&element| is_changed[element as usize]));
         Some(Impact { covered: Matrix::from_rows(is_changed.len(), rows), uncovered })
     }
 }

@@ -53,6 +53,9 @@ pub struct Claim {
     pub factor: Option<f64>,
     /// It holds if it does in more than this share of the cases, and not only if it does in all.
     pub share: Option<f64>,
+    /// Whether differences are judged by Wilcoxon's test with Holm's correction, and not by LSD.
+    #[serde(default)]
+    pub paired: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -76,7 +76,7 @@ fn check_claim(at: &At, claim: &Claim, design: &Design) -> Result<()> {
         ClaimKind::SameRanking => (&["across"], &[]),
         ClaimKind::SizeDrivesTime => (&[], &["factor"]),
     };
-    let common = ["text", "kind", "value", "where", "each", "share"];
+    let common = ["text", "kind", "value", "where", "each", "share", "paired"];
     at.entries().try_for_each(|(key, value)| {
         value.ensure_known("key for this kind", key, [&common, needed, optional].concat())
     })?;

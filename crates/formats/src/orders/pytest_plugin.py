@@ -5,6 +5,7 @@ New tests run first, and tests that no longer exist are ignored.
 
 import pytest
 
+# The ids of tests, or of whole files.
 ORDER: list[str] = []
 
 
@@ -12,4 +13,9 @@ ORDER: list[str] = []
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_finish(session: pytest.Session) -> None:
     ranks = {name: rank for rank, name in enumerate(ORDER)}
-    session.items.sort(key=lambda item: ranks.get(item.nodeid, -1))
+
+    def rank(item: pytest.Item) -> int:
+        file = item.nodeid.partition("::")[0]
+        return ranks.get(item.nodeid, ranks.get(file, -1))
+
+    session.items.sort(key=rank)

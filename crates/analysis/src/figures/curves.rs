@@ -1,0 +1,65 @@
+//! Coverage curves of given orders, with the area under each shaded.
+
+use super::axis::{Axis, Spacing};
+use super::canvas::Point;
+use super::panels::{Content, Line, Panel, pages};
+use crate::stats::{settled, sorted};
+use crate::words;
+
+/// Draws labelled curves whose coordinates run from 0 to 1. A single crossing of two is marked.
+pub fn plot_curves(title: &str, x_label: &str, curves: &[(String, &[Point])]) -> String {
+    let in_percent = |&(x, y): &Point| (100.0 * x, 100.0 * y);
+    let line = |(label, points): &(String, &[Point])| Line {
+        label: label.clone(),
+        points: points.iter().map(in_percent).collect(),
+        is_shaded: true,
+        ..Line::default()
+    };
+    let found = if let [(_, a), (_, b)] = curves { crossings(a, b) } else { Vec::new() };
+    let mark = |point: &Point| (in_percent(point), format!("crossover at {}%", words::fixed(100.0 * point.0, 1)));
+    let marks = found.iter().filter(|_| found.len() == 1).map(mark).collect();
+    let [x, y] = [x_label, "Covered (%)"].map(|label| Axis::new(label, Spacing::Linear, [0.0, 100.0].into_iter()));
+    let content = Content::Lines { y, lines: curves.iter().map(line).collect(), marks };
+    pages(&[vec![Panel { title: title.into(), x, content }]], 1).remove(0)
+}
+
+pub fn area(curve: &[Point]) -> f64 {
+    curve.array_windows().map(|[a, b]| (b.0 - a.0) * a.1.midpoint(b.1)).sum()
+}
+
+fn height(curve: &[Point], x: f64) -> f64 {
+    let next = curve.partition_point(|point| point.0 <= x);
+    match (curve.get(next.wrapping_sub(1)), curve.get(next)) {
+        (Some(a), Some(b)) => a.1 + (b.1 - a.1) * (x - a.0) / (b.0 - a.0),
+        (last, _) => last.map_or(0.0, |last| last.1),
+    }
+}
+
+/// Where the lead passes from one curve to the other.
+fn crossings(a: &[Point], b: &[Point]) -> Vec<Point> {
+    let corners = sorted(a.iter().chain(b).map(|point| point.0).collect());
+    let leads: Vec<Point> = corners.into_iter().map(|x| (x, settled(height(a, x) - height(b, x)))).collect();
+    let (mut found, mut last_lead) = (Vec::new(), 0.0);
+    for [before, after] in leads.array_windows().filter(|[_, after]| after.1 != 0.0) {
+        if last_lead * after.1 < 0.0 {
+            let x = before.0 + (after.0 - before.0) * before.1 / (before.1 - after.1);
+            found.push((x, height(a, x)));
+        }
+        last_lead = after.1;
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_papers_two_curves_cross_once() {
+        let abc = [(0.0, 0.0), (1.0 / 3.0, 0.75), (2.0 / 3.0, 0.875), (1.0, 1.0)];
+        let bca = [(0.0, 0.0), (1.0 / 3.0, 0.5), (2.0 / 3.0, 1.0), (1.0, 1.0)];
+        assert_eq!([area(&abc), area(&bca)].map(words::percent), ["70.83", "66.67"]);
+        let [(x, y)] = crossings(&abc, &bca)[..] else { panic!("one crossing") };
+        assert!((x - 5.0 / 9.0).abs() < 1e-9 && (y - 5.0 / 6.0).abs() < 1e-9);
+    }
+}

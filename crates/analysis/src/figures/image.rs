@@ -1,0 +1,54 @@
+//! A figure's file formats. The font is bundled, so they look the same on every machine.
+
+use std::sync::{Arc, LazyLock};
+
+use resvg::{tiny_skia, usvg};
+
+const OWN_SVG: &str = "forerun's own SVG converts";
+const DOTS_AN_INCH: f32 = 300.0;
+
+#[derive(Clone, Copy)]
+pub enum Image {
+    Svg,
+    Pdf,
+    Png,
+}
+
+impl Image {
+    pub const ALL: [Self; 3] = [Self::Svg, Self::Pdf, Self::Png];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Svg => "svg",
+            Self::Pdf => "pdf",
+            Self::Png => "png",
+        }
+    }
+
+    /// Converts a figure that this crate drew.
+    pub fn convert(self, svg: &str) -> Vec<u8> {
+        match self {
+            Self::Svg => svg.into(),
+            Self::Pdf => {
+                let page = svg2pdf::PageOptions { dpi: DOTS_AN_INCH };
+                svg2pdf::to_pdf(&tree(svg), svg2pdf::ConversionOptions::default(), page).expect(OWN_SVG)
+            }
+            Self::Png => {
+                let tree = tree(svg);
+                let size = tree.size().to_int_size();
+                let mut pixels = tiny_skia::Pixmap::new(size.width(), size.height()).expect(OWN_SVG);
+                resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());
+                pixels.encode_png().expect(OWN_SVG)
+            }
+        }
+    }
+}
+
+fn tree(svg: &str) -> usvg::Tree {
+    static FONTS: LazyLock<Arc<usvg::fontdb::Database>> = LazyLock::new(|| {
+        let mut fonts = usvg::fontdb::Database::new();
+        [dejavu::sans::regular(), dejavu::sans::bold()].into_iter().for_each(|font| fonts.load_font_data(font.into()));
+        fonts.into()
+    });
+    usvg::Tree::from_str(svg, &usvg::Options { fontdb: FONTS.clone(), ..usvg::Options::default() }).expect(OWN_SVG)
+}
