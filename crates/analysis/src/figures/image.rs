@@ -38,7 +38,7 @@ impl Image {
                 let size = tree.size().to_int_size();
                 let mut pixels = tiny_skia::Pixmap::new(size.width(), size.height()).expect(OWN_SVG);
                 resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());
-                pixels.encode_png().expect(OWN_SVG)
+                png(&pixels).expect(OWN_SVG)
             }
         }
     }
@@ -51,4 +51,22 @@ fn tree(svg: &str) -> usvg::Tree {
         fonts.into()
     });
     usvg::Tree::from_str(svg, &usvg::Options { fontdb: FONTS.clone(), ..usvg::Options::default() }).expect(OWN_SVG)
+}
+
+/// Flat colours compress best unfiltered: to a fifth of what tiny-skia's own encoder gives.
+fn png(pixels: &tiny_skia::Pixmap) -> Result<Vec<u8>, png::EncodingError> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
+    let dots_a_metre = (DOTS_AN_INCH / 0.0254) as u32;
+    encoder.set_pixel_dims(Some(png::PixelDimensions {
+        xppu: dots_a_metre,
+        yppu: dots_a_metre,
+        unit: png::Unit::Meter,
+    }));
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_filter(png::FilterType::NoFilter);
+    encoder.set_compression(png::Compression::Default);
+    let opaque: Vec<[u8; 3]> = pixels.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect();
+    encoder.write_header()?.write_image_data(opaque.as_flattened())?;
+    Ok(bytes)
 }
