@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use forerun_algorithms::{Algorithm, Registry};
 use forerun_analysis::percent;
 use forerun_experiment::{Ordering, Reach, file_of};
-use forerun_formats::{Changes, Coverage, Impact, ReadError, Side, nextest_config, pytest_plugin};
+use forerun_formats::{Changes, Coverage, Impact, ReadError, Side, counted_tests, nextest_config, pytest_plugin};
 use forerun_model::{Metric, Objective, Suite, Test};
 use serde_json::{Map, Value};
 
@@ -122,7 +122,7 @@ impl Order {
 
     fn summarise(&self, kind: &str, coverage: &Coverage, suite: &Suite, order: &[Test]) {
         let original: Vec<Test> = (0..suite.len()).collect();
-        tell(format_args!("Ordered {} tests with {kind}.", suite.len()));
+        tell(format_args!("Ordered {} with {kind}.", counted_tests(suite.len())));
         let metrics = [Metric::Apxc].into_iter().chain(coverage.costs.as_ref().map(|_| Metric::Ce));
         for metric in metrics {
             let Some((new, old)) = metric.score(suite, order).zip(metric.score(suite, &original)) else {
@@ -138,7 +138,7 @@ impl Order {
 
 fn summarise_change(impact: &Impact) {
     let affected = impact.covered.rows().filter(|row| !row.is_empty()).count();
-    tell(format_args!("{affected} tests cover changed lines, and go first."));
+    tell(format_args!("Changed lines are covered by {}, placed first.", counted_tests(affected)));
     for (file, lines) in &impact.uncovered {
         let stretch = |run: &[u64]| match run {
             [first, .., last] => format!("{first}-{last}"),

@@ -6,7 +6,7 @@ use clap::Args;
 use forerun_algorithms::Registry;
 use forerun_analysis::Subset;
 use forerun_experiment::{Experiment, Runner};
-use forerun_store::{Folder, Manifest, Shard, ShardFacts, Start, rows};
+use forerun_store::{Folder, Manifest, Shard, ShardFacts, Start, holds_finished_shard, rows};
 use indicatif::HumanCount;
 
 use crate::failure::{Failure, Result};
@@ -64,6 +64,9 @@ impl Run {
         });
         let identity = experiment.identity(self.shard, self.save_orders)?;
         let folder = Folder::claim(&out, &experiment.name, self.shard)?;
+        if holds_finished_shard(&out, &identity)? {
+            return print(|stdout| writeln!(stdout, "The shard in {} is finished already.", out.display()));
+        }
         let last = if self.shard.is_some() { rows::RECORDS } else { rows::REPORT };
         folder.check_free(runner.files().iter().map(String::as_str).chain([last]))?;
 

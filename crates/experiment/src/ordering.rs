@@ -3,7 +3,7 @@
 use std::fmt;
 
 use forerun_algorithms::{Algorithm, Context, Meter};
-use forerun_formats::Coverage;
+use forerun_formats::{Coverage, counted_tests};
 use forerun_model::{Covered, Matrix, Rng, Suite, Test};
 use indexmap::IndexMap;
 
@@ -93,7 +93,7 @@ impl Reach {
 
 impl fmt::Display for Reach {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} test{}", self.tests, if self.tests == 1 { "" } else { "s" })?;
+        formatter.write_str(&counted_tests(self.tests))?;
         let Some([spent, all]) = self.time else { return Ok(()) };
         let decimals = (3.0 - all.log10().floor()).clamp(0.0, 9.0) as usize;
         write!(formatter, " and {:.1}% of the time ({spent:.decimals$} of {all:.decimals$})", 100.0 * spent / all)

@@ -90,8 +90,8 @@ impl Changes {
     /// The impact on `tests`. `None` if the elements of `statements` are not named `file:line`.
     pub fn impact(&self, statements: &Coverage, tests: &[String]) -> Option<Impact> {
         let mut measured: HashMap<String, HashMap<u64, Vec<u32>>> = HashMap::new();
-        for element in 0..statements.elements.len() {
-            let name = String::from_utf8_lossy(statements.elements.name(element));
+        for element in 0..statements.matrix.width() {
+            let name = statements.element(element);
             let Some((file, line)) = name.rsplit_once(':') else { continue };
             let Some(line) = line.split('#').next().and_then(|line| whole(line.as_bytes())) else { continue };
             measured.entry(normal(file)).or_default().entry(line).or_default().push(element as u32);

@@ -31,6 +31,10 @@ pub fn quoted(bytes: impl AsRef<[u8]>) -> String {
     format!("`{text}{}`", if bytes.len() > MOST { "…" } else { "" })
 }
 
+pub fn counted_tests(count: usize) -> String {
+    format!("{count} test{}", if count == 1 { "" } else { "s" })
+}
+
 /// The first few of `names`, for a message.
 pub fn some_of<T: AsRef<[u8]>>(names: &[T]) -> String {
     const SHOWN: usize = 3;

@@ -13,6 +13,6 @@ mod text;
 pub use costs::ExtraTests;
 pub use coverage::{Coverage, Format, Options, find_table, write_matrix};
 pub use diff::{Changes, Impact, Side};
-pub use error::ReadError;
+pub use error::{ReadError, counted_tests};
 pub use orders::{nextest_config, pytest_plugin, read_order};
 pub use text::read_text;

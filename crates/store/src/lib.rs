@@ -15,5 +15,5 @@ pub use error::StoreError;
 pub use folder::Folder;
 pub use journal::{Journal, Record, Start};
 pub use manifest::{FORMAT, Identity, Manifest, Shard, ShardFacts};
-pub use shards::Stored;
+pub use shards::{Stored, holds_finished_shard};
 pub use stage::Stage;

@@ -62,10 +62,9 @@ impl Stored {
             ));
         }
         for (folder, facts, _) in &shards {
-            let path = folder.join(rows::RECORDS);
-            if !path.exists() || journal::index(&path)?.0.len() != facts.records {
+            if !has_all_records(folder, facts)? {
                 return Err(StoreError::refused(
-                    &path,
+                    &folder.join(rows::RECORDS),
                     format!("is missing, truncated or damaged: copy or run {} again", facts.shard),
                 ));
             }
@@ -73,6 +72,18 @@ impl Stored {
         let merged = Manifest { shard: None, files: Vec::new(), ..manifests[0].clone() };
         Ok(Self::Shards(merged, folders.iter().map(|folder| folder.join(rows::RECORDS)).collect()))
     }
+}
+
+/// Whether `folder` holds the whole of a shard that was made from just what `wanted` names.
+pub fn holds_finished_shard(folder: &Path, wanted: &Identity) -> Result<bool> {
+    let Some(manifest) = Manifest::read(folder)? else { return Ok(false) };
+    let facts = manifest.shard.as_ref().filter(|facts| identity(&manifest, facts) == *wanted);
+    facts.map_or(Ok(false), |facts| has_all_records(folder, facts))
+}
+
+fn has_all_records(folder: &Path, facts: &ShardFacts) -> Result<bool> {
+    let path = folder.join(rows::RECORDS);
+    Ok(path.exists() && journal::index(&path)?.0.len() == facts.records)
 }
 
 fn finished(folder: &Path) -> Result<Manifest> {

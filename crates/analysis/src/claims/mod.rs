@@ -51,7 +51,7 @@ fn judge(results: &Results, claim: &Claim, variant: Option<&Variant>) -> Verdict
         let title = scope.title(&shown(&dimensions, &runs));
         let case = rules::apply(claim, &Contest::new(scope, value, claim.paired, variant), results);
         cases.extend(case.map(|case| match title.is_empty() {
-            true => case,
+            true => Case { evidence: case.evidence.replacen("at the closest", "At the closest", 1), ..case },
             false => Case { evidence: format!("{title}: {}", case.evidence), ..case },
         }));
     }

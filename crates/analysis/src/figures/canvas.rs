@@ -26,7 +26,6 @@ pub const PALETTE: [Colour; 7] = [
     RGBColor(70, 160, 215),
 ];
 
-const FONT_SIZE: f64 = 30.0;
 const DRAWS: &str = "drawing into memory cannot fail";
 
 #[derive(Clone, Copy)]
@@ -38,32 +37,35 @@ pub enum Align {
     Upwards,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Weight {
-    Regular,
-    Bold,
+#[derive(Clone, Copy)]
+pub enum Size {
+    Label = 30,
+    Title = 36,
 }
 
-pub fn text_width(text: &str, weight: Weight) -> f64 {
-    static FACES: LazyLock<[ttf_parser::Face; 2]> = LazyLock::new(|| {
-        [dejavu::sans::regular(), dejavu::sans::bold()].map(|font| ttf_parser::Face::parse(font, 0).expect("a font"))
-    });
-    let face = &FACES[weight as usize];
+/// There is one font, since svg2pdf writes several in an order that differs from run to run.
+pub fn font() -> &'static [u8] {
+    dejavu::sans::regular()
+}
+
+pub fn text_width(text: &str, size: Size) -> f64 {
+    static FACE: LazyLock<ttf_parser::Face> = LazyLock::new(|| ttf_parser::Face::parse(font(), 0).expect("a font"));
+    let face = &*FACE;
     let advance = |character| face.glyph_index(character).and_then(|glyph| face.glyph_hor_advance(glyph));
     let units: f64 = text.chars().map(|character| f64::from(advance(character).unwrap_or(face.units_per_em()))).sum();
-    FONT_SIZE * units / f64::from(face.units_per_em())
+    f64::from(size as u8) * units / f64::from(face.units_per_em())
 }
 
 /// The text and the scale at which it fits `room`: smaller first, and then without its middle.
-fn fitted(text: &str, weight: Weight, room: f64) -> (String, f64) {
+fn fitted(text: &str, size: Size, room: f64) -> (String, f64) {
     const SMALLEST: f64 = 0.7;
     let characters: Vec<char> = text.chars().collect();
     let shortened = (0..characters.len().min(400) / 2).rev().map(|kept| {
         characters[..kept].iter().chain(&['…']).chain(&characters[characters.len() - kept..]).collect::<String>()
     });
     let mut candidates = [text.to_owned()].into_iter().chain(shortened);
-    let text = candidates.find(|text| SMALLEST * text_width(text, weight) <= room).unwrap_or_default();
-    let scale = (room / text_width(&text, weight).max(1.0)).min(1.0);
+    let text = candidates.find(|text| SMALLEST * text_width(text, size) <= room).unwrap_or_default();
+    let scale = (room / text_width(&text, size).max(1.0)).min(1.0);
     (text, scale)
 }
 
@@ -131,19 +133,19 @@ impl Canvas<'_> {
     }
 
     /// Writes a line of text that is no longer than `room`, with its middle at the height of `at`.
-    pub fn text(&self, text: &str, at: Point, align: Align, weight: Weight, room: f64) {
+    pub fn text(&self, text: &str, at: Point, align: Align, size: Size, room: f64) {
         /// plotters divides every font size by this.
         const SHRINKS: f64 = 1.24;
-        let (text, scale) = fitted(text, weight, room);
+        let (text, scale) = fitted(text, size, room);
         let family = FontFamily::Name("DejaVu Sans, Verdana, sans-serif");
-        let style = if weight == Weight::Bold { FontStyle::Bold } else { FontStyle::Normal };
         let (anchor, turn) = match align {
             Align::Left => (HPos::Left, FontTransform::None),
             Align::Centre => (HPos::Center, FontTransform::None),
             Align::Right => (HPos::Right, FontTransform::None),
             Align::Upwards => (HPos::Center, FontTransform::Rotate270),
         };
-        let font = FontDesc::new(family, (FONT_SIZE * scale).floor() * SHRINKS, style).transform(turn);
+        let font =
+            FontDesc::new(family, (f64::from(size as u8) * scale).floor() * SHRINKS, FontStyle::Normal).transform(turn);
         self.0.draw(&Text::new(text, whole(at), font.color(&INK).pos(Pos::new(anchor, VPos::Center)))).expect(DRAWS);
     }
 }

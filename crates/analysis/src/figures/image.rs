@@ -47,7 +47,7 @@ impl Image {
 fn tree(svg: &str) -> usvg::Tree {
     static FONTS: LazyLock<Arc<usvg::fontdb::Database>> = LazyLock::new(|| {
         let mut fonts = usvg::fontdb::Database::new();
-        [dejavu::sans::regular(), dejavu::sans::bold()].into_iter().for_each(|font| fonts.load_font_data(font.into()));
+        fonts.load_font_data(super::canvas::font().into());
         fonts.into()
     });
     usvg::Tree::from_str(svg, &usvg::Options { fontdb: FONTS.clone(), ..usvg::Options::default() }).expect(OWN_SVG)

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::axis::Axis;
-use super::canvas::{Align, Canvas, GRID, INK, PALETTE, Point, SHADE, WIDTH, Weight, svg, text_width};
+use super::canvas::{Align, Canvas, GRID, INK, PALETTE, Point, SHADE, Size, WIDTH, svg, text_width};
 use crate::stats::Boxplot;
 
 const PAGE_HEIGHT: f64 = 2750.0;
@@ -66,7 +66,7 @@ pub fn pages(rows: &[Vec<Panel>], most_pages: usize) -> Vec<String> {
     let page_count = rows.len().div_ceil((((PAGE_HEIGHT - legend.height()) / tallest) as usize).max(1));
     let page = |rows: &[Vec<Panel>]| {
         let height: f64 = rows.iter().map(|row| TITLE + plot_height(row) + X_AXIS).sum();
-        let widest = rows.iter().flat_map(|row| box_labels(row)).map(|label| text_width(label, Weight::Regular));
+        let widest = rows.iter().flat_map(|row| box_labels(row)).map(|label| text_width(label, Size::Label));
         let margin = widest.reduce(f64::max).map_or(0.0, |widest| widest.min(0.3 * width) + 30.0);
         svg(width, legend.height() + height, |canvas| {
             legend.draw(canvas);
@@ -75,7 +75,7 @@ pub fn pages(rows: &[Vec<Panel>], most_pages: usize) -> Vec<String> {
                 let (labels, bottom) = (box_labels(row), top + plot_height(row));
                 for (position, label) in labels.iter().enumerate() {
                     let at = (margin - 18.0, box_centre(top, position));
-                    canvas.text(label, at, Align::Right, Weight::Regular, margin - 26.0);
+                    canvas.text(label, at, Align::Right, Size::Label, margin - 26.0);
                 }
                 for (panel, column) in row.iter().zip(0..) {
                     let left = margin + pitch * f64::from(column);
@@ -116,15 +116,15 @@ fn draw(canvas: &Canvas, panel: &Panel, whole: Frame, box_labels: &IndexSet<&str
         Content::Boxes(_) => whole,
     };
     let (length, middle) = (frame.right - frame.left, frame.x(0.5));
-    for (share, label) in panel.x.ticks(length, |label| text_width(label, Weight::Regular) + 22.0) {
-        let (x, half) = (frame.x(share), text_width(&label, Weight::Regular) / 2.0);
+    for (share, label) in panel.x.ticks(length, |label| text_width(label, Size::Label) + 22.0) {
+        let (x, half) = (frame.x(share), text_width(&label, Size::Label) / 2.0);
         canvas.line(&[(x, frame.top), (x, frame.bottom + 9.0)], GRID, 2);
         if x - half > whole.left - GAP / 2.0 + 4.0 && x + half < frame.right + GAP / 2.0 - 4.0 {
-            canvas.text(&label, (x, frame.bottom + 30.0), Align::Centre, Weight::Regular, length);
+            canvas.text(&label, (x, frame.bottom + 30.0), Align::Centre, Size::Label, length);
         }
     }
-    canvas.text(&panel.title, (middle, frame.top - 28.0), Align::Centre, Weight::Bold, length + GAP - 12.0);
-    canvas.text(&panel.x.label, (middle, frame.bottom + 74.0), Align::Centre, Weight::Regular, length + GAP - 12.0);
+    canvas.text(&panel.title, (middle, frame.top - 28.0), Align::Centre, Size::Title, length + GAP - 12.0);
+    canvas.text(&panel.x.label, (middle, frame.bottom + 74.0), Align::Centre, Size::Label, length + GAP - 12.0);
     for (label, boxplot) in panel.boxes() {
         let centre = box_centre(frame.top, box_labels.get_index_of(label.as_str()).unwrap_or_default());
         draw_box(canvas, boxplot, centre, |value| frame.x(panel.x.share(value)));
@@ -137,13 +137,7 @@ fn draw(canvas: &Canvas, panel: &Panel, whole: Frame, box_labels: &IndexSet<&str
             let (x, y) = place(*point);
             canvas.ring((x, y), 20);
             canvas.line(&[(x, y + 20.0), (x, y + 100.0)], INK, 2);
-            canvas.text(
-                label,
-                (x, y + 126.0),
-                Align::Centre,
-                Weight::Regular,
-                2.0 * (frame.right - x).min(x - frame.left),
-            );
+            canvas.text(label, (x, y + 126.0), Align::Centre, Size::Label, 2.0 * (frame.right - x).min(x - frame.left));
         }
     }
     canvas.rectangle([(frame.left, frame.top), (frame.right, frame.bottom)], None);
@@ -152,17 +146,17 @@ fn draw(canvas: &Canvas, panel: &Panel, whole: Frame, box_labels: &IndexSet<&str
 /// Returns what is left of the frame.
 fn draw_y_axis(canvas: &Canvas, axis: &Axis, whole: Frame) -> Frame {
     let ticks = axis.ticks(whole.bottom - whole.top, |_| 46.0);
-    let widest = ticks.iter().map(|tick| text_width(&tick.1, Weight::Regular)).fold(66.0, f64::max);
+    let widest = ticks.iter().map(|tick| text_width(&tick.1, Size::Label)).fold(66.0, f64::max);
     let frame = Frame { left: whole.left + widest + 70.0, ..whole };
     for (share, label) in ticks {
         canvas.line(&[(frame.left - 9.0, frame.y(share)), (frame.right, frame.y(share))], GRID, 2);
-        canvas.text(&label, (frame.left - 14.0, frame.y(share)), Align::Right, Weight::Regular, widest);
+        canvas.text(&label, (frame.left - 14.0, frame.y(share)), Align::Right, Size::Label, widest);
     }
     canvas.text(
         &axis.label,
         (whole.left + 26.0, frame.y(0.5)),
         Align::Upwards,
-        Weight::Regular,
+        Size::Label,
         frame.bottom - frame.top + 80.0,
     );
     frame
@@ -228,7 +222,7 @@ impl<'a> Legend<'a> {
         let labels: IndexSet<&str> = rows.iter().flatten().flat_map(Panel::lines).map(|line| &*line.label).collect();
         let (mut next, room) = ((40.0, 30.0), width - 160.0);
         let place = |label: &&str| {
-            let length = 130.0 + text_width(label, Weight::Regular).min(room);
+            let length = 130.0 + text_width(label, Size::Label).min(room);
             let at = if next.0 > 40.0 && next.0 + length > width { (40.0, next.1 + LEGEND_LINE) } else { next };
             next = (at.0 + length, at.1);
             at
@@ -248,7 +242,7 @@ impl<'a> Legend<'a> {
         for (style, (label, &(x, y))) in self.labels.iter().zip(&self.places).enumerate() {
             canvas.line(&[(x, y), (x + 70.0, y)], PALETTE[style % PALETTE.len()], 4);
             canvas.marker((x + 35.0, y), style);
-            canvas.text(label, (x + 84.0, y), Align::Left, Weight::Regular, self.room);
+            canvas.text(label, (x + 84.0, y), Align::Left, Size::Label, self.room);
         }
     }
 }

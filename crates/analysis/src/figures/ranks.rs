@@ -1,6 +1,6 @@
 //! Demšar's critical-difference diagram.
 
-use super::canvas::{Align, Canvas, INK, WIDTH, Weight, svg};
+use super::canvas::{Align, Canvas, INK, Size, WIDTH, svg};
 use super::facets::Facet;
 use crate::stats::{Friedman, critical_difference};
 use crate::words::{self, fixed};
@@ -58,14 +58,14 @@ impl Diagram {
     fn draw(&self, canvas: &Canvas, top: f64) -> f64 {
         let (count, axis) = (self.ranked.len(), top + AXIS_TOP);
         let x = |rank: f64| SIDE + (WIDTH - 2.0 * SIDE) * (rank - 1.0) / (count - 1) as f64;
-        canvas.text(&self.title, (WIDTH / 2.0, top + 30.0), Align::Centre, Weight::Bold, WIDTH - 40.0);
-        canvas.text("critical difference", (SIDE - 24.0, top + 78.0), Align::Right, Weight::Regular, SIDE);
+        canvas.text(&self.title, (WIDTH / 2.0, top + 30.0), Align::Centre, Size::Title, WIDTH - 40.0);
+        canvas.text("critical difference", (SIDE - 24.0, top + 78.0), Align::Right, Size::Label, SIDE);
         canvas.rectangle([(SIDE, top + 73.0), (x(1.0 + self.critical).min(WIDTH - 10.0), top + 83.0)], None);
         canvas.line(&[(SIDE, axis), (WIDTH - SIDE, axis)], INK, 2);
         for rank in (1..=count).step_by(count.div_ceil(16)) {
             let x = x(rank as f64);
             canvas.line(&[(x, axis - 12.0), (x, axis)], INK, 2);
-            canvas.text(&rank.to_string(), (x, axis - 34.0), Align::Centre, Weight::Regular, SIDE);
+            canvas.text(&rank.to_string(), (x, axis - 34.0), Align::Centre, Size::Label, SIDE);
         }
         for (&[first, last], row) in self.bars.iter().zip(1..) {
             let y = axis + BAR_PITCH * f64::from(row);
@@ -78,7 +78,7 @@ impl Diagram {
             };
             let y = axis + BAR_PITCH * self.bars.len() as f64 + LABEL_PITCH * (row + 1) as f64;
             canvas.line(&[(x(*rank), axis), (x(*rank), y), (end, y)], INK, 2);
-            canvas.text(&format!("{label} ({})", fixed(*rank, 2)), (end + gap, y), align, Weight::Regular, SIDE - 44.0);
+            canvas.text(&format!("{label} ({})", fixed(*rank, 2)), (end + gap, y), align, Size::Label, SIDE - 44.0);
         }
         top + self.height()
     }

@@ -63,7 +63,8 @@ impl Builder<'_> {
         groups.keys().try_for_each(|group| at.get("groups").get(group).ensure_known("group", group, &self.groups))?;
 
         let can_sweep = |key: &str| {
-            !ENTRY_KEYS.contains(&key) && !(kind == command::KIND && [command::ARGUMENTS, "inputs"].contains(&key))
+            let is_a_list = kind == command::KIND && [command::ARGUMENTS, "inputs"].contains(&key);
+            !is_a_list && !ENTRY_KEYS.contains(&key)
         };
         let entry = |combination: Combination| {
             let is_column = |key: &&String| [&rows::KEYS[..], &rows::BOUND_COLUMNS].concat().contains(&key.as_str());

@@ -10,7 +10,7 @@ use std::path::Path;
 use forerun_model::limits;
 
 use crate::coverage::{Coverage, Format, gzoltar, no_match};
-use crate::error::{ReadError, Result, some_of};
+use crate::error::{ReadError, Result, counted_tests, some_of};
 use crate::numbers::whole;
 use crate::table::is_total;
 use crate::text::Text;
@@ -55,12 +55,11 @@ impl Coverage {
             return Err(no_match(path, example, &self.tests[0]));
         }
         if !extra.is_empty() {
-            let fate =
-                if extra_tests == ExtraTests::Adopt { "are kept as tests that cover nothing" } else { "are left out" };
+            let fate = if extra_tests == ExtraTests::Adopt { "kept as covering nothing" } else { "left out" };
             self.notes.push(format!(
-                "{}: {} of its tests have no coverage, and {fate}: {}",
+                "{}: names {} without coverage, {fate}: {}",
                 path.display(),
-                extra.len(),
+                counted_tests(extra.len()),
                 some_of(&extra)
             ));
         }
@@ -114,9 +113,9 @@ impl Coverage {
         let lacking: Vec<&String> = self.tests.iter().filter(|test| !given.contains_key(test)).collect();
         if !lacking.is_empty() {
             self.notes.push(format!(
-                "{}: {} tests have no cost in it, and get the median, {median}: {}",
+                "{}: has no cost for {}, so the median, {median}, stands in: {}",
                 path.display(),
-                lacking.len(),
+                counted_tests(lacking.len()),
                 some_of(&lacking)
             ));
         }

@@ -12,13 +12,14 @@ mod matrix;
 mod pairs;
 mod raise;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use forerun_model::Matrix;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{ReadError, Result, quoted, some_of};
+use crate::error::{ReadError, Result, counted_tests, quoted, some_of};
 use crate::names::Names;
 use collector::Collector;
 pub use folder::find_table;
@@ -76,7 +77,7 @@ pub struct Coverage {
     pub files: Vec<PathBuf>,
     /// What the user should know about the reading.
     pub notes: Vec<String>,
-    pub(crate) elements: Names,
+    elements: Names,
     pub(crate) format: Format,
 }
 
@@ -121,17 +122,17 @@ impl Coverage {
         }
         if !absent.is_empty() && faults.format != Format::Pairs {
             self.notes.push(format!(
-                "{}: {} tests are not in it, and detect nothing: {}",
+                "{}: lacks {}, taken to detect nothing: {}",
                 path.display(),
-                absent.len(),
+                counted_tests(absent.len()),
                 some_of(&absent)
             ));
         }
         if found < faults.tests.len() {
             self.notes.push(format!(
-                "{}: {} of its tests are not in the suite",
+                "{}: names {} that the suite lacks",
                 path.display(),
-                faults.tests.len() - found
+                counted_tests(faults.tests.len() - found)
             ));
         }
         self.files.append(&mut faults.files);
@@ -149,6 +150,11 @@ impl Coverage {
     pub fn positions_of<'a>(&'a self, tests: &'a [String]) -> impl Iterator<Item = Option<usize>> {
         let known: HashMap<&String, usize> = self.tests.iter().zip(0..).collect();
         tests.iter().map(move |test| known.get(test).copied())
+    }
+
+    /// What the input calls a column of the matrix.
+    pub fn element(&self, column: usize) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.elements.name(column))
     }
 
     /// Whether the input names even the tests that cover nothing.

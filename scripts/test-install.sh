@@ -1,0 +1,43 @@
+#!/usr/bin/env bash
+# Installs forerun from a git URL and from its packages, and runs the studies outside the checkout.
+# It installs what is committed.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+# Only the dependencies of the checkout's release build are reused, to save minutes.
+git clone --quiet "$checkout" "$scratch/clone"
+git -C "$scratch/clone" switch --quiet --create installed
+cargo install --quiet --locked --git "file://$scratch/clone" --root "$scratch/from-git" forerun
+
+cd "$scratch/clone"
+cargo package --quiet --locked --workspace --no-verify
+version=$(cargo pkgid --package forerun | sed 's/.*[@#]//')
+mkdir "$scratch/packages"
+cd "$scratch/packages"
+for package in "$CARGO_TARGET_DIR"/package/forerun*-"$version".crate; do
+    tar --extract --touch --file "$package"
+done
+patches=()
+for library in forerun-*-"$version"; do
+    patches+=(--config "patch.crates-io.${library%-"$version"}.path='$PWD/$library'")
+done
+cargo install --quiet --path "forerun-$version" "${patches[@]}" --root "$scratch/from-packages"
+rm -rf "$scratch/clone" "$scratch/packages"
+
+for source in from-git from-packages; do
+    cd "$scratch/$source"
+    bin/forerun init lab
+    for spec in lab/experiments/*.toml; do
+        bin/forerun run "$spec" --dry-run | tail -n 1
+    done
+    bin/forerun run lab/experiments/quick.toml >/dev/null
+done
+diff --recursive --exclude timings.csv "$scratch"/from-{git,packages}/results
+echo "ok: both installations give the same results"
+
+cd "$scratch/from-packages"
+for study in tse synthetic; do
+    bin/forerun run "lab/experiments/$study.toml"
+    same "$study gives the committed means" "$(cat "$checkout/results/$study/tables/means.csv")" \
+        "$(cat "results/$study/tables/means.csv")"
+done

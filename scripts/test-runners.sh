@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Collects real coverage from pytest, gcc and nextest, orders it, adds one test and removes
+# another, and checks the order in which the tests then run.
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+need_python
+need_forerun
+need gcc gcc libc6-dev
+cargo nextest --version >/dev/null || cargo install --locked cargo-nextest
+if ! rustup component add llvm-tools 2>/dev/null; then
+    llvm=$(rustc -vV | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')
+    need "llvm-cov-$llvm" "llvm-$llvm"
+    export LLVM_COV=llvm-cov-$llvm LLVM_PROFDATA=llvm-profdata-$llvm
+fi
+cp -R "$checkout/scripts/samples" "$scratch/with space"
+
+ran_by_pytest() {
+    python -m pytest -p forerun_order -W error -v "$@" | sed -En 's/^(tests.*) (PASSED|SKIPPED).*/\1/p'
+}
+
+cd "$scratch/with space/python"
+COVERAGE_CORE=ctrace python -m pytest -q --cov=cart --cov-branch --cov-context=test --junitxml=junit.xml >/dev/null
+all=$(python -m pytest -q --collect-only | grep ::)
+forerun order .coverage --costs junit.xml >order.txt
+same "pytest: every test is in the order once" "$(sort <<<"$all")" "$(sort order.txt)"
+forerun order .coverage --costs junit.xml --emit pytest >forerun_order.py
+sed -i 's/def test_free/def test_new/' tests/test_checkout.py
+expected=$(echo tests/test_checkout.py::test_new && grep -v test_free order.txt)
+same "pytest: the new test runs first, and the others in order" "$expected" "$(ran_by_pytest)"
+same "pytest-xdist: a worker follows the order" "$expected" \
+    "$(python -m pytest -p forerun_order -v -n 1 --maxschedchunk=1 | sed -En 's/^\[gw0\].*\] (PASSED|SKIPPED) (.*[^ ]) *$/\2/p')"
+forerun order .coverage --keep-files --emit pytest >forerun_order.py
+same "pytest: files stay together" "$(python -m pytest -q --collect-only tests/test_checkout.py tests/test_cart.py | grep ::)" \
+    "$(ran_by_pytest)"
+
+cd "$scratch/with space/c"
+gcc --coverage -O0 sign.c -o sign
+"$checkout/scripts/collect-gcov.sh" tests.txt coverage
+same "gcov: costs name every test" 5 "$(forerun order coverage --costs coverage/costs.csv | wc -l)"
+forerun order coverage >order.txt
+same "gcov: the order" "$(printf '%s\n' both zero negative none aborts)" "$(cat order.txt)"
+sed -i 's/^negative/new/' tests.txt
+same "gcov: the new test runs first, and the others in order" "$(printf 'RUN %s\n' new both zero none aborts)" \
+    "$("$checkout/scripts/run-in-order.sh" tests.txt order.txt 2>/dev/null)"
+
+cd "$scratch/with space/rust"
+export CARGO_TARGET_DIR=$PWD/target
+"$checkout/scripts/collect-nextest.sh" coverage --status-level none
+same "nextest: costs name every test" 4 "$(forerun order coverage --costs coverage/costs.csv | wc -l)"
+forerun order coverage >order.txt
+same "nextest: the test that covers most is first" 'sign::whole whole_range' "$(head -n 1 order.txt)"
+forerun order coverage --emit nextest >order.toml
+sed s/least/zz_new/ tests/extremes.rs >>tests/whole.rs
+rm tests/extremes.rs
+same "nextest: the new test runs first, and the others in order" "$(echo 'sign::whole zz_new' && grep -v least order.txt)" \
+    "$(cargo nextest run --test-threads 1 --color never --tool-config-file "forerun:$PWD/order.toml" 2>&1 |
+        awk '$1 == "PASS" { print $(NF - 1), $NF }')"

@@ -1,0 +1,84 @@
+use std::process::Command;
+
+use crate::lab::{Lab, SPEC, wait_until};
+
+const RUN: &str = "run study.toml --out out --allow-commands --jobs 2";
+
+/// Notes its own process and a child that would live on, then runs `body`.
+fn lab(body: &str, timeout: f64) -> Lab {
+    let entry =
+        format!("[[algorithm]]\nkind = 'command'\nname = 'mine'\ncommand = ['sh', 'mine.sh']\ntimeout = {timeout}");
+    let lab = Lab::with_subject(&format!("{SPEC}[[algorithm]]\nkind = 'original'\n{entry}"));
+    lab.write("mine.sh", format!("sleep 600 >/dev/null 2>&1 &\necho $$ $! >> processes\n{body}"));
+    lab
+}
+
+fn assert_no_process_is_left(lab: &Lab) {
+    for process in lab.read("processes").split_whitespace() {
+        let is_gone =
+            || !Command::new("sh").args(["-c", &format!("kill -0 {process}")]).output().unwrap().status.success();
+        let is_dead =
+            || std::fs::read_to_string(format!("/proc/{process}/stat")).is_ok_and(|stat| stat.contains(") Z"));
+        wait_until(|| is_gone() || is_dead());
+    }
+}
+
+const IN_SUITE_ORDER: &str = r#"while read -r suite; do
+    echo "$suite" >> requests
+    echo "$suite" | awk -F '"t[0-9]' '{ for (i = 0; i < NF - 1; i++) printf (i ? "," : "[") i; print "]" }'
+done"#;
+
+#[test]
+fn a_command_is_scored_like_any_algorithm_with_one_process_a_worker() {
+    let lab = lab(IN_SUITE_ORDER, 60.0);
+    lab.run(RUN);
+    let runs = lab.rows("out/runs.csv");
+    assert_eq!(runs.len(), 80);
+    assert!(runs.chunks(5).all(|suite| suite[4]["algorithm"] == "mine" && suite[4]["apxc"] == suite[3]["apxc"]));
+    assert!(lab.read("processes").lines().count() <= 2);
+    let request: serde_json::Value = serde_json::from_str(lab.read("requests").lines().next().unwrap()).unwrap();
+    assert_eq!(Vec::from_iter(request.as_object().unwrap().keys()), ["tests", "coverage", "costs", "seed"]);
+    assert_no_process_is_left(&lab);
+}
+
+#[test]
+fn no_command_starts_without_permission() {
+    let lab = lab(IN_SUITE_ORDER, 60.0);
+    lab.refuses("run study.toml", 3, &["--allow-commands"]);
+    assert!(lab.run("run study.toml --dry-run").out.contains("mine.sh"));
+    assert!(!lab.path("processes").exists());
+}
+
+#[test]
+fn a_bad_command_fails_the_run_with_its_name_the_suite_and_its_standard_error() {
+    let cases = [
+        ("exit 3", 60.0, "exit status: 3"),
+        ("sleep 600", 1.0, "no answer in 1s"),
+        ("echo hello; cat >/dev/null", 60.0, "printed"),
+        ("read -r suite; echo '[0, 0]'", 60.0, "no permutation"),
+        ("read -r suite; echo '[]'", 60.0, "no permutation"),
+    ];
+    for (body, timeout, problem) in cases {
+        let lab = lab(&format!("echo 'last words' >&2; {body}"), timeout);
+        lab.refuses(RUN, 5, &["`mine`", "of `small` on `shop`", "last words", problem]);
+        assert!(!lab.path("out/runs.csv").exists());
+        assert_no_process_is_left(&lab);
+    }
+}
+
+#[test]
+fn no_process_outlives_a_killed_forerun() {
+    let lab = lab("sleep 600", 600.0);
+    let mut run = lab.start(RUN);
+    wait_until(|| std::fs::read(lab.path("processes")).is_ok_and(|noted| noted.ends_with(b"\n")));
+    run.kill().and_then(|()| run.wait()).unwrap();
+    assert_no_process_is_left(&lab);
+}
+
+#[test]
+fn a_changed_script_is_changed_data() {
+    let lab = lab("exit 1", 60.0);
+    lab.refuses(RUN, 5, &[]);
+    lab.edit("mine.sh", "exit 1", IN_SUITE_ORDER);
+    assert!(lab.run(RUN).err.contains("mine.sh differs"));
+}

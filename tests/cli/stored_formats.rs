@@ -1,0 +1,48 @@
+//! Results that a released forerun stored must open in every later one. Never remake a fixture.
+
+use std::path::Path;
+
+use crate::lab::{CHECKOUT, Lab, files_in, number};
+
+fn format_1() -> Lab {
+    let lab = Lab::new();
+    files_in(&Path::new(CHECKOUT).join("tests/fixtures/format-1"))
+        .iter()
+        .for_each(|(name, bytes)| lab.write(name, bytes));
+    lab
+}
+
+#[test]
+fn results_and_shards_of_format_1_open_whole() {
+    let lab = format_1();
+    for (stored, out) in [("whole", "reported"), ("shard-1 shard-2", "merged")] {
+        lab.run(&format!("report {stored} --out {out}"));
+        for file in ["runs.csv", "subjects.csv", "curves.csv", "landscape.csv", "orders.jsonl"] {
+            assert_eq!(lab.read(&format!("{out}/{file}")), lab.read(&format!("whole/{file}")), "{file}");
+        }
+        for (table, column) in [("anova", "p"), ("paired", "p_holm"), ("optimality", "mean_gap")] {
+            let [new, old] = [out, "whole"].map(|folder| lab.rows(&format!("{folder}/tables/{table}.csv")));
+            assert!(!old.is_empty() && new.len() == old.len());
+            assert!(new.iter().zip(&old).all(|(new, old)| (number(new, column) - number(old, column)).abs() < 1e-9));
+        }
+    }
+}
+
+#[test]
+fn the_same_spec_still_gives_the_same_rows() {
+    let lab = format_1();
+    lab.run("run study.toml --save-orders --out now");
+    for file in ["runs.csv", "orders.jsonl"] {
+        assert_eq!(lab.read(&format!("now/{file}")), lab.read(&format!("whole/{file}")));
+    }
+}
+
+#[test]
+fn a_newer_format_is_refused_and_left_alone() {
+    let lab = format_1();
+    lab.edit("whole/manifest.json", "\"format\": 1", "\"format\": 999");
+    let before = lab.files("whole");
+    lab.refuses("report whole", 4, &["format 999", "upgrade forerun"]);
+    lab.refuses("run study.toml --out whole", 4, &["format 999"]);
+    assert!(lab.files("whole") == before);
+}
