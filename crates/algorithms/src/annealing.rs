@@ -31,7 +31,7 @@ impl Algorithm for Annealing {
     fn order<'a>(&'a self, suite: &'a Suite, context: Context<'a>) -> Result<Order<'a>, Failure> {
         let Context { mut rng, meter, vectors, .. } = context;
         let mut judge = Judge::new(suite, self.objective, vectors);
-        let mut current: Candidate<u32> = judge.candidate(&rng.permutation(suite.len()));
+        let mut current: Candidate<i32> = judge.candidate(&rng.permutation(suite.len()));
         let (mut proposal, mut best) = (current.clone(), current.clone());
         meter.evaluated(current.fitness);
 
@@ -50,7 +50,7 @@ impl Algorithm for Annealing {
             }
             temperature *= cooling;
         }
-        Ok(Box::new(judge.tests(&best).into_iter()))
+        Ok(Box::new(judge.order(&best).into_iter()))
     }
 
     fn nature(&self) -> Nature {

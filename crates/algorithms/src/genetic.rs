@@ -1,7 +1,8 @@
 use forerun_model::{Objective, Rng, Suite, Test, limits};
 use serde::Deserialize;
 
-use crate::kernels::candidate::{Candidate, Judge, Position, fits_sixteen_bits};
+use crate::kernels::candidate::{Candidate, Judge};
+use crate::kernels::position::{Position, fits_sixteen_bits};
 use crate::kernels::ranking::Ranking;
 use crate::{Algorithm, Context, Failure, Invalid, Nature, Order};
 
@@ -68,8 +69,8 @@ impl Algorithm for Genetic {
         limits::POPULATION_CELLS.check(self.population * (suite.len() + suite.weights().len()))?;
         let order = match suite.len() {
             0 | 1 => (0..suite.len()).collect(),
-            _ if fits_sixteen_bits(suite) => self.evolve::<u16>(suite, context),
-            _ => self.evolve::<u32>(suite, context),
+            _ if fits_sixteen_bits(suite) => self.evolve::<i16>(suite, context),
+            _ => self.evolve::<i32>(suite, context),
         };
         Ok(Box::new(order.into_iter()))
     }
@@ -97,7 +98,7 @@ impl Genetic {
         let mut judge = Judge::new(suite, self.objective, vectors);
         let mut ranking = Ranking::new(self.population, self.selective_pressure);
         let mut population: Vec<Candidate<P>> =
-            (0..self.population).map(|_| self.founder(&mut judge, &mut rng)).collect();
+            (0..self.population).map(|_| self.founder(suite, &mut judge, &mut rng)).collect();
         let mut children = population.clone();
         let mut best = population[0].clone();
         let mut is_over_after = |generation: &[Candidate<P>]| {
@@ -125,7 +126,10 @@ impl Genetic {
                         copies.iter_mut().zip(pair).for_each(|(child, &parent)| child.copy(&population[parent]))
                     }
                 }
-                offspring.iter_mut().for_each(|child| self.mutate(child, &mut judge, &mut rng));
+                for child in offspring {
+                    self.mutate(child, &mut judge, &mut rng);
+                    self.decode(suite, child, &judge);
+                }
             }
             is_over = is_over_after(&children);
             if self.elitism > 0 {
@@ -136,40 +140,40 @@ impl Genetic {
             std::mem::swap(&mut population, &mut children);
         }
         match self.encoding {
-            Encoding::Sequence => judge.tests(&best),
-            Encoding::Positions => judge.tests_by_position(&best),
+            Encoding::Sequence => judge.order(&best),
+            Encoding::Positions => judge.positions(&best).collect(),
         }
     }
 
-    fn founder<P: Position>(&self, judge: &mut Judge, rng: &mut Rng) -> Candidate<P> {
-        let mut founder = judge.candidate(&rng.permutation(judge.len()));
-        if self.encoding == Encoding::Positions {
-            judge.rescore_as_positions(&mut founder);
-        }
+    fn founder<P: Position>(&self, suite: &Suite, judge: &mut Judge<P>, rng: &mut Rng) -> Candidate<P> {
+        let mut founder = judge.candidate(&rng.permutation(suite.len()));
+        self.decode(suite, &mut founder, judge);
         founder
     }
 
     #[inline]
-    fn mutate<P: Position>(&self, child: &mut Candidate<P>, judge: &mut Judge, rng: &mut Rng) {
-        let genes = judge.len();
+    fn mutate<P: Position>(&self, child: &mut Candidate<P>, judge: &mut Judge<P>, rng: &mut Rng) {
+        let length = judge.len();
         match self.mutation {
-            Mutation::PerIndividual if rng.chance(self.mutation_probability) => match self.encoding {
-                Encoding::Sequence => judge.swap(child, rng.pair(genes)),
-                Encoding::Positions => child.swap_unscored(rng.pair(genes)),
-            },
+            Mutation::PerIndividual if rng.chance(self.mutation_probability) => judge.swap(child, rng.pair(length)),
             Mutation::PerIndividual => {}
             Mutation::PerGene => {
-                for gene in 0..genes {
+                let mut genes = judge.order(child);
+                for gene in 0..length {
                     if rng.chance(self.mutation_probability) {
-                        child.swap_unscored((gene, (gene + 1 + rng.below(genes - 1)) % genes));
+                        genes.swap(gene, (gene + 1 + rng.below(length - 1)) % length);
                     }
                 }
+                *child = judge.candidate(&genes);
             }
         }
-        match (self.encoding, self.mutation) {
-            (Encoding::Sequence, Mutation::PerIndividual) => {}
-            (Encoding::Sequence, Mutation::PerGene) => judge.rescore(child),
-            (Encoding::Positions, _) => judge.rescore_as_positions(child),
+    }
+
+    /// The judge takes genes for tests. Where they are positions, the order is their inverse.
+    #[inline]
+    fn decode<P: Position>(&self, suite: &Suite, individual: &mut Candidate<P>, judge: &Judge<P>) {
+        if self.encoding == Encoding::Positions {
+            individual.fitness = self.objective.fitness(suite, judge.positions(individual));
         }
     }
 }

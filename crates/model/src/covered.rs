@@ -34,6 +34,10 @@ impl<'a> Covered<'a> {
             *word |= bits;
         };
         if let Some(bits) = self.suite.bits() {
+            // Most tests of a large suite add nothing, and this finds out with one branch.
+            if self.set.iter().zip(bits.row(test)).fold(0, |new, (word, bits)| new | bits & !word) == 0 {
+                return 0;
+            }
             for (index, (word, &bits)) in self.set.iter_mut().zip(bits.row(test)).enumerate() {
                 take(index, word, bits);
             }

@@ -2,13 +2,10 @@
 
 pub mod candidate;
 mod crossover;
-#[cfg(target_arch = "x86_64")]
-mod crossover_avx2;
-#[cfg(target_arch = "x86_64")]
-mod crossover_avx512;
 pub mod equals;
 pub mod gains;
 pub mod pairs;
+pub mod position;
 pub mod ranking;
 pub mod swaps;
 pub mod vector;

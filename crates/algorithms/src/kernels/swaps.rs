@@ -61,8 +61,8 @@ pub fn with_first<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) ->
 
 /// Swaps with the last test, each by a repair of the first covers.
 pub fn with_last<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) -> Neighbours<'a> {
-    let mut judge = Judge::new(suite, objective, Vectors::PORTABLE);
-    let current: Candidate<u32> = judge.candidate(order);
+    let mut judge = Judge::new(suite, objective, Vectors::widest());
+    let current: Candidate<i32> = judge.candidate(order);
     let mut swapped = current.clone();
     let last = order.len() - 1;
     Box::new((0..last).map(move |position| {

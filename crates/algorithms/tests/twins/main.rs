@@ -147,8 +147,8 @@ proptest! {
 }
 
 #[test]
-fn genetic_agrees_at_every_table_size_and_past_sixteen_bits() {
-    for tests in [1023, 1024, 1025, 2500, 4096, 8192, 8200, 65_535, 66_000] {
+fn genetic_agrees_on_large_suites_and_past_sixteen_bits() {
+    for tests in [127, 128, 129, 200, 1000, 32_000, 32_001, 66_000] {
         let mut rng = rng(tests);
         let rows = (0..tests)
             .map(|_| Set::from_iter((rng.below(tests as usize) < 400).then(|| rng.below(300) as u32)))
