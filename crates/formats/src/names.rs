@@ -4,37 +4,95 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 
+/// A name's length and its last bytes. With a million names, a look-up's time is its cache misses,
+/// and this spares a short name all but one.
+type Key = [u8; 12];
+
 #[derive(Debug, Default)]
 pub struct Names {
-    bytes: Vec<u8>,
-    ends: Vec<usize>,
-    table: HashTable<u32>,
+    list: NameList,
+    table: HashTable<(Key, u32)>,
     hasher: foldhash::fast::RandomState,
 }
 
 impl Names {
     pub fn len(&self) -> usize {
-        self.ends.len()
+        self.list.len()
     }
 
     pub fn name(&self, number: usize) -> &[u8] {
-        name(&self.bytes, &self.ends, number as u32)
+        self.list.get(number)
     }
 
-    /// The number of `new`, which is the present length if it has not been seen.
-    pub fn number(&mut self, new: &[u8]) -> u32 {
-        let Self { bytes, ends, table, hasher } = self;
-        let hash = hasher.hash_one(new);
-        if let Some(&number) = table.find(hash, |&number| name(bytes, ends, number) == new) {
+    /// The number of `name`, which is the present length if it has not been seen.
+    pub fn number(&mut self, name: &[u8]) -> u32 {
+        self.number_hashed(name, self.hasher.hash_one(name), key(name))
+    }
+
+    /// Numbers many names, in a loop that is short enough for their cache misses to overlap.
+    pub fn numbers(&mut self, names: &NameList) -> Vec<u32> {
+        let names = (0..names.len()).map(|at| names.get(at));
+        let hashed: Vec<_> = names.map(|name| (name, self.hasher.hash_one(name), key(name))).collect();
+        hashed.into_iter().map(|(name, hash, key)| self.number_hashed(name, hash, key)).collect()
+    }
+
+    #[inline]
+    fn number_hashed(&mut self, name: &[u8], hash: u64, key: Key) -> u32 {
+        let Self { list, table, hasher } = self;
+        let is_it =
+            |known: &(Key, u32)| known.0 == key && (name.len() < key.len() || list.get(known.1 as usize) == name);
+        if let Some(&(_, number)) = table.find(hash, is_it) {
             return number;
         }
-        bytes.extend_from_slice(new);
-        ends.push(bytes.len());
-        *table.insert_unique(hash, ends.len() as u32 - 1, |&number| hasher.hash_one(name(bytes, ends, number))).get()
+        list.push(&[name]);
+        table
+            .insert_unique(hash, (key, list.len() as u32 - 1), |known| hasher.hash_one(list.get(known.1 as usize)))
+            .get()
+            .1
     }
 }
 
-fn name<'a>(bytes: &'a [u8], ends: &[usize], number: u32) -> &'a [u8] {
-    let start = number.checked_sub(1).map_or(0, |before| ends[before as usize]);
-    &bytes[start..ends[number as usize]]
+fn key(name: &[u8]) -> Key {
+    let mut key = Key::default();
+    let last = &name[name.len().saturating_sub(key.len() - 1)..];
+    key[0] = name.len().min(key.len()) as u8;
+    key[1..=last.len()].copy_from_slice(last);
+    key
+}
+
+/// Names one after another, in one buffer.
+#[derive(Debug, Default)]
+pub struct NameList {
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl NameList {
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Adds the name that these parts make.
+    pub fn push(&mut self, parts: &[&[u8]]) {
+        parts.iter().for_each(|part| self.bytes.extend_from_slice(part));
+        self.ends.push(self.bytes.len());
+    }
+
+    fn get(&self, at: usize) -> &[u8] {
+        &self.bytes[at.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[at]]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Names;
+
+    #[test]
+    fn names_that_end_alike_stay_apart() {
+        let all: Vec<String> = (0..3000).map(|at| format!("{}{}", at / 20, "\0".repeat(at % 20))).collect();
+        let mut names = Names::default();
+        for (name, number) in all.iter().zip(0..).cycle().take(6000) {
+            assert_eq!(names.number(name.as_bytes()), number);
+        }
+    }
 }

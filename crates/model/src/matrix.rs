@@ -9,6 +9,8 @@ pub struct Matrix {
 }
 
 impl Matrix {
+    pub const DROPPED: u32 = u32::MAX;
+
     /// A matrix with no rows yet.
     pub fn new(columns: usize) -> Self {
         Self { starts: vec![0], cells: Vec::new(), columns }
@@ -55,6 +57,21 @@ impl Matrix {
 
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
         self.starts.windows(2).map(|ends| &self.cells[ends[0]..ends[1]])
+    }
+
+    /// The `rows` with their columns renumbered in the same order, and without those numbered [`Self::DROPPED`].
+    pub fn renumbered<'a>(rows: impl Iterator<Item = &'a [u32]>, numbers: &[u32], columns: usize) -> Self {
+        let (mut matrix, mut kept) = (Self::new(columns), vec![0; columns + 1]);
+        for row in rows {
+            let mut count = 0;
+            for &column in row {
+                kept[count] = numbers[column as usize];
+                count += usize::from(kept[count] != Self::DROPPED);
+            }
+            matrix.cells.extend_from_slice(&kept[..count]);
+            matrix.starts.push(matrix.cells.len());
+        }
+        matrix
     }
 
     pub fn transposed(&self) -> Self {

@@ -24,17 +24,23 @@ impl Suite {
             None => vec![1; coverage.height()],
         };
         assert_eq!(ticks.len(), coverage.height(), "a cost for each test");
-        Self::merged(coverage.rows(), &vec![1; coverage.width()], ticks)
+        let sizes = coverage.rows().map(|row| row.len() as u32).collect();
+        Self::merged(coverage.rows(), &vec![1; coverage.width()], sizes, ticks)
     }
 
     /// The suite of these tests, in this order.
     pub fn subset(&self, members: &[Test]) -> Self {
-        let costs = members.iter().map(|&test| self.costs[test]).collect();
-        Self::merged(members.iter().map(|&test| self.row(test)), &self.weights, costs)
+        let (sizes, costs) = members.iter().map(|&test| (self.sizes[test], self.costs[test])).unzip();
+        Self::merged(members.iter().map(|&test| self.row(test)), &self.weights, sizes, costs)
     }
 
-    fn merged<'a>(rows: impl Iterator<Item = &'a [u32]> + Clone, weights: &[u32], costs: Vec<u64>) -> Self {
-        const NONE: u32 = u32::MAX;
+    fn merged<'a>(
+        rows: impl Iterator<Item = &'a [u32]> + Clone,
+        weights: &[u32],
+        sizes: Vec<u32>,
+        costs: Vec<u64>,
+    ) -> Self {
+        const NONE: u32 = Matrix::DROPPED;
         let classes = equal_columns(rows.clone(), weights.len());
         let mut element_of_class = vec![NONE; classes.iter().max().map_or(0, |&most| most as usize + 1)];
         // The first column of each class stands for it, which keeps the rows ascending.
@@ -49,20 +55,7 @@ impl Suite {
             }
             merged_weights[*element as usize] += weights[column];
         }
-        let mut merged = Matrix::new(merged_weights.len());
-        let mut sizes = Vec::with_capacity(costs.len());
-        let mut kept = vec![0; merged_weights.len() + 1];
-        for row in rows {
-            let (mut count, mut size) = (0, 0);
-            for &column in row {
-                let element = element_of_column[column as usize];
-                kept[count] = element;
-                count += usize::from(element != NONE);
-                size += weights[column as usize];
-            }
-            merged.push(kept[..count].iter().copied());
-            sizes.push(size);
-        }
+        let merged = Matrix::renumbered(rows, &element_of_column, merged_weights.len());
         Self {
             bits: BitRows::of(&merged),
             rows: merged,

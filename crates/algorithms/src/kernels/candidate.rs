@@ -1,16 +1,18 @@
 //! An order as the position of each test and of each element's first cover, so that a change
 //! rescans almost no coverage.
 
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 use forerun_model::{Covered, Fitness, Matrix, Objective, Suite, Test, ones};
 
-use super::crossover::Crossover;
-use super::position::{LANES, Position};
+use super::crossover::{Crossover, Parents};
+use super::position::{Lines, Position, load};
 use super::vector::Vectors;
 
 #[derive(Clone)]
 pub struct Candidate<P> {
-    /// The tests' positions and then the elements', each padded with zeros to whole blocks.
-    positions: Vec<P>,
+    /// The tests' positions and then the elements', each padded with zeros to whole lines.
+    positions: Lines<P>,
     pub fitness: Fitness,
 }
 
@@ -30,7 +32,7 @@ pub struct Judge<'a, P> {
     vectors: Vectors,
     /// Where the elements start among a candidate's positions.
     elements_from: usize,
-    padded_weights: Vec<u32>,
+    weights: Lines<P>,
     tests_by_element: Matrix,
     finish: Vec<u64>,
     crossover: Crossover<P>,
@@ -38,15 +40,15 @@ pub struct Judge<'a, P> {
 
 impl<'a, P: Position> Judge<'a, P> {
     pub fn new(suite: &'a Suite, objective: Objective, vectors: Vectors) -> Self {
-        let mut padded_weights = suite.weights().to_vec();
-        padded_weights.resize(padded_weights.len().next_multiple_of(LANES), 0);
+        let mut weights = Lines::zeros(suite.weights().len());
+        weights.iter_mut().zip(suite.weights()).for_each(|(narrow, &weight)| *narrow = P::of(weight as usize));
         let has_costs = objective == Objective::Ce && suite.costs().iter().any(|&cost| cost != 1);
         Self {
             suite,
             costs: has_costs.then(|| suite.costs()),
             vectors,
-            elements_from: suite.len().next_multiple_of(LANES),
-            padded_weights,
+            elements_from: suite.len().next_multiple_of(P::LANES),
+            weights,
             tests_by_element: Matrix::columns_of(suite.weights().len(), (0..suite.len()).map(|test| suite.row(test))),
             finish: vec![0; suite.len()],
             crossover: Crossover::new(suite.len()),
@@ -59,7 +61,7 @@ impl<'a, P: Position> Judge<'a, P> {
     }
 
     pub fn candidate(&mut self, order: &[Test]) -> Candidate<P> {
-        let mut positions = vec![P::default(); self.elements_from + self.padded_weights.len()];
+        let mut positions = Lines::zeros(self.elements_from + self.weights.len());
         let (of_tests, of_elements) = positions.split_at_mut(self.elements_from);
         let mut covered = Covered::nothing(self.suite);
         for (position, &test) in order.iter().enumerate() {
@@ -68,7 +70,7 @@ impl<'a, P: Position> Judge<'a, P> {
                 covered.add_each(test, |element| of_elements[element] = P::of(position));
             }
         }
-        Candidate { fitness: self.fitness(&positions), positions }
+        Candidate { fitness: dispatch!(self.vectors.0, simd => self.fitness(simd, &positions)), positions }
     }
 
     pub fn order(&self, candidate: &Candidate<P>) -> Vec<Test> {
@@ -84,44 +86,43 @@ impl<'a, P: Position> Judge<'a, P> {
 
     /// Makes `child` of the first `keep` tests of `head`, then the others as `tail` orders them.
     pub fn cross(&mut self, head: &Candidate<P>, tail: &Candidate<P>, keep: usize, child: &mut Candidate<P>) {
-        self.vectors.run(
-            #[inline(always)]
-            |vectors| {
-                self.crossover.cross(&head.positions, &tail.positions, P::of(keep), &mut child.positions, vectors);
-                child.fitness = self.fitness(&child.positions);
-            },
-        );
+        let parents = Parents { head: &head.positions, tail: &tail.positions, cut: P::of(keep) };
+        child.fitness = dispatch!(self.vectors.0, simd => {
+            self.crossover.cross(simd, parents, &mut child.positions);
+            self.fitness(simd, &child.positions)
+        });
     }
 
-    /// Swaps the tests at two positions, and repairs the first covers that this changes.
+    /// Swaps the tests at two positions, the earlier first.
     pub fn swap(&mut self, candidate: &mut Candidate<P>, (early, late): (usize, usize)) {
-        let (early, late) = (P::of(early), P::of(late));
-        self.vectors.run(
-            #[inline(always)]
-            |vectors| {
-                let (of_tests, of_elements) = candidate.positions.split_at_mut(self.elements_from);
-                let (leaving, coming) = (find(of_tests, early, vectors), find(of_tests, late, vectors));
-                of_tests.swap(leaving, coming);
-                for (block, lanes) in of_elements.as_chunks_mut().0.iter_mut().enumerate() {
-                    let lost = ones(block, equal(lanes, early, vectors));
-                    for element in lost.take_while(|&element| element < self.tests_by_element.height()) {
-                        let holders = self.tests_by_element.row(element).iter();
-                        lanes[element % LANES] = holders.fold(late, |first, &test| first.min(of_tests[test as usize]));
-                    }
-                }
-                for &element in self.suite.row(coming) {
-                    of_elements[element as usize] = of_elements[element as usize].min(early);
-                }
-                candidate.fitness = self.fitness(&candidate.positions);
-            },
-        );
+        candidate.fitness = dispatch!(self.vectors.0, simd => {
+            self.swap_and_repair(simd, &mut candidate.positions, P::of(early), P::of(late));
+            self.fitness(simd, &candidate.positions)
+        });
     }
 
     #[inline(always)]
-    fn fitness(&mut self, positions: &[P]) -> Fitness {
+    fn swap_and_repair<S: Simd>(&self, simd: S, positions: &mut [P], early: P, late: P) {
+        let (of_tests, of_elements) = positions.split_at_mut(self.elements_from);
+        let (leaving, coming) = (test_at(simd, of_tests, early), test_at(simd, of_tests, late));
+        of_tests.swap(leaving, coming);
+        for (line, firsts) in of_elements.chunks_exact_mut(P::LANES).enumerate() {
+            let lost = ones(0, load(simd, firsts).simd_eq(early).to_bitmask()).map(|lane| line * P::LANES + lane);
+            for element in lost.take_while(|&element| element < self.tests_by_element.height()) {
+                let holders = self.tests_by_element.row(element).iter();
+                firsts[element % P::LANES] = holders.fold(late, |first, &test| first.min(of_tests[test as usize]));
+            }
+        }
+        for &element in self.suite.row(coming) {
+            of_elements[element as usize] = of_elements[element as usize].min(early);
+        }
+    }
+
+    #[inline(always)]
+    fn fitness<S: Simd>(&mut self, simd: S, positions: &[P]) -> Fitness {
         let (of_tests, of_elements) = positions.split_at(self.elements_from);
         let Some(costs) = self.costs else {
-            return P::weighted_sum(of_elements, &self.padded_weights) + self.suite.elements();
+            return P::weighted_sum(simd, of_elements, &self.weights) + self.suite.elements();
         };
         of_tests.iter().zip(costs).for_each(|(position, &cost)| self.finish[position.index()] = cost);
         (1..costs.len()).for_each(|position| self.finish[position] += self.finish[position - 1]);
@@ -131,15 +132,10 @@ impl<'a, P: Position> Judge<'a, P> {
 }
 
 #[inline(always)]
-fn equal<P: Position>(lanes: &[P; LANES], position: P, vectors: Vectors) -> u64 {
-    P::below(lanes, position + P::of(1), vectors) ^ P::below(lanes, position, vectors)
-}
-
-#[inline(always)]
-fn find<P: Position>(of_tests: &[P], position: P, vectors: Vectors) -> Test {
-    for (block, lanes) in of_tests.as_chunks().0.iter().enumerate() {
-        if let Some(test) = ones(block, equal(lanes, position, vectors)).next() {
-            return test;
+fn test_at<P: Position, S: Simd>(simd: S, of_tests: &[P], position: P) -> Test {
+    for (line, positions) in of_tests.chunks_exact(P::LANES).enumerate() {
+        if let Some(lane) = ones(0, load(simd, positions).simd_eq(position).to_bitmask()).next() {
+            return line * P::LANES + lane;
         }
     }
     unreachable!("every position has a test")

@@ -4,131 +4,132 @@
 //! the tail parent, shifted by the tests that the parents have on different sides of the cut. Once
 //! a population has begun to converge, those are a handful.
 
+use fearless_simd::prelude::*;
 use forerun_model::ones;
 
-use super::position::{LANES, Position};
-use super::vector::Vectors;
+use super::position::{Position, load};
 
-/// Past this many tests that change sides, a table is faster than comparing with each.
-const MOST_COMPARED: usize = 40;
+/// Room for a vector of positions, and one more.
+const LISTED: usize = 33;
 
-/// Buffers for crossing candidates of one suite.
+/// Two candidates' positions. The cut is at least 1, which keeps the child's padding zero.
+#[derive(Clone, Copy)]
+pub struct Parents<'a, P> {
+    pub head: &'a [P],
+    pub tail: &'a [P],
+    pub cut: P,
+}
+
+/// Buffers for crossing the candidates of one suite.
 pub struct Crossover<P> {
-    tests: usize,
-    /// The blocks of tests in which some change sides, and their lanes.
-    changes: Vec<(usize, u64)>,
-    /// The tail parent's positions of the tests that change sides, in no order.
-    promoted: Vec<P>,
-    demoted: Vec<P>,
-    demoted_tests: Vec<usize>,
+    /// The lines of tests in which some change sides, and their lanes.
+    changed_lines: Vec<(usize, u64)>,
+    changed_tests: Vec<u32>,
     /// The child's position for each position of the tail parent.
     moved: Vec<P>,
 }
 
 impl<P: Position> Crossover<P> {
     pub fn new(tests: usize) -> Self {
-        Self {
-            tests,
-            changes: vec![(0, 0); tests.div_ceil(LANES)],
-            promoted: vec![P::default(); tests],
-            demoted: vec![P::default(); tests],
-            demoted_tests: vec![0; tests],
-            moved: vec![P::default(); tests],
+        let changed_lines = vec![(0, 0); tests.div_ceil(P::LANES)];
+        Self { changed_lines, changed_tests: vec![0; tests], moved: vec![P::of(0); tests] }
+    }
+
+    #[inline(always)]
+    pub fn cross<S: Simd>(&mut self, simd: S, parents: Parents<P>, child: &mut [P]) {
+        let (Parents { tail, cut, .. }, count) = (parents, self.find_changes(simd, parents));
+        let changed = self.changed_tests[..count].iter().map(|&test| (test, tail[test as usize]));
+        // Past a vector's worth each way, a table is faster than comparing with each.
+        if count > 2 * P::LANES {
+            fill_table(&mut self.moved, cut, changed.map(|(_, position)| position));
+            return look_up(simd, parents, &self.moved, child);
+        }
+        // As many go each way. Writing each to all lists spares a branch that nothing could predict.
+        let (mut promoted, mut demoted, mut demoted_tests, mut each_way) =
+            ([cut; LISTED], [cut; LISTED], [0; LISTED], 0);
+        for (seen, (test, position)) in changed.enumerate() {
+            (promoted[seen - each_way], demoted[each_way], demoted_tests[each_way]) = (position, position, test);
+            each_way += usize::from(position < cut);
+        }
+        let split = self.changed_lines.len() * P::LANES;
+        // The usual counts are spelled out, so that their loops are unrolled.
+        match each_way {
+            0 => shift_all(simd, parents, split, [&promoted[..0], &demoted[..0]], child),
+            1 => shift_all(simd, parents, split, [&promoted[..1], &demoted[..1]], child),
+            2 => shift_all(simd, parents, split, [&promoted[..2], &demoted[..2]], child),
+            3 => shift_all(simd, parents, split, [&promoted[..3], &demoted[..3]], child),
+            4 => shift_all(simd, parents, split, [&promoted[..4], &demoted[..4]], child),
+            more => shift_all(simd, parents, split, [&promoted[..more], &demoted[..more]], child),
+        }
+        let all_demoted = load(simd, &demoted[..P::LANES]);
+        for (&test, &position) in demoted_tests.iter().zip(&demoted[..each_way]) {
+            child[test as usize] = cut + P::of(all_demoted.simd_lt(position).to_bitmask().count_ones() as usize);
         }
     }
 
-    /// Each slice is a candidate's positions. `cut` is at least 1, which keeps the padding zero.
+    /// Lists the tests that change sides, and returns how many there are.
     #[inline(always)]
-    pub fn cross(&mut self, head: &[P], tail: &[P], cut: P, child: &mut [P], vectors: Vectors) {
-        let count = self.find_changes(head, tail, cut, vectors);
-        if count > MOST_COMPARED {
-            return self.cross_by_table(head, tail, cut, count, child);
+    fn find_changes<S: Simd>(&mut self, simd: S, Parents { head, tail, cut }: Parents<P>) -> usize {
+        let (lines, tests) = (self.changed_lines.as_mut_slice(), self.changed_tests.as_mut_slice());
+        let both = head[..lines.len() * P::LANES].chunks_exact(P::LANES).zip(tail.chunks_exact(P::LANES));
+        let (mut changed, mut count) = (0, 0);
+        for (line, (head, tail)) in both.enumerate() {
+            let lanes = (load(simd, head).simd_lt(cut) ^ load(simd, tail).simd_lt(cut)).to_bitmask();
+            lines[changed] = (line, lanes);
+            changed += usize::from(lanes != 0);
         }
-        let (promoted, demoted) = (&self.promoted[..count], &self.demoted[..count]);
-        let split = self.changes.len() * LANES;
-        let (of_tests, of_elements) = child.split_at_mut(split);
-        Shift { head: &head[split..], tail: &tail[split..], cut, child: of_elements }.apply::<true>(promoted, demoted);
-        // Among the tests, the demoted are few and known, so they are placed one by one.
-        Shift { head, tail, cut, child: of_tests }.apply::<false>(promoted, demoted);
-        for (&test, &position) in self.demoted_tests.iter().zip(demoted) {
-            child[test] = demoted.iter().fold(cut, |moved, &other| moved + P::from(other < position));
-        }
-    }
-
-    /// Lists the tests that change sides, and returns how many go each way.
-    #[inline(always)]
-    fn find_changes(&mut self, head: &[P], tail: &[P], cut: P, vectors: Vectors) -> usize {
-        let changes = self.changes.as_mut_slice();
-        let blocks = head.as_chunks().0.iter().zip(tail.as_chunks().0).take(changes.len());
-        let mut changed = 0;
-        for (block, (head, tail)) in blocks.enumerate() {
-            changes[changed] = (block, P::below(head, cut, vectors) ^ P::below(tail, cut, vectors));
-            changed += usize::from(changes[changed].1 != 0);
-        }
-        // Writing each test to both lists spares a branch that no processor could predict.
-        let (mut promoted, mut demoted) = (0, 0);
-        for &(block, lanes) in &changes[..changed] {
-            for test in ones(block, lanes) {
-                let position = tail[test];
-                (self.promoted[promoted], self.demoted[demoted], self.demoted_tests[demoted]) =
-                    (position, position, test);
-                promoted += usize::from(position >= cut);
-                demoted += usize::from(position < cut);
+        for &(line, lanes) in &lines[..changed] {
+            for lane in ones(0, lanes) {
+                tests[count] = (line * P::LANES + lane) as u32;
+                count += 1;
             }
         }
-        promoted
-    }
-
-    #[inline(always)]
-    fn cross_by_table(&mut self, head: &[P], tail: &[P], cut: P, count: usize, child: &mut [P]) {
-        let moved = &mut self.moved[..self.tests];
-        moved[..cut.index()].fill(P::from(false));
-        moved[cut.index()..].fill(P::from(true));
-        self.demoted[..count].iter().for_each(|position| moved[position.index()] = P::from(true));
-        self.promoted[..count].iter().for_each(|position| moved[position.index()] = P::from(false));
-        moved.iter_mut().fold(cut, |next, is_free| next + std::mem::replace(is_free, next));
-        for (child, tail) in child.as_chunks_mut::<8>().0.iter_mut().zip(tail.as_chunks::<8>().0) {
-            child.iter_mut().zip(tail).for_each(|(child, tail)| *child = moved[tail.index()]);
-        }
-        child.iter_mut().zip(head).for_each(|(child, &head)| *child = if head < cut { head } else { *child });
+        count
     }
 }
 
-/// A stretch of a child and its parents. Its loops are flat, so that the compiler vectorises them.
-struct Shift<'a, P> {
-    head: &'a [P],
-    tail: &'a [P],
-    cut: P,
-    child: &'a mut [P],
+/// Leaves out the demoted tests themselves, which are few and known. The elements start at `split`.
+#[inline(always)]
+fn shift_all<P: Position, S: Simd>(simd: S, parents: Parents<P>, split: usize, changes: [&[P]; 2], child: &mut [P]) {
+    let (Parents { head, tail, cut }, [promoted, demoted]) = (parents, changes);
+    shift(simd, parents, promoted, &[], &mut child[..split]);
+    shift(simd, Parents { head: &head[split..], tail: &tail[split..], cut }, promoted, demoted, &mut child[split..]);
 }
 
-impl<P: Position> Shift<'_, P> {
-    /// Takes the tests that change sides a few at a time.
-    #[inline(always)]
-    fn apply<const DEMOTES: bool>(&mut self, promoted: &[P], demoted: &[P]) {
-        let first = promoted.len() % 4;
-        match first {
-            0 if promoted.is_empty() => self.pass::<0, true, DEMOTES>(promoted, demoted),
-            0 => self.pass::<4, true, DEMOTES>(promoted, demoted),
-            1 => self.pass::<1, true, DEMOTES>(promoted, demoted),
-            2 => self.pass::<2, true, DEMOTES>(promoted, demoted),
-            _ => self.pass::<3, true, DEMOTES>(promoted, demoted),
+/// `promoted` and `demoted` are the tail parent's positions of the tests that move before the cut,
+/// and behind it. A true comparison is −1.
+#[inline(always)]
+fn shift<P: Position, S: Simd>(simd: S, parents: Parents<P>, promoted: &[P], demoted: &[P], child: &mut [P]) {
+    let both = parents.head.chunks_exact(P::LANES).zip(parents.tail.chunks_exact(P::LANES));
+    for (child, (head, tail)) in child.chunks_exact_mut(P::LANES).zip(both) {
+        let (head, tail) = (load(simd, head), load(simd, tail));
+        let mut moved = tail.max(parents.cut) - P::of(demoted.len());
+        for &overtaking in promoted {
+            moved -= tail.simd_lt(overtaking).to_vector();
         }
-        for done in (if first == 0 { 4 } else { first }..promoted.len()).step_by(4) {
-            self.pass::<4, false, DEMOTES>(&promoted[done..], &demoted[done..]);
+        for &leading in demoted {
+            moved -= tail.simd_gt(leading).to_vector();
         }
+        head.simd_lt(parents.cut).select(head, moved).store_slice(child);
     }
+}
 
-    #[inline(always)]
-    fn pass<const COUNT: usize, const IS_FIRST: bool, const DEMOTES: bool>(&mut self, promoted: &[P], demoted: &[P]) {
-        let changes: [(P, P); COUNT] = std::array::from_fn(|change| (promoted[change], demoted[change]));
-        let cut = self.cut;
-        for ((child, &head), &tail) in self.child.iter_mut().zip(self.head).zip(self.tail) {
-            let mut moved = if IS_FIRST { tail.max(cut) } else { *child };
-            for (promoted, demoted) in changes {
-                moved = moved + P::from(promoted > tail) - P::from(DEMOTES && demoted >= tail);
-            }
-            *child = if head < cut { head } else { moved };
-        }
+/// Numbers the tail parent's positions that the child has behind the cut.
+#[inline(always)]
+fn fill_table<P: Position>(moved: &mut [P], cut: P, changed: impl Iterator<Item = P>) {
+    moved[..cut.index()].fill(P::from(false));
+    moved[cut.index()..].fill(P::from(true));
+    changed.for_each(|position| moved[position.index()] = P::from(position < cut));
+    moved.iter_mut().fold(cut, |next, is_behind| next + std::mem::replace(is_behind, next));
+}
+
+#[inline(always)]
+fn look_up<P: Position, S: Simd>(simd: S, parents: Parents<P>, moved: &[P], child: &mut [P]) {
+    for (child, tail) in child.chunks_exact_mut(P::LANES).zip(parents.tail.chunks_exact(P::LANES)) {
+        child.iter_mut().zip(tail).for_each(|(child, tail)| *child = moved[tail.index()]);
+    }
+    for (child, head) in child.chunks_exact_mut(P::LANES).zip(parents.head.chunks_exact(P::LANES)) {
+        let head = load(simd, head);
+        head.simd_lt(parents.cut).select(head, load(simd, child)).store_slice(child);
     }
 }

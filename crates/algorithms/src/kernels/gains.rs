@@ -69,7 +69,8 @@ impl<'a> Gains<'a> {
     /// `tests` are all those that cover something. The first round needs a fresh start too.
     pub fn new(suite: &'a Suite, objective: Objective, tests: &[Test], meter: &'a Meter) -> Self {
         let queues = queues_of_equals(suite, objective, tests);
-        let queues_by_element = invert(suite, &queues);
+        let queues_by_element =
+            Matrix::columns_of(suite.weights().len(), queues.iter().map(|queue| suite.row(queue[0])));
         Self {
             suite,
             objective,
@@ -94,9 +95,7 @@ impl<'a> Gains<'a> {
 
     pub fn start_afresh(&mut self) {
         if self.emptied_queues * 3 > self.queues.len() {
-            self.queues.retain(|queue| !queue.is_empty());
-            self.emptied_queues = 0;
-            self.queues_by_element = invert(self.suite, &self.queues);
+            self.drop_emptied_queues();
         }
         self.round += 1;
         self.open = self.coverable;
@@ -106,6 +105,15 @@ impl<'a> Gains<'a> {
         self.heads.clear();
         self.heads.extend(heads.map(|head| head.map_or((0, 0), |test| (self.objective.cost(self.suite, test), test))));
         self.blocks = (0..self.queues.len().div_ceil(BLOCK)).filter_map(|block| self.best_in(block)).collect();
+    }
+
+    fn drop_emptied_queues(&mut self) {
+        let mut next = 0..;
+        let number = |queue: &Vec<Test>| queue.first().and_then(|_| next.next()).unwrap_or(Matrix::DROPPED);
+        let numbers: Vec<u32> = self.queues.iter().map(number).collect();
+        self.queues.retain(|queue| !queue.is_empty());
+        self.queues_by_element = Matrix::renumbered(self.queues_by_element.rows(), &numbers, self.queues.len());
+        self.emptied_queues = 0;
     }
 
     /// Takes the best offer. Some gain must be above zero.
@@ -155,8 +163,4 @@ impl<'a> Gains<'a> {
             }
         }
     }
-}
-
-fn invert(suite: &Suite, queues: &[Vec<Test>]) -> Matrix {
-    Matrix::columns_of(suite.weights().len(), queues.iter().map(|queue| suite.row(queue[0])))
 }

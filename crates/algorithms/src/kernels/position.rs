@@ -1,29 +1,35 @@
 //! Positions as narrow integers, so that many fit one vector.
 
-use std::ops::{Add, Sub};
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
 
+use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
+use fearless_simd::{i16x32, i32x16};
 use forerun_model::Suite;
 
-use super::vector::Vectors;
-
-/// Positions are handled in blocks of this many, and buffers are padded to whole blocks.
-pub const LANES: usize = 64;
-
 /// Signed, since most processors compare only signed lanes.
-pub trait Position: Copy + Ord + Default + Add<Output = Self> + Sub<Output = Self> + From<bool> {
+pub trait Position: Pod + SimdIntElement {
+    /// How many fill a cache line.
+    const LANES: usize = size_of::<CacheLine>() / size_of::<Self>();
+    type Vector<S: Simd>: SimdInt<S, Element = Self, Mask: SimdMask<S, Ints = Self::Vector<S>>>;
+
     fn of(index: usize) -> Self;
     fn index(self) -> usize;
-    fn weighted_sum(positions: &[Self], weights: &[u32]) -> u64;
-    /// A bit for each lane that is below `bound`.
-    fn below(lanes: &[Self; LANES], bound: Self, vectors: Vectors) -> u64;
+    fn weighted_sum<S: Simd>(simd: S, positions: &[Self], weights: &[Self]) -> u64;
 }
 
-/// Whether positions fit 16 bits with room to be shifted, and their weighted sum 32.
+/// Whether weights and positions fit 16 bits, with room to shift those, and their weighted sum 32.
 pub fn fits_sixteen_bits(suite: &Suite) -> bool {
-    suite.len() <= 32_000 && suite.elements() * suite.len() as u64 <= u64::from(u32::MAX)
+    const MOST: u32 = 32_000;
+    suite.len() <= MOST as usize
+        && suite.weights().iter().all(|&weight| weight <= MOST)
+        && suite.elements() * suite.len() as u64 <= i32::MAX as u64
 }
 
 impl Position for i16 {
+    type Vector<S: Simd> = i16x32<S>;
+
     #[inline(always)]
     fn of(index: usize) -> Self {
         index as Self
@@ -35,17 +41,18 @@ impl Position for i16 {
     }
 
     #[inline(always)]
-    fn weighted_sum(positions: &[Self], weights: &[u32]) -> u64 {
-        positions.iter().zip(weights).map(|(position, weight)| position.index() as u32 * weight).sum::<u32>().into()
-    }
-
-    #[inline(always)]
-    fn below(lanes: &[Self; LANES], bound: Self, vectors: Vectors) -> u64 {
-        vectors.below(lanes, bound)
+    fn weighted_sum<S: Simd>(simd: S, positions: &[Self], weights: &[Self]) -> u64 {
+        let mut sums = i32x16::splat(simd, 0);
+        for (positions, weights) in positions.chunks_exact(Self::LANES).zip(weights.chunks_exact(Self::LANES)) {
+            sums += simd.pairwise_dot_product_i16x32(load(simd, positions), load(simd, weights));
+        }
+        sums.reduce_sum() as u64
     }
 }
 
 impl Position for i32 {
+    type Vector<S: Simd> = i32x16<S>;
+
     #[inline(always)]
     fn of(index: usize) -> Self {
         index as Self
@@ -57,12 +64,43 @@ impl Position for i32 {
     }
 
     #[inline(always)]
-    fn weighted_sum(positions: &[Self], weights: &[u32]) -> u64 {
-        positions.iter().zip(weights).map(|(position, &weight)| position.index() as u64 * u64::from(weight)).sum()
+    fn weighted_sum<S: Simd>(_: S, positions: &[Self], weights: &[Self]) -> u64 {
+        positions.iter().zip(weights).map(|(position, weight)| position.index() as u64 * weight.index() as u64).sum()
     }
+}
+
+#[inline(always)]
+pub fn load<P: Position, S: Simd>(simd: S, line: &[P]) -> P::Vector<S> {
+    P::Vector::from_slice(simd, line)
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct CacheLine([u8; 64]);
+
+/// Positions in whole cache lines, so that no vector straddles two.
+#[derive(Clone)]
+pub struct Lines<P>(Vec<CacheLine>, PhantomData<P>);
+
+impl<P: Position> Lines<P> {
+    /// At least `length` zeros.
+    pub fn zeros(length: usize) -> Self {
+        Self(vec![CacheLine::zeroed(); length.div_ceil(P::LANES)], PhantomData)
+    }
+}
+
+impl<P: Position> Deref for Lines<P> {
+    type Target = [P];
 
     #[inline(always)]
-    fn below(lanes: &[Self; LANES], bound: Self, _: Vectors) -> u64 {
-        super::vector::portably_below(lanes, bound)
+    fn deref(&self) -> &[P] {
+        bytemuck::cast_slice(&self.0)
+    }
+}
+
+impl<P: Position> DerefMut for Lines<P> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [P] {
+        bytemuck::cast_slice_mut(&mut self.0)
     }
 }

@@ -8,7 +8,7 @@ use forerun_model::limits::{self, Limit};
 
 use super::{Coverage, Format, Options};
 use crate::error::{ReadError, Result, quoted};
-use crate::names::Names;
+use crate::names::{NameList, Names};
 
 pub struct Collector<'a> {
     pub options: Options<'a>,
@@ -121,6 +121,16 @@ impl<'a> Collector<'a> {
     pub fn record(&mut self, test: usize, element: &[u8], is_covered: bool) -> Result<(), String> {
         let element = [self.element(element)?];
         self.cover(test, &element[..usize::from(is_covered)])
+    }
+
+    /// As [`Self::record`], for many elements and the test that covers each, if one does.
+    pub fn record_all(&mut self, elements: &NameList, tests: &[Option<usize>]) -> Result<(), String> {
+        let elements = self.elements.numbers(elements);
+        within(limits::ELEMENTS, self.elements.len())?;
+        elements
+            .into_iter()
+            .zip(tests)
+            .try_for_each(|(element, test)| test.map_or(Ok(()), |test| self.cover(test, &[element])))
     }
 
     pub fn finish(self, path: &Path) -> Result<Coverage> {

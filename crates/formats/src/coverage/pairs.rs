@@ -1,15 +1,19 @@
 //! Pair lists: a test and one element that it covers in each row.
 
 use std::collections::HashSet;
+use std::mem::take;
 
 use super::collector::Collector;
 use crate::error::{ReadError, Result, quoted};
+use crate::names::NameList;
 use crate::numbers::is_above_zero;
 use crate::table::{Row, Table, is_bit};
 
 const ELEMENTS: [&str; 10] =
     ["element", "elements", "requirement", "line", "statement", "branch", "decision", "block", "function", "fault"];
 const COUNTS: [&str; 3] = ["count", "hits", "covered"];
+/// How many rows are recorded at once.
+const BATCH: usize = 512;
 
 /// Whether a table is a pair list and not a matrix.
 pub fn is_pair_list(table: &Table) -> Result<bool> {
@@ -61,7 +65,7 @@ pub fn read(table: Table, collector: &mut Collector) -> Result<()> {
         ));
     }
     let least = [Some(name), Some(element), file, count].into_iter().flatten().max().unwrap_or(1) + 1;
-    let mut located = Vec::new();
+    let (path, mut elements, mut tests) = (table.text.path.clone(), NameList::default(), Vec::new());
     table.for_each_row(start + usize::from(has_header), |row| {
         row.check_width(least, top.width().max(least))?;
         let test = collector.test(row.cell(name))?;
@@ -74,9 +78,12 @@ pub fn read(table: Table, collector: &mut Collector) -> Result<()> {
         }
         let is_covered =
             count.map_or(Some(true), |count| is_above_zero(row.cell(count))).ok_or("the count is not a number")?;
-        let Some(file) = file else { return collector.record(test, covered, is_covered) };
-        located.clear();
-        located.extend([row.cell(file), b":", covered].into_iter().flatten());
-        collector.record(test, &located, is_covered)
-    })
+        match file {
+            Some(file) => elements.push(&[row.cell(file), b":", covered]),
+            None => elements.push(&[covered]),
+        }
+        tests.push(is_covered.then_some(test));
+        if tests.len() < BATCH { Ok(()) } else { collector.record_all(&take(&mut elements), &take(&mut tests)) }
+    })?;
+    collector.record_all(&elements, &tests).map_err(|message| ReadError::of(&path, message))
 }
