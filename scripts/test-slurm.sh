@@ -9,7 +9,7 @@ if [[ ${1-} != --inside ]]; then
     PATH=$PATH:/usr/sbin
     need slurmctld slurmctld slurmd slurm-client munge
     need ip iproute2
-    as_root unshare --net env "PATH=$PATH" "$0" --inside
+    as_root unshare --net --uts env "PATH=$PATH" "$0" --inside
     exit
 fi
 
@@ -26,8 +26,10 @@ trap stop EXIT
 
 # eventually COMMAND...
 eventually() {
-    for _ in {1..600}; do
+    local deadline=$((SECONDS + 300))
+    while ((SECONDS < deadline)); do
         "$@" && return
+        kill -0 "${daemons[@]}" || break
         sleep 0.5
     done
     echo "FAILED: gave up waiting for $*" >&2
@@ -37,7 +39,10 @@ eventually() {
 is_idle() { [[ $(sinfo --noheader --format %T) == idle ]]; }
 is_queue_empty() { [[ -z $(squeue --noheader) ]]; }
 
+hostname localhost
 ip link set lo up
+# Slurm's address look-ups fail on a machine that has no address but 127.0.0.1.
+ip address add 127.0.0.2/8 dev lo
 cd "$scratch"
 chmod 755 .
 mkdir state spool
@@ -46,10 +51,9 @@ chmod 600 munge.key
 export SLURM_CONF=$scratch/slurm.conf
 cat >"$SLURM_CONF" <<CONF
 ClusterName=forerun
-SlurmctldHost=$(hostname -s)(127.0.0.1)
+SlurmctldHost=localhost(127.0.0.1)
 SlurmUser=root
 AuthInfo=socket=$scratch/munge.socket
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 StateSaveLocation=$scratch/state
 SlurmdSpoolDir=$scratch/spool
 SlurmctldPidFile=$scratch/slurmctld.pid
@@ -62,7 +66,7 @@ SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 SchedulerParameters=sched_interval=1,batch_sched_delay=0
-NodeName=$(hostname -s) NodeAddr=127.0.0.1 CPUs=2
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
 PartitionName=all Nodes=ALL Default=YES
 CONF
 

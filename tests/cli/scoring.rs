@@ -9,7 +9,7 @@ fn lab() -> Lab {
     lab.write("costs.csv", COSTS);
     lab.write("faults.csv", "test,f1,f2\nt4,0,0\nt3,1,0\nt2,0,0\nt1,1,0\nidle,0,0\n");
     lab.write("best.txt", "t2\nt4\nt3\nt1\nidle\n");
-    lab.write("slow.txt", "t1\r\nt4\r\n\r\nt2\r\nt3\r\nidle");
+    lab.write("slow.txt", "T1\r\nt4\r\n\r\nt2\r\nt3\r\nidle");
     lab
 }
 

@@ -7,6 +7,7 @@ mod error;
 mod names;
 mod numbers;
 mod orders;
+mod spelling;
 mod table;
 mod text;
 

@@ -53,7 +53,7 @@ impl Row {
         let found = self.cells.len();
         if found < least || (found > most && self.width() > most) {
             return Err(format!(
-                "this row has {found} cells where the table has {most}: mend it, or export the file again if it is truncated"
+                "the table has {most} cells a row, and this has {found}: mend it, or export the file again if it is truncated"
             ));
         }
         Ok(())

@@ -6,8 +6,9 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use forerun_model::{Suite, Test};
+use forerun_model::{Objective, Suite, Test};
 
+use super::equals::queues_of_equals;
 use crate::Meter;
 
 /// A remaining test, with the elements that it still adds.
@@ -29,6 +30,8 @@ pub struct Pairs<'a> {
     suite: &'a Suite,
     meter: &'a Meter,
     remaining: Vec<Test>,
+    /// For each test, the first that has the same row.
+    first_equal: Vec<Test>,
     /// In suite order. Of the tests that add nothing, only the earliest can be in the best pair.
     contenders: Vec<Contender>,
     cells: Vec<u32>,
@@ -39,7 +42,19 @@ pub struct Pairs<'a> {
 impl<'a> Pairs<'a> {
     /// `tests` are all those that cover something. The first pair needs a fresh start too.
     pub fn new(suite: &'a Suite, tests: Vec<Test>, meter: &'a Meter) -> Self {
-        Self { suite, meter, remaining: tests, contenders: Vec::new(), cells: Vec::new(), open: Vec::new() }
+        let mut first_equal = vec![0; suite.len()];
+        for queue in queues_of_equals(suite, Objective::Apxc, &tests) {
+            queue.iter().for_each(|&test| first_equal[test] = queue[queue.len() - 1]);
+        }
+        Self {
+            suite,
+            meter,
+            remaining: tests,
+            first_equal,
+            contenders: Vec::new(),
+            cells: Vec::new(),
+            open: Vec::new(),
+        }
     }
 
     pub fn remaining(&self) -> usize {
@@ -58,7 +73,13 @@ impl<'a> Pairs<'a> {
         self.open = self.suite.weights().to_vec();
         self.cells.clear();
         self.contenders.clear();
+        let mut equals_seen = vec![0u32; self.suite.len()];
         for &test in &self.remaining {
+            // A test's first copy adds nothing, which ends the round, so no later copy gets a turn.
+            equals_seen[self.first_equal[test]] += 1;
+            if equals_seen[self.first_equal[test]] > 2 {
+                continue;
+            }
             let start = self.cells.len();
             self.cells.extend_from_slice(self.suite.row(test));
             self.contenders.push(Contender { test, gain: self.suite.size(test), cells: start..self.cells.len() });

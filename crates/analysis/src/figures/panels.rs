@@ -119,8 +119,10 @@ fn draw(canvas: &Canvas, panel: &Panel, whole: Frame, box_labels: &IndexSet<&str
     for (share, label) in panel.x.ticks(length, |label| text_width(label, Size::Label) + 22.0) {
         let (x, half) = (frame.x(share), text_width(&label, Size::Label) / 2.0);
         canvas.line(&[(x, frame.top), (x, frame.bottom + 9.0)], GRID, 2);
-        if x - half > whole.left - GAP / 2.0 + 4.0 && x + half < frame.right + GAP / 2.0 - 4.0 {
-            canvas.text(&label, (x, frame.bottom + 30.0), Align::Centre, Size::Label, length);
+        // A label at either end may give way a little to the next panel's.
+        let placed = x.max(whole.left - GAP / 2.0 + 4.0 + half).min(frame.right + GAP / 2.0 - 4.0 - half);
+        if (placed - x).abs() < 15.0 {
+            canvas.text(&label, (placed, frame.bottom + 30.0), Align::Centre, Size::Label, length);
         }
     }
     canvas.text(&panel.title, (middle, frame.top - 28.0), Align::Centre, Size::Title, length + GAP - 12.0);

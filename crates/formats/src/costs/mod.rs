@@ -44,6 +44,7 @@ impl Coverage {
         if self.format.is_positional() {
             self.number(&mut entries, path)?;
         }
+        self.respell(entries.iter_mut().map(|entry| &mut entry.0), path);
 
         let known: HashSet<&String> = self.tests.iter().collect();
         let extra: Vec<String> =

@@ -164,7 +164,7 @@ pub fn read_bare(text: Text, is_turned: bool, collector: &mut Collector) -> Resu
         }
         let width = *width.get_or_insert(cells.len());
         if cells.len() != width {
-            return Err(format!("this row has {} cells where the table has {width}", cells.len()));
+            return Err(format!("the table has {width} cells a row, and this has {}", cells.len()));
         }
         for (column, cell) in cells.into_iter().enumerate() {
             let (test, element) = if is_turned { (column, row) } else { (row, column) };

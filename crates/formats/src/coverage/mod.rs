@@ -21,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{ReadError, Result, counted_tests, quoted, some_of};
 use crate::names::Names;
+use crate::spelling;
 use collector::Collector;
 pub use folder::find_table;
 pub use matrix::write_matrix;
@@ -109,6 +110,7 @@ impl Coverage {
             }
             faults.tests.clone_from(&self.tests);
         }
+        self.respell(&mut faults.tests, path);
         let absent: Vec<&String> = self
             .tests
             .iter()
@@ -138,6 +140,13 @@ impl Coverage {
         self.files.append(&mut faults.files);
         self.notes.append(&mut faults.notes);
         Ok(faults.rows_of(&self.tests))
+    }
+
+    pub(crate) fn respell<'a>(&mut self, names: impl IntoIterator<Item = &'a mut String>, path: &Path) {
+        if let count @ 1.. = spelling::respell(names, &self.tests) {
+            let tests = counted_tests(count);
+            self.notes.push(format!("{}: names {tests} in another letter case or form of accent", path.display()));
+        }
     }
 
     /// The rows of `tests`, in that order. An unknown test covers nothing.

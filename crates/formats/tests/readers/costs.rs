@@ -13,7 +13,7 @@ const MATRIX: &str = "test,x,y\na,1,0\nb,0,1\nc,1,1\n";
 fn a_table_of_costs_reads_the_same_however_it_is_saved() {
     for table in [
         "test,cost\nc,1250.5\na,0.25\nb,0\n",
-        "a,0.25\nb,0\nc,1250.5",
+        "a,0.25\nB,0\nc,1250.5",
         "\u{FEFF}Run times\r\n\r\nTEST;Time (s)\r\na;0,25\r\n;\r\nb;0\r\nc;1.250,5\r\nTotal;1.250,75\r\n",
         "test,cost\na,\"0,25\"\nb,0\nc,\"1250,5\"\n",
         "test,cost\na,0.25\nb,0\nc,\"1,250.5\"\n",

@@ -56,8 +56,8 @@ fn totals_and_an_index_column_are_neither_tests_nor_elements() {
 #[test]
 fn a_mistake_is_named_with_its_line() {
     assert_refused(read(format!("{MATRIX}\none,0,0,0\n")), &["input, line 6", "duplicate", "line 2"]);
-    assert_refused(read(format!("{MATRIX}cut,1")), &["line 5", "2 cells"]);
-    assert_refused(read(format!("{MATRIX}long,1,0,0,1")), &["line 5", "5 cells"]);
+    assert_refused(read(format!("{MATRIX}cut,1")), &["line 5", "this has 2"]);
+    assert_refused(read(format!("{MATRIX}long,1,0,0,1")), &["line 5", "this has 5"]);
     assert_refused(read(format!("{MATRIX}odd,1,perhaps,0")), &["line 5", "`perhaps`"]);
     assert_refused(read([MATRIX.as_bytes(), b"caf\xE9,1,0,0"].concat()), &["line 5", "UTF-8"]);
 }
@@ -77,7 +77,7 @@ fn readings_that_differ_are_never_guessed() {
 #[test]
 fn faults_join_by_name_in_any_order() {
     let (files, mut coverage) = (Files::new(), read(MATRIX).unwrap());
-    let faults = coverage.read_faults(&files.write("faults", "test;f1;f2\nidle;0;1\none;1;0\ntwo;0;0\n")).unwrap();
+    let faults = coverage.read_faults(&files.write("faults", "test;f1;f2\nidle;0;1\nOne;1;0\ntwo;0;0\n")).unwrap();
     assert_eq!(Vec::from_iter(faults.rows()), [&[0][..], &[], &[1]]);
     assert_refused(coverage.read_faults(&files.write("other", "test,f1,f2\nx,1,0\n")), &["matches no test"]);
 }
