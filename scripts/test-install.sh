@@ -4,7 +4,7 @@
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-# Only the dependencies of the checkout's release build are reused, to save minutes.
+# Both installations build in the checkout's target folder, and so share their dependencies.
 git clone --quiet "$checkout" "$scratch/clone"
 git -C "$scratch/clone" switch --quiet --create installed
 cargo install --quiet --locked --git "file://$scratch/clone" --root "$scratch/from-git" forerun
@@ -21,7 +21,9 @@ patches=()
 for library in forerun-*-"$version"; do
     patches+=(--config "patch.crates-io.${library%-"$version"}.path='$PWD/$library'")
 done
-cargo install --quiet --path "forerun-$version" "${patches[@]}" --root "$scratch/from-packages"
+# The libraries come from their packages in place of a registry. All other versions stay locked.
+cargo update --quiet --workspace --manifest-path "forerun-$version/Cargo.toml" "${patches[@]}"
+cargo install --quiet --locked --path "forerun-$version" "${patches[@]}" --root "$scratch/from-packages"
 rm -rf "$scratch/clone" "$scratch/packages"
 
 for source in from-git from-packages; do

@@ -16,7 +16,7 @@ fi
 cp -R "$checkout/scripts/samples" "$scratch/with space"
 
 ran_by_pytest() {
-    python -m pytest -p forerun_order -W error -v "$@" | sed -En 's/^(tests.*) (PASSED|SKIPPED).*/\1/p'
+    python -m pytest -p forerun_order -W error -v | sed -En 's/^(tests.*) (PASSED|SKIPPED).*/\1/p'
 }
 
 cd "$scratch/with space/python"

@@ -92,6 +92,18 @@ fn names_stay_text_everywhere_and_files_stay_in_their_folder() {
 }
 
 #[test]
+fn a_long_latex_table_never_leaves_more_floats_waiting_than_latex_holds() {
+    let lab = Lab::with_subject(&format!(
+        "{SPEC}[[algorithm]]\nkind = 'annealing'\nevaluations = {:?}",
+        Vec::from_iter(1..=50)
+    ));
+    lab.run("run study.toml --out out");
+    let table = lab.read("out/tables/lsd.tex");
+    let floats = |text: &str| text.matches("\\begin{table}").count();
+    assert!(floats(&table) > 18 && table.split("\\clearpage").all(|stretch| floats(stretch) < 18));
+}
+
+#[test]
 fn stored_rows_that_were_cut_or_changed_are_refused() {
     let lab = Lab::with_subject(SPEC);
     lab.run("run study.toml --out out");

@@ -7,26 +7,26 @@ use forerun_model::{Covered, Fitness, Matrix};
 use super::Problem;
 use crate::kernels::gains::Offer;
 
-/// The fitness of covering `missing` elements if no two tests overlapped. `offers` are best first.
+/// Keeps rounding error from lifting a bound past the truth.
+const ROUNDED_DOWN: f64 = 1.0 - 1e-8;
+
+/// The fitness of covering the rest if each element came at the best rate, and from the cheapest
+/// test, that any offer has for it. `offers` are best first.
 ///
-/// An element is credited half-way through its test in the first sum, which the best ratios
+/// An element is credited half-way through its test in the first sum, which the best rates
 /// minimise, and the other half comes in the second, which the cheapest tests minimise.
-pub(super) fn without_overlap(offers: &[Offer], missing: u64) -> Fitness {
-    let (mut halves, mut time, mut left) = (0, 0, missing);
+pub(super) fn by_best_rates(covered: &Covered, offers: &[Offer]) -> Fitness {
+    let (mut halves, mut time, mut by_rate) = (0.0, 0.0, covered.clone());
     for offer in offers {
-        let used = offer.gain.min(left);
-        halves += 2 * used * time + used * (used * offer.cost / offer.gain);
-        (time, left) = (time + offer.cost, left - used);
+        let used = by_rate.add(offer.test) as f64;
+        let duration = used * offer.cost as f64 / offer.gain as f64;
+        halves += used * (2.0 * time + duration);
+        time += duration;
     }
-    let mut cheapest_first = offers.to_vec();
+    let (mut cheapest_first, mut by_cost) = (offers.to_vec(), covered.clone());
     cheapest_first.sort_unstable_by_key(|offer| offer.cost);
-    left = missing;
-    for offer in cheapest_first {
-        let used = offer.gain.min(left);
-        halves += used * offer.cost;
-        left -= used;
-    }
-    halves.div_ceil(2)
+    halves += cheapest_first.iter().map(|offer| by_cost.add(offer.test) * offer.cost).sum::<u64>() as f64;
+    (halves / 2.0 * ROUNDED_DOWN).ceil() as Fitness
 }
 
 /// The better of two bounds for the whole suite.
@@ -35,7 +35,7 @@ pub(super) fn of_suite(problem: &mut Problem) -> Fitness {
     let offers = (0..problem.suite.len()).map(|test| problem.offer(&nothing, test));
     let mut offers: Vec<Offer> = offers.filter(|offer| offer.gain > 0).collect();
     offers.sort_unstable_by_key(|&offer| Reverse(offer));
-    without_overlap(&offers, nothing.missing()).max(by_packing(problem, &offers))
+    by_best_rates(&nothing, &offers).max(by_packing(problem, &offers))
 }
 
 /// Fitness is the sum over all ticks of what is still uncovered. Choose parts of the elements so
@@ -73,7 +73,7 @@ fn by_packing(problem: &Problem, offers: &[Offer]) -> Fitness {
         let stretch = (tick / 256).max(1);
         let last = (tick + stretch - 1) as f64;
         let uncovered = lines.iter().map(|(rate, packed)| packed - rate * last).fold(0.0, f64::max);
-        let uncovered = (uncovered * (1.0 - 1e-8) - ROUNDING_MARGIN).ceil() as u64;
+        let uncovered = (uncovered * ROUNDED_DOWN - ROUNDING_MARGIN).ceil() as u64;
         if uncovered == 0 {
             return fitness;
         }

@@ -2,7 +2,7 @@
 //!
 //! Four rules prune it, and each leaves an optimal order standing:
 //! - A test is dropped where another that is no dearer adds all that it adds.
-//! - Gain per cost never rises along an optimal order, or swapping two neighbours would be better.
+//! - A test cannot come next if the order would be better with it at an earlier place.
 //! - A state that was reached before at no greater fitness has been searched.
 //! - A state is left when its bound cannot beat the best cover.
 
@@ -23,9 +23,18 @@ const DEEPEST: usize = 2000;
 pub(super) fn exhaust(problem: &mut Problem, best: &mut Cover) -> bool {
     let suite = problem.suite;
     let Some(bits) = suite.bits() else { return false };
-    let all: Vec<Offer> = (0..suite.len()).map(|test| Offer { gain: 0, cost: 0, test }).collect();
+    let all: Vec<Waiting> =
+        (0..suite.len()).map(|test| Waiting { offer: Offer { gain: 0, cost: 0, test }, regret: 0 }).collect();
     let mut search = Search { problem, bits, best, path: Vec::new(), reached: HashMap::default() };
     search.visit(&Covered::nothing(suite), 0, &all).is_some()
+}
+
+/// A test that is not on the path.
+#[derive(Clone, Copy)]
+struct Waiting {
+    offer: Offer,
+    /// How much better the fitness would be with it at the best earlier place than next.
+    regret: i64,
 }
 
 struct Search<'a, 'p> {
@@ -38,7 +47,7 @@ struct Search<'a, 'p> {
 
 impl Search<'_, '_> {
     /// `None` once the work is spent.
-    fn visit(&mut self, covered: &Covered, fitness: Fitness, earlier_offers: &[Offer]) -> Option<()> {
+    fn visit(&mut self, covered: &Covered, fitness: Fitness, earlier: &[Waiting]) -> Option<()> {
         if fitness >= self.best.fitness {
             return Some(());
         }
@@ -49,22 +58,21 @@ impl Search<'_, '_> {
         if self.was_reached(covered, fitness) {
             return Some(());
         }
-        let mut offers = self.undominated(covered, earlier_offers)?;
-        offers.sort_unstable_by_key(|&offer| Reverse(offer));
-        if fitness + bound::without_overlap(&offers, covered.missing()) >= self.best.fitness {
+        let mut waiting = self.undominated(covered, earlier)?;
+        waiting.sort_unstable_by_key(|waiting| Reverse(waiting.offer));
+        let offers: Vec<Offer> = waiting.iter().map(|waiting| waiting.offer).collect();
+        self.problem.spend(2 * offers.len() * self.bits.words());
+        if fitness + bound::by_best_rates(covered, &offers) >= self.best.fitness {
             return Some(());
         }
         // A test that costs nothing delays nothing, so there is no choice to make.
-        let choices = if offers[0].cost == 0 { &offers[..1] } else { &offers };
-        for &offer in choices {
-            if self.path.last().is_some_and(|previous| offer.compare_ratio(previous).is_gt()) {
-                continue;
-            }
+        let choices = if offers[0].cost == 0 { &waiting[..1] } else { &waiting };
+        for &Waiting { offer, .. } in choices.iter().filter(|waiting| waiting.regret <= 0) {
             let mut next = covered.clone();
             next.add(offer.test);
             self.path.push(offer);
             (self.path.len() < DEEPEST).then_some(())?;
-            self.visit(&next, fitness + covered.missing() * offer.cost, &offers)?;
+            self.visit(&next, fitness + covered.missing() * offer.cost, &waiting)?;
             self.path.pop();
         }
         Some(())
@@ -82,21 +90,26 @@ impl Search<'_, '_> {
         false
     }
 
-    fn undominated(&mut self, covered: &Covered, earlier_offers: &[Offer]) -> Option<Vec<Offer>> {
-        let offers = earlier_offers.iter().map(|earlier| self.problem.offer(covered, earlier.test));
-        let mut offers: Vec<Offer> = offers.filter(|offer| offer.gain > 0).collect();
-        offers.sort_unstable_by_key(|offer| (Reverse(offer.gain), offer.cost, offer.test));
-        let mut kept: Vec<Offer> = Vec::new();
-        for offer in offers {
+    /// The tests of the state before, as they stand after the path's last step.
+    fn undominated(&mut self, covered: &Covered, earlier: &[Waiting]) -> Option<Vec<Waiting>> {
+        let step = self.path.last().copied();
+        let waiting = earlier.iter().map(|&Waiting { offer, regret }| {
+            let by_swapping = step.map_or(0, |step| (offer.gain * step.cost) as i64 - (step.gain * offer.cost) as i64);
+            Waiting { offer: self.problem.offer(covered, offer.test), regret: regret.max(0) + by_swapping }
+        });
+        let mut waiting: Vec<Waiting> = waiting.filter(|waiting| waiting.offer.gain > 0).collect();
+        waiting.sort_unstable_by_key(|Waiting { offer, .. }| (Reverse(offer.gain), offer.cost, offer.test));
+        let mut kept: Vec<Waiting> = Vec::new();
+        for candidate @ Waiting { offer, .. } in waiting {
             let adds_all = |other: &Offer| {
                 let rows = self.bits.row(offer.test).iter().zip(self.bits.row(other.test));
                 rows.zip(covered.words()).all(|((own, other), done)| own & !other & !done == 0)
             };
-            let dominator = kept.iter().position(|other| other.cost <= offer.cost && adds_all(other));
+            let dominator = kept.iter().position(|other| other.offer.cost <= offer.cost && adds_all(&other.offer));
             self.problem.spend(2 * dominator.unwrap_or(kept.len()));
             (self.problem.work > 0).then_some(())?;
             if dominator.is_none() {
-                kept.push(offer);
+                kept.push(candidate);
             }
         }
         Some(kept)

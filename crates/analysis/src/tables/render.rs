@@ -8,6 +8,8 @@ use super::table::{Part, Table};
 
 /// LaTeX cannot break a table across pages without a further package, so long ones are cut.
 const LINES_A_FLOAT: usize = 40;
+/// LaTeX holds only so many floats that wait for a place.
+const WAITING_FLOATS: usize = 12;
 /// About as many characters as fit across a page.
 const PAGE_WIDTH: usize = 84;
 
@@ -52,12 +54,16 @@ fn markdown_text(text: &str) -> String {
 fn latex(table: &Table) -> String {
     let mut text = String::from("% Needs \\usepackage{booktabs}.\n");
     let line = |cells: Vec<String>| format!("{} \\\\\n", cells.join(" & "));
+    let mut floats = 0;
     for (number, part) in table.parts.values().enumerate() {
-        let (alignment, lines_a_row, is_wide) = layout(part);
+        let (alignment, lines_a_row, size) = layout(part);
         for (chunk, rows) in part.rows.chunks((LINES_A_FLOAT / lines_a_row).max(1)).enumerate() {
+            floats += 1;
+            if floats % WAITING_FLOATS == 0 {
+                text += "\\clearpage\n";
+            }
             let about = if part.caption.is_empty() { String::new() } else { format!(". {}", part.caption) };
             let caption = latex_text(&format!("{}{about}{}", table.title, if chunk > 0 { " (continued)" } else { "" }));
-            let size = if is_wide { "\\scriptsize\\setlength{\\tabcolsep}{3pt}" } else { "\\footnotesize" };
             _ = writeln!(text, "\n\\begin{{table}}[!htbp]\n\\centering{size}\n\\caption{{{caption}}}");
             _ = writeln!(text, "\\label{{tab:{}-{}-{}}}", table.name, number + 1, chunk + 1);
             _ = writeln!(text, "\\begin{{tabular}}{{{alignment}}}\n\\toprule");
@@ -66,16 +72,12 @@ fn latex(table: &Table) -> String {
             text.extend(rows.iter().map(|row| line(row.iter().map(|field| latex_text(&field.shown)).collect())));
             text += "\\bottomrule\n\\end{tabular}\n\\end{table}\n";
         }
-        // LaTeX holds only so many floats that wait for a place.
-        if part.rows.len() > LINES_A_FLOAT || number % 8 == 7 {
-            text += "\\clearpage\n";
-        }
     }
     text
 }
 
-/// The column types, the most lines that a row takes, and whether it needs small type.
-fn layout(part: &Part) -> (String, usize, bool) {
+/// The column types, the most lines that a row takes, and the size of type in which it fits.
+fn layout(part: &Part) -> (String, usize, &'static str) {
     const PROSE: usize = 36;
     let widest = |column: usize| {
         let cells = part.rows.iter().map(|row| &row[column].shown).chain([&part.headings[column]]);
@@ -90,8 +92,12 @@ fn layout(part: &Part) -> (String, usize, bool) {
         false => "l".into(),
     };
     let lines = prose.iter().max().map_or(1, |widest| widest.div_ceil(room));
-    let is_wide = rest.iter().sum::<usize>() + room * prose.len() > PAGE_WIDTH;
-    (widths.iter().zip(is_numeric(part)).map(column).collect(), lines, is_wide)
+    let size = match rest.iter().sum::<usize>() + room * prose.len() {
+        width if width <= PAGE_WIDTH => "\\footnotesize\\setlength{\\tabcolsep}{3.5pt}",
+        width if width <= PAGE_WIDTH + 8 => "\\scriptsize\\setlength{\\tabcolsep}{2.5pt}",
+        _ => "\\tiny\\setlength{\\tabcolsep}{2pt}",
+    };
+    (widths.iter().zip(is_numeric(part)).map(column).collect(), lines, size)
 }
 
 fn latex_text(text: &str) -> String {

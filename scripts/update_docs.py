@@ -1,0 +1,121 @@
+"""Fills the marked tables in the docs from results/. With --check, fails where one is outdated."""
+
+import csv
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+PAGES = ["README.md", "docs/findings.md"]
+MARKED = re.compile(r"(<!-- table: ([^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+VERDICTS = {"true": "Holds", "false": "**Does not hold**", "untested": "Not tested"}
+Row = dict[str, str]
+
+
+def read(study: str, name: str, **wanted: str) -> list[Row]:
+    with (ROOT / "results" / study / "tables" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return [row for row in csv.DictReader(file) if wanted.items() <= row.items()]
+
+
+def labels(study: str) -> dict[str, str]:
+    manifest = json.loads((ROOT / "results" / study / "manifest.json").read_text(encoding="utf-8"))
+    return {entry["name"]: entry["label"] for entry in manifest["spec"]["algorithms"]}
+
+
+def table(headings: list[str], rows: Iterable[list[str]], text_columns: int = 1) -> str:
+    rules = ["---" if column < text_columns else "--:" for column in range(len(headings))]
+    return "".join(f"| {' | '.join(row)} |\n" for row in [headings, rules, *rows])
+
+
+def percent(fraction: str, decimals: int = 2) -> str:
+    return f"{100 * float(fraction):.{decimals}f}"
+
+
+def claims(study: str) -> str:
+    return table(["Claim", "Verdict"], ([row["claim"], VERDICTS[row["holds"]]] for row in read(study, "claims")), 2)
+
+
+def failures(study: str) -> str:
+    rows = read(study, "claims", holds="false")
+    return "".join(f"- *{row['claim']}.* {row['evidence']}\n" for row in rows)
+
+
+def means(study: str) -> str:
+    rows: dict[tuple[str, str], list[str]] = {}
+    for row in read(study, "means"):
+        rows.setdefault((row["subject"], row["suites"]), []).append(percent(row["mean"]))
+    return table(["Subject", "Suites", *labels(study).values()], ([*key, *row] for key, row in rows.items()), 2)
+
+
+def by_algorithm(study: str, rows: list[Row], cell: Callable[[Row], str]) -> str:
+    columns = dict.fromkeys(f"{row['group']}, {row['suites']}" for row in rows)
+    lines = [[label, *(cell(row) for row in rows if row["algorithm"] == name)] for name, label in labels(study).items()]
+    return table(["Algorithm", *columns], lines)
+
+
+def scores(study: str, metric: str) -> str:
+    return by_algorithm(study, read(study, "summary", metric=metric), lambda row: percent(row["mean"]))
+
+
+def gaps(study: str) -> str:
+    def cell(row: Row) -> str:
+        return f"{percent(row['mean_gap'], 3)} ({percent(row['reaches_bound'], 0)}%)"
+
+    return by_algorithm(study, read(study, "optimality"), cell)
+
+
+def upsets(study: str) -> str:
+    rows = [row for row in read(study, "optimality") if float(row["beats_reference"]) > 0]
+    lines = [
+        [row["group"], row["suites"], labels(study)[row["algorithm"]], percent(row["beats_reference"])] for row in rows
+    ]
+    return table(["Group", "Suites", "Algorithm", "Runs that beat Optimal (%)"], lines, 3)
+
+
+def effects(study: str, metric: str, a: str, b: str) -> str:
+    lines = []
+    intervals = read(study, "intervals", metric=metric, algorithm=a, minus=b)
+    for test, interval in zip(read(study, "paired", metric=metric, a=a, b=b), intervals, strict=True):
+        mean, low, high = (percent(interval[key]) for key in ("mean", "low", "high"))
+        lines.append([test["group"], test["suites"], mean, f"{low} to {high}", f"{float(test['a12']):.2f}"])
+    return table(["Group", "Suites", "Difference", "95% interval", "A12"], lines, 2)
+
+
+def landscape(study: str, criterion: str) -> str:
+    rows = read(study, "landscape", criterion=criterion)
+    lines = [
+        [row["subject"], row["suites"], row["climbs"], row["optima"], percent(row["mean_distance"])] for row in rows
+    ]
+    return table(["Subject", "Suites", "Climbs", "Distinct optima", "Mean points below the best"], lines, 2)
+
+
+def variants(study: str) -> str:
+    rows = read(study, "variants", changed="true")
+    return table(
+        ["Choice", "Claim", "Becomes"], ([row["variant"], row["claim"], VERDICTS[row["holds"]]] for row in rows), 3
+    )
+
+
+MAKERS: list[Callable[..., str]] = [claims, failures, means, scores, gaps, upsets, effects, landscape, variants]
+
+
+def filled(marked: re.Match[str]) -> str:
+    name, *arguments = marked[2].split()
+    maker = next(maker for maker in MAKERS if maker.__name__ == name)
+    return f"{marked[1]}\n{maker(*arguments)}\n{marked[3]}"
+
+
+def main() -> None:
+    for page in PAGES:
+        old = (ROOT / page).read_text(encoding="utf-8")
+        new = MARKED.sub(filled, old)
+        if "--check" not in sys.argv:
+            (ROOT / page).write_text(new, encoding="utf-8")
+        elif new != old:
+            sys.exit(f"{page} is outdated: run python3 scripts/update_docs.py")
+
+
+if __name__ == "__main__":
+    main()
