@@ -78,17 +78,16 @@ def effects(study: str, metric: str, a: str, b: str) -> str:
     lines = []
     intervals = read(study, "intervals", metric=metric, algorithm=a, minus=b)
     for test, interval in zip(read(study, "paired", metric=metric, a=a, b=b), intervals, strict=True):
-        mean, low, high = (percent(interval[key]) for key in ("mean", "low", "high"))
+        mean, low, high = (percent(interval[key], 3) for key in ("mean", "low", "high"))
         lines.append([test["group"], test["suites"], mean, f"{low} to {high}", f"{float(test['a12']):.2f}"])
     return table(["Group", "Suites", "Difference", "95% interval", "A12"], lines, 2)
 
 
 def landscape(study: str, criterion: str) -> str:
+    keys = ["subject", "suites", "climbs", "optima", "scores"]
     rows = read(study, "landscape", criterion=criterion)
-    lines = [
-        [row["subject"], row["suites"], row["climbs"], row["optima"], percent(row["mean_distance"])] for row in rows
-    ]
-    return table(["Subject", "Suites", "Climbs", "Distinct optima", "Mean points below the best"], lines, 2)
+    lines = [[*(row[key] for key in keys), percent(row["mean_distance"])] for row in rows]
+    return table([*map(str.capitalize, keys), "Mean points below the best"], lines, 2)
 
 
 def variants(study: str) -> str:

@@ -173,8 +173,10 @@ fn the_exact_search_says_what_it_proved_and_no_order_passes_its_bound() {
     assert_eq!(gaps[0]["algorithm"], "additional");
     assert!((number(&gaps[0], "reaches_bound") - reached).abs() < 1e-12);
     let climbs = lab.rows("out/landscape.csv");
-    let optima = HashSet::<&String>::from_iter(climbs[..20].iter().map(|climb| &climb["optimum"])).len();
-    assert_eq!(lab.rows("out/tables/landscape.csv")[0]["optima"], optima.to_string());
+    for (stored, counted) in [("optimum", "optima"), ("score", "scores")] {
+        let distinct = HashSet::<&String>::from_iter(climbs[..20].iter().map(|climb| &climb[stored])).len();
+        assert_eq!(lab.rows("out/tables/landscape.csv")[0][counted], distinct.to_string());
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! How far orders are from the best one, and how many local optima there are.
 
+use std::collections::HashSet;
+
 use super::table::{Field, Table, suites_label};
 use crate::results::Results;
 use crate::scope::Scope;
@@ -54,21 +56,24 @@ pub fn landscape(results: &Results, everything: &Scope) -> Table {
     let mut table = Table::new(
         "landscape",
         "Local optima",
-        "subject,suites,criterion,climbs,optima,best,least_distance,mean_distance,max_distance",
+        "subject,suites,criterion,climbs,optima,scores,best,least_distance,mean_distance,max_distance",
         "Hill climbs from random starts on each first suite. Two climbs end in the same optimum if every element is \
-        first covered at the same position. Distances are in percentage points below the best score that any climb or \
-        algorithm has on that suite.",
+        first covered at the same position, and different optima can share a score. Distances are in percentage \
+        points below the best score that any climb or algorithm has on that suite.",
     );
     for scope in everything.split(&["subject", "suites", "criterion"]) {
         let Some((climbs, best)) = results.landscape(&scope.0) else { continue };
         let distances = || climbs.iter().map(|climb| best - climb.0);
         let optima = climbs.iter().map(|climb| climb.1 as usize).max().unwrap_or_default();
-        let mut row = vec![Field::count(climbs.len()), Field::count(optima), Field::percent(best)];
+        let scores: HashSet<u64> = climbs.iter().map(|climb| climb.0.to_bits()).collect();
+        let mut row = Vec::from([climbs.len(), optima, scores.len()].map(Field::count));
+        row.push(Field::percent(best));
         row.extend([distances().reduce(f64::min), mean(distances()), distances().reduce(f64::max)].map(Field::percent));
         let (cell, criterion) = (scope.cell(), scope.place().criterion);
         table.record(&[&cell.subject, &cell.suites, criterion], &row);
         let keys = [&cell.subject, &suites_label(&scope), criterion].map(Field::text);
-        let headings = ["Subject", "Suites", "Criterion", "Climbs", "Optima", "Best", "Nearest", "Mean", "Furthest"];
+        let headings =
+            ["Subject", "Suites", "Criterion", "Climbs", "Optima", "Scores", "Best", "Nearest", "Mean", "Furthest"];
         table.show(String::new(), &headings, [&keys[..], &row].concat());
     }
     table
