@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Runs the two example algorithms. Each is Additional Greedy under another name up to full
-# coverage, so each must have its scores.
+# Runs the two example algorithms. Up to full coverage each is Additional Greedy, the Rust one at
+# power 0, so each must have its scores.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 

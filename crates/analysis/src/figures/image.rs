@@ -53,7 +53,7 @@ fn tree(svg: &str) -> usvg::Tree {
     usvg::Tree::from_str(svg, &usvg::Options { fontdb: FONTS.clone(), ..usvg::Options::default() }).expect(OWN_SVG)
 }
 
-/// Flat colours compress best unfiltered: to a fifth of what tiny-skia's own encoder gives.
+/// Flat colours compress several times better unfiltered than by tiny-skia's own encoder.
 fn png(pixels: &tiny_skia::Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
