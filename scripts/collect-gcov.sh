@@ -20,7 +20,7 @@ echo 'test,cost' >"$out/costs.csv"
 
 while read -r name command; do
     [[ -n $name && $name != \#* ]] || continue
-    [[ $name != .* && $name != *[/,\"]* ]] || fail "$tests: $name cannot name a folder and a row: rename the test"
+    [[ $name != [.=+@-]* && $name != *[/,\"]* ]] || fail "$tests: $name cannot name a folder and a row: rename the test"
     [[ -n $command ]] || fail "$tests: $name has no command: write a name, then a shell command"
     [[ ! -e $out/$name ]] || fail "$tests: the name $name is taken"
     mkdir -- "$out/$name" "$scratch/counts"

@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
 # Installs forerun from a git URL and from its packages, and runs the studies outside the checkout.
-# It installs what is committed.
+# It installs what is committed, and builds in the checkout's target folder.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
-# Both installations build in the checkout's target folder, and so share their dependencies.
-git clone --quiet "$checkout" "$scratch/clone"
-git -C "$scratch/clone" switch --quiet --create installed
+# A repository of one commit stands in for the checkout, which may be shallow or on no branch.
+git init --quiet --initial-branch main "$scratch/clone"
+git -C "$checkout" archive HEAD | tar --extract --directory "$scratch/clone"
+git -C "$scratch/clone" add --all
+git -C "$scratch/clone" -c user.name=forerun -c user.email= commit --quiet --message 'To install'
 cargo install --quiet --locked --git "file://$scratch/clone" --root "$scratch/from-git" forerun
 
 cd "$scratch/clone"
