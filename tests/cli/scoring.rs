@@ -28,6 +28,11 @@ fn several_orders_are_compared_and_plotted() {
     let said = lab.run("score m.csv --order best.txt --order slow.txt --plot curves.svg");
     assert_eq!(said.out, "best.txt: APxC 74.00%\nslow.txt: APxC 86.00%\n");
     assert!(said.out.lines().all(|label| lab.read("curves.svg").contains(label)));
+    let pdf = |_| {
+        lab.run("score m.csv --order best.txt --order slow.txt --plot curves.pdf");
+        std::fs::read(lab.path("curves.pdf")).unwrap()
+    };
+    assert_eq!(std::collections::HashSet::<Vec<u8>>::from_iter((0..10).map(pdf)).len(), 1);
     lab.refuses("score m.csv --order best.txt --plot m.csv", 2, &[".svg"]);
 }
 

@@ -1,4 +1,4 @@
-//! Coverage curves of given orders, with the area under each shaded.
+//! Coverage curves of given orders, with the area under one or two shaded.
 
 use super::axis::{Axis, Spacing};
 use super::canvas::Point;
@@ -12,7 +12,7 @@ pub fn plot_curves(title: &str, x_label: &str, curves: &[(String, &[Point])]) ->
     let line = |(label, points): &(String, &[Point])| Line {
         label: label.clone(),
         points: points.iter().map(in_percent).collect(),
-        is_shaded: true,
+        is_shaded: curves.len() <= 2,
         ..Line::default()
     };
     let found = if let [(_, a), (_, b)] = curves { crossings(a, b) } else { Vec::new() };

@@ -186,7 +186,11 @@ fn draw_box(canvas: &Canvas, boxplot: &Boxplot, y: f64, place: impl Fn(f64) -> f
 fn shade(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Point) {
     let feet = [line.points.last(), line.points.first()].into_iter().flatten().map(|point| (point.0, 0.0));
     let outline: Vec<Point> = line.points.iter().copied().chain(feet).map(place).collect();
-    canvas.fill(&outline, PALETTE[style % PALETTE.len()], 0.13);
+    // The lower area is opaque, since svg2pdf writes several opacities in an order that differs from run to run.
+    match style {
+        0 => canvas.fill(&outline, SHADE, 1.0),
+        _ => canvas.fill(&outline, PALETTE[style % PALETTE.len()], 0.13),
+    }
 }
 
 fn draw_line(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Point) {

@@ -65,7 +65,7 @@ fn latex(table: &Table) -> String {
             let about = if part.caption.is_empty() { String::new() } else { format!(". {}", part.caption) };
             let caption = latex_text(&format!("{}{about}{}", table.title, if chunk > 0 { " (continued)" } else { "" }));
             _ = writeln!(text, "\n\\begin{{table}}[!htbp]\n\\centering{size}\n\\caption{{{caption}}}");
-            _ = writeln!(text, "\\label{{tab:{}-{}-{}}}", table.name, number + 1, chunk + 1);
+            _ = writeln!(text, "\\label{{tab:{}-{}-{}}}\\smallskip", table.name, number + 1, chunk + 1);
             _ = writeln!(text, "\\begin{{tabular}}{{{alignment}}}\n\\toprule");
             text += &line(part.headings.iter().map(|heading| latex_text(heading)).collect());
             text += "\\midrule\n";
