@@ -139,7 +139,10 @@ fn draw(canvas: &Canvas, panel: &Panel, whole: Frame, box_labels: &IndexSet<&str
             let (x, y) = place(*point);
             canvas.ring((x, y), 20);
             canvas.line(&[(x, y + 20.0), (x, y + 100.0)], INK, 2);
-            canvas.text(label, (x, y + 126.0), Align::Centre, Size::Label, 2.0 * (frame.right - x).min(x - frame.left));
+            // Curves rise to the right, so that side is clear where there is room on it.
+            let has_room = frame.right - x > text_width(label, Size::Label);
+            let (start, align) = if has_room { (x - 14.0, Align::Left) } else { (x + 14.0, Align::Right) };
+            canvas.text(label, (start, y + 126.0), align, Size::Label, length);
         }
     }
     canvas.rectangle([(frame.left, frame.top), (frame.right, frame.bottom)], None);
