@@ -85,7 +85,7 @@ impl Score {
             format!("{}: {} {}%", path.display(), self.inputs.label(objective.metric(), coverage), percent(score))
         };
         let labels = self.orders.iter().zip(orders).map(label);
-        plot_curves("", x_label, &labels.zip(curves.iter().map(Vec::as_slice)).collect::<Vec<_>>())
+        plot_curves(x_label, &labels.zip(curves.iter().map(Vec::as_slice)).collect::<Vec<_>>())
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use forerun_algorithms::{Algorithm, Context, Failure, Invalid, Order};
-use forerun_model::{Suite, Test};
+use forerun_model::{Suite, Test, is_permutation};
 use serde::{Deserialize, Serialize};
 
 use crate::process::Process;
@@ -95,9 +95,7 @@ fn permutation(answer: &[u8], tests: usize) -> Result<Vec<Test>, String> {
     let shown = || String::from_utf8_lossy(&answer[..answer.len().min(200)]).trim().replace(char::is_control, " ");
     let order: Vec<Test> = serde_json::from_slice(answer)
         .map_err(|_| format!("printed `{}`, which is not a JSON list of positions", shown()))?;
-    let mut sorted = order.clone();
-    sorted.sort_unstable();
-    match sorted.into_iter().eq(0..tests) {
+    match is_permutation(&order, tests) {
         true => Ok(order),
         false => Err(format!("answered `{}`, which is no permutation of the {tests} positions from 0", shown())),
     }

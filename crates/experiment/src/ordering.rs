@@ -4,7 +4,7 @@ use std::fmt;
 
 use forerun_algorithms::{Algorithm, Context, Meter};
 use forerun_formats::{Coverage, counted_tests};
-use forerun_model::{Covered, Matrix, Rng, Suite, Test};
+use forerun_model::{Covered, Matrix, Rng, Suite, Test, is_permutation};
 use indexmap::IndexMap;
 
 pub struct Ordering<'a> {
@@ -65,9 +65,7 @@ impl Ordering<'_> {
         let meter = Meter::new(None);
         let order = self.algorithm.order(suite, Context::new(Rng::named(self.seed, &["order"]), &meter, names));
         let order: Vec<Test> = order.map_err(|failure| failure.to_string())?.take(suite.len() + 1).collect();
-        let mut sorted = order.clone();
-        sorted.sort_unstable();
-        sorted.into_iter().eq(0..suite.len()).then_some(order).ok_or_else(|| "its order is no permutation".into())
+        is_permutation(&order, suite.len()).then_some(order).ok_or_else(|| "its order is no permutation".into())
     }
 }
 

@@ -17,3 +17,10 @@ pub use suite::Suite;
 
 /// A test's position in its suite, from 0.
 pub type Test = usize;
+
+/// Whether `order` holds each of a suite's `tests` once.
+pub fn is_permutation(order: &[Test], tests: usize) -> bool {
+    let mut sorted = order.to_vec();
+    sorted.sort_unstable();
+    sorted.into_iter().eq(0..tests)
+}

@@ -81,6 +81,11 @@ impl Suite {
         self.rows.row(test)
     }
 
+    /// For each merged element, the tests that cover it.
+    pub fn tests_by_element(&self) -> Matrix {
+        self.rows.transposed()
+    }
+
     /// The rows as bit sets, where the suite is small or dense enough to afford them.
     #[inline]
     pub fn bits(&self) -> Option<&BitRows> {

@@ -49,7 +49,7 @@ impl<'a, P: Position> Judge<'a, P> {
             vectors,
             elements_from: suite.len().next_multiple_of(P::LANES),
             weights,
-            tests_by_element: Matrix::columns_of(suite.weights().len(), (0..suite.len()).map(|test| suite.row(test))),
+            tests_by_element: suite.tests_by_element(),
             finish: vec![0; suite.len()],
             crossover: Crossover::new(suite.len()),
         }

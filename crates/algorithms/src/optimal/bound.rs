@@ -1,7 +1,5 @@
 //! Lower bounds on the fitness of any order.
 
-use std::cmp::Reverse;
-
 use forerun_model::{Covered, Fitness, Matrix};
 
 use super::Problem;
@@ -32,9 +30,7 @@ pub(super) fn by_best_rates(covered: &Covered, offers: &[Offer]) -> Fitness {
 /// The better of two bounds for the whole suite.
 pub(super) fn of_suite(problem: &mut Problem) -> Fitness {
     let nothing = Covered::nothing(problem.suite);
-    let offers = (0..problem.suite.len()).map(|test| problem.offer(&nothing, test));
-    let mut offers: Vec<Offer> = offers.filter(|offer| offer.gain > 0).collect();
-    offers.sort_unstable_by_key(|&offer| Reverse(offer));
+    let offers = problem.offers(&nothing);
     by_best_rates(&nothing, &offers).max(by_packing(problem, &offers))
 }
 

@@ -1,6 +1,5 @@
 //! Local search on a cover: move a test forward, or exchange one for another.
 
-use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use forerun_model::{Covered, Fitness};
@@ -19,9 +18,7 @@ pub(super) fn improve(problem: &mut Problem, cover: &mut Cover) {
         let mut covered = Covered::nothing(problem.suite);
         let (mut position, mut prefix_fitness) = (0, 0);
         while position < cover.steps.len() {
-            let offers = (0..problem.suite.len()).map(|test| problem.offer(&covered, test));
-            let mut offers: Vec<Offer> = offers.filter(|offer| offer.gain > 0).collect();
-            offers.sort_unstable_by_key(|&offer| Reverse(offer));
+            let offers = problem.offers(&covered);
             for (&offer, exchanges) in offers.iter().take(TRIED).flat_map(|offer| [(offer, false), (offer, true)]) {
                 if problem.work == 0 {
                     return;

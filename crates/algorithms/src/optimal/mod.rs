@@ -2,6 +2,8 @@ mod bound;
 mod improve;
 mod search;
 
+use std::cmp::Reverse;
+
 use forerun_model::{Covered, Fitness, Objective, Rng, Suite, Test};
 use serde::Deserialize;
 
@@ -58,6 +60,14 @@ impl Problem<'_> {
         self.meter.count(1);
         self.spend(covered.words().len() + self.suite.row(test).len().min(gain as usize));
         Offer { gain, cost: self.objective.cost(self.suite, test), test }
+    }
+
+    /// Of every test that adds something, best first.
+    fn offers(&mut self, covered: &Covered) -> Vec<Offer> {
+        let offers = (0..self.suite.len()).map(|test| self.offer(covered, test));
+        let mut offers: Vec<Offer> = offers.filter(|offer| offer.gain > 0).collect();
+        offers.sort_unstable_by_key(|&offer| Reverse(offer));
+        offers
     }
 
     fn cover(&self, mut order: impl Iterator<Item = Test>) -> Cover {

@@ -7,7 +7,7 @@ use crate::stats::{settled, sorted};
 use crate::words;
 
 /// Draws labelled curves whose coordinates run from 0 to 1. A single crossing of two is marked.
-pub fn plot_curves(title: &str, x_label: &str, curves: &[(String, &[Point])]) -> String {
+pub fn plot_curves(x_label: &str, curves: &[(String, &[Point])]) -> String {
     let in_percent = |&(x, y): &Point| (100.0 * x, 100.0 * y);
     let line = |(label, points): &(String, &[Point])| Line {
         label: label.clone(),
@@ -20,7 +20,7 @@ pub fn plot_curves(title: &str, x_label: &str, curves: &[(String, &[Point])]) ->
     let marks = found.iter().filter(|_| found.len() == 1).map(mark).collect();
     let [x, y] = [x_label, "Covered (%)"].map(|label| Axis::new(label, Spacing::Linear, [0.0, 100.0].into_iter()));
     let content = Content::Lines { y, lines: curves.iter().map(line).collect(), marks };
-    pages(&[vec![Panel { title: title.into(), x, content }]], 1).remove(0)
+    pages(&[vec![Panel { title: String::new(), x, content }]], 1).remove(0)
 }
 
 pub fn area(curve: &[Point]) -> f64 {

@@ -132,7 +132,7 @@ fn draw_example(results: &Results, example: &Example) -> Drawing {
         let curve = results.example_curve(&example.name, order);
         (format!("{}: {metric} {}%", order.join(" "), words::percent(curves::area(curve))), curve)
     };
-    let svg = plot_curves("", "Tests run (%)", &example.orders.iter().map(curve).collect::<Vec<_>>());
+    let svg = plot_curves("Tests run (%)", &example.orders.iter().map(curve).collect::<Vec<_>>());
     let caption = format!("{} The area under a curve is its score.", example.caption).trim().into();
     Drawing { name: example.name.clone(), caption, svg }
 }

@@ -65,9 +65,10 @@ pub fn read(table: Table, collector: &mut Collector) -> Result<()> {
         ));
     }
     let least = [Some(name), Some(element), file, count].into_iter().flatten().max().unwrap_or(1) + 1;
+    let most = top.width().max(least);
     let (path, mut elements, mut tests) = (table.text.path.clone(), NameList::default(), Vec::new());
     table.for_each_row(start + usize::from(has_header), |row| {
-        row.check_width(least, top.width().max(least))?;
+        row.check_width(least, most)?;
         let test = collector.test(row.cell(name))?;
         let covered = row.cell(element);
         if covered.contains(&b'\n') {
