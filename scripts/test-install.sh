@@ -1,8 +1,13 @@
 #!/usr/bin/env bash
 # Installs forerun from a git URL and from its packages, and runs the studies outside the checkout.
-# It installs what is committed, and builds in the checkout's target folder.
+# It installs what is committed.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
+
+# Dependencies are kept between runs. Cargo would also take forerun's crates from the last commit
+# that was installed, whose checkout never changes.
+CARGO_TARGET_DIR+=/install
+cargo clean --quiet --release --workspace --manifest-path "$checkout/Cargo.toml"
 
 # A repository of one commit stands in for the checkout, which may be shallow or on no branch.
 git init --quiet --initial-branch main "$scratch/clone"
