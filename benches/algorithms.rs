@@ -8,9 +8,14 @@ use forerun_formats::{Coverage, ExtraTests, Options};
 
 fn suite(draw: fn(&Suite, &mut Rng) -> Vec<Test>) -> Suite {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/space");
-    let options = Options { criterion: "decision", ..Options::default() };
+    let options = Options {
+        criterion: "decision",
+        ..Options::default()
+    };
     let mut coverage = Coverage::read(std::slice::from_ref(&folder), options).unwrap();
-    coverage.read_costs(&folder.join("costs.csv.gz"), ExtraTests::Ignore).unwrap();
+    coverage
+        .read_costs(&folder.join("costs.csv.gz"), ExtraTests::Ignore)
+        .unwrap();
     let pool = Suite::new(&coverage.matrix, coverage.costs.as_deref());
     pool.subset(&draw(&pool, &mut Rng::named(1, &[])))
 }
@@ -20,26 +25,52 @@ fn kinds() -> Vec<&'static str> {
 }
 
 fn measure(bencher: divan::Bencher, suite: &Suite, kind: &str, vectors: Vectors) {
-    let algorithm = Registry::default().build(kind, &serde_json::json!({})).unwrap();
+    let algorithm = Registry::default()
+        .build(kind, &serde_json::json!({}))
+        .unwrap();
     bencher.bench_local(|| {
         let meter = Meter::new(None);
-        algorithm.order(suite, Context { vectors, ..Context::new(Rng::named(1, &[]), &meter, &[]) }).unwrap().count()
+        algorithm
+            .order(
+                suite,
+                Context {
+                    vectors,
+                    ..Context::new(Rng::named(1, &[]), &meter, &[])
+                },
+            )
+            .unwrap()
+            .count()
     });
 }
 
 #[divan::bench(args = kinds(), max_time = 1)]
 fn small(bencher: divan::Bencher, kind: &str) {
-    measure(bencher, &suite(forerun_suites::additive), kind, Vectors::widest());
+    measure(
+        bencher,
+        &suite(forerun_suites::additive),
+        kind,
+        Vectors::widest(),
+    );
 }
 
 #[divan::bench(args = kinds(), max_time = 1)]
 fn large(bencher: divan::Bencher, kind: &str) {
-    measure(bencher, &suite(forerun_suites::cumulative), kind, Vectors::widest());
+    measure(
+        bencher,
+        &suite(forerun_suites::cumulative),
+        kind,
+        Vectors::widest(),
+    );
 }
 
 #[divan::bench(args = Vectors::available(), max_time = 1)]
 fn large_genetic_by_vectors(bencher: divan::Bencher, vectors: Vectors) {
-    measure(bencher, &suite(forerun_suites::cumulative), "genetic", vectors);
+    measure(
+        bencher,
+        &suite(forerun_suites::cumulative),
+        "genetic",
+        vectors,
+    );
 }
 
 fn main() {

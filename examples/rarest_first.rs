@@ -18,13 +18,26 @@ impl Algorithm for RarestFirst {
         let mut remaining: Vec<Test> = (0..suite.len()).collect();
         let mut worths: Vec<f64> = Vec::new();
         for (element, &weight) in suite.weights().iter().enumerate() {
-            let holders = remaining.iter().filter(|&&test| suite.covers(test, element)).count();
+            let holders = remaining
+                .iter()
+                .filter(|&&test| suite.covers(test, element))
+                .count();
             worths.push(f64::from(weight) / (holders as f64).powf(self.power));
         }
         Ok(Box::new(std::iter::from_fn(move || {
-            let gain = |test: Test| suite.row(test).iter().map(|&element| worths[element as usize]).sum::<f64>();
-            let best = (0..remaining.len()).min_by(|&a, &b| gain(remaining[b]).total_cmp(&gain(remaining[a])))?;
-            suite.row(remaining[best]).iter().for_each(|&element| worths[element as usize] = 0.0);
+            let gain = |test: Test| {
+                suite
+                    .row(test)
+                    .iter()
+                    .map(|&element| worths[element as usize])
+                    .sum::<f64>()
+            };
+            let best = (0..remaining.len())
+                .min_by(|&a, &b| gain(remaining[b]).total_cmp(&gain(remaining[a])))?;
+            suite
+                .row(remaining[best])
+                .iter()
+                .for_each(|&element| worths[element as usize] = 0.0);
             Some(remaining.remove(best))
         })))
     }

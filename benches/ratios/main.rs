@@ -21,7 +21,13 @@ fn forerun() -> Command {
 #[expect(clippy::zombie_processes, reason = "wait4 waits")]
 fn cost_of(command: &mut Command) -> Cost {
     let start = Instant::now();
-    let ended = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap().wait4().unwrap();
+    let ended = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap()
+        .wait4()
+        .unwrap();
     assert!(ended.status.success(), "{command:?} failed");
     let usage = ended.rusage;
     Cost {
@@ -32,10 +38,16 @@ fn cost_of(command: &mut Command) -> Cost {
 }
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect();
     let is_wanted = |part: &str| arguments.first().is_none_or(|wanted| wanted == part);
     let scratch = tempfile::tempdir().unwrap();
-    println!("Vector instructions: {}", forerun::algorithms::Vectors::widest());
+    println!(
+        "Vector instructions: {}",
+        forerun::algorithms::Vectors::widest()
+    );
     if is_wanted("order") {
         ordering::print_ratios(scratch.path(), arguments.get(1..).unwrap_or_default());
     }

@@ -10,7 +10,13 @@ use serde_json::Value;
 use crate::{cost_of, forerun};
 
 const CRITERIA: [&str; 3] = ["block", "decision", "statement"];
-const SAMPLED: [&str; 5] = ["print_tokens", "print_tokens2", "schedule", "schedule2", "space"];
+const SAMPLED: [&str; 5] = [
+    "print_tokens",
+    "print_tokens2",
+    "schedule",
+    "schedule2",
+    "space",
+];
 const SUITES: usize = 500;
 const SAMPLE: usize = 20;
 const REPETITIONS_ON_SED: f64 = 100.0;
@@ -22,7 +28,13 @@ fn in_checkout(path: &str) -> PathBuf {
 pub fn print_ratios(scratch: &Path) {
     let [one, two] = ["1", "2"].map(|jobs| {
         let spec = in_checkout("experiments/tse.toml");
-        cost_of(forerun().arg("run").arg(spec).args(["--jobs", jobs, "--out"]).arg(scratch.join(jobs)))
+        cost_of(
+            forerun()
+                .arg("run")
+                .arg(spec)
+                .args(["--jobs", jobs, "--out"])
+                .arg(scratch.join(jobs)),
+        )
     });
     let baseline = baseline_seconds(scratch);
     println!("The baseline would take {baseline:.0} CPU-seconds.");
@@ -33,36 +45,84 @@ pub fn print_ratios(scratch: &Path) {
             cost.wall, cost.mebibytes
         );
     }
-    println!("Two threads are {:.2} times as fast as one.", one.wall / two.wall);
+    println!(
+        "Two threads are {:.2} times as fast as one.",
+        one.wall / two.wall
+    );
 }
 
 /// Its algorithms' time alone, without reading, drawing suites or reporting.
 fn baseline_seconds(scratch: &Path) -> f64 {
     let mut rustc = Command::new("rustc");
-    rustc.args(["--edition", "2021", "-O", "-C", "target-cpu=native", "--out-dir"]).arg(scratch);
-    assert!(rustc.arg(in_checkout("benches/literal.rs")).status().unwrap().success());
+    rustc
+        .args([
+            "--edition",
+            "2021",
+            "-O",
+            "-C",
+            "target-cpu=native",
+            "--out-dir",
+        ])
+        .arg(scratch);
+    assert!(
+        rustc
+            .arg(in_checkout("benches/literal.rs"))
+            .status()
+            .unwrap()
+            .success()
+    );
     let literal = |subject: &str, arguments: &[&str]| -> f64 {
         let of_criterion = |criterion: &str| -> f64 {
-            let mut matrix =
-                GzDecoder::new(File::open(in_checkout(&format!("data/{subject}/{criterion}.csv.gz"))).unwrap());
-            std::io::copy(&mut matrix, &mut File::create(scratch.join("m.csv")).unwrap()).unwrap();
+            let mut matrix = GzDecoder::new(
+                File::open(in_checkout(&format!("data/{subject}/{criterion}.csv.gz"))).unwrap(),
+            );
+            std::io::copy(
+                &mut matrix,
+                &mut File::create(scratch.join("m.csv")).unwrap(),
+            )
+            .unwrap();
             let mut literal = Command::new(scratch.join("literal"));
-            let rows = literal.current_dir(scratch).args(["m.csv", "m.csv"]).args(arguments).output().unwrap();
+            let rows = literal
+                .current_dir(scratch)
+                .args(["m.csv", "m.csv"])
+                .args(arguments)
+                .output()
+                .unwrap();
             assert!(rows.status.success());
             let rows = String::from_utf8(rows.stdout).unwrap();
-            rows.lines().skip(1).map(|row| row.rsplit(',').next().unwrap().parse::<f64>().unwrap()).sum()
+            rows.lines()
+                .skip(1)
+                .map(|row| row.rsplit(',').next().unwrap().parse::<f64>().unwrap())
+                .sum()
         };
         CRITERIA.map(of_criterion).iter().sum()
     };
 
-    let mut seconds = literal("sed", &["whole", "1", "100", "300", "greedy,additional,two-optimal"]);
-    seconds += literal("sed", &["whole", "5", "100", "300", "hill-climbing,genetic"]) * REPETITIONS_ON_SED / 5.0;
+    let mut seconds = literal(
+        "sed",
+        &["whole", "1", "100", "300", "greedy,additional,two-optimal"],
+    );
+    seconds += literal(
+        "sed",
+        &["whole", "5", "100", "300", "hill-climbing,genetic"],
+    ) * REPETITIONS_ON_SED
+        / 5.0;
     for subject in SAMPLED {
-        let [population, generations] = if subject == "space" { ["100", "300"] } else { ["50", "100"] };
+        let [population, generations] = if subject == "space" {
+            ["100", "300"]
+        } else {
+            ["50", "100"]
+        };
         for (suites, method) in [("small", "additive"), ("large", "cumulative")] {
-            fs::write(scratch.join("suites.txt"), sample(scratch, subject, suites, method)).unwrap();
-            seconds += literal(subject, &["suites.txt", &SAMPLE.to_string(), population, generations])
-                * (SUITES / SAMPLE) as f64;
+            fs::write(
+                scratch.join("suites.txt"),
+                sample(scratch, subject, suites, method),
+            )
+            .unwrap();
+            seconds += literal(
+                subject,
+                &["suites.txt", &SAMPLE.to_string(), population, generations],
+            ) * (SUITES / SAMPLE) as f64;
         }
     }
     seconds
@@ -77,11 +137,22 @@ fn sample(scratch: &Path, subject: &str, suites: &str, method: &str) -> String {
          algorithm = [{{ kind = 'original' }}]"
     );
     fs::write(scratch.join("suites.toml"), spec).unwrap();
-    cost_of(forerun().current_dir(scratch).args(["run", "suites.toml", "--save-orders"]));
-    let members =
-        |line: &str| serde_json::from_value(serde_json::from_str::<Value>(line).unwrap()["members"].take()).unwrap();
-    let mut all: Vec<Vec<String>> =
-        fs::read_to_string(scratch.join("results/suites/orders.jsonl")).unwrap().lines().map(members).collect();
+    cost_of(
+        forerun()
+            .current_dir(scratch)
+            .args(["run", "suites.toml", "--save-orders"]),
+    );
+    let members = |line: &str| {
+        serde_json::from_value(serde_json::from_str::<Value>(line).unwrap()["members"].take())
+            .unwrap()
+    };
+    let mut all: Vec<Vec<String>> = fs::read_to_string(scratch.join("results/suites/orders.jsonl"))
+        .unwrap()
+        .lines()
+        .map(members)
+        .collect();
     all.sort_by_key(Vec::len);
-    all.chunks(SUITES / SAMPLE).map(|stratum| stratum[stratum.len() / 2].join(" ") + "\n").collect()
+    all.chunks(SUITES / SAMPLE)
+        .map(|stratum| stratum[stratum.len() / 2].join(" ") + "\n")
+        .collect()
 }

@@ -56,10 +56,18 @@ fn excerpt(error: SpecError) -> String {
     // miette pads to a mistake's column, and formatting cannot pad to just any width.
     let is_readable = error.text.lines().all(|line| line.len() < 2000);
     let report = miette::Report::new(diagnostic);
-    let report = if is_readable { report.with_source_code(error.text) } else { report };
+    let report = if is_readable {
+        report.with_source_code(error.text)
+    } else {
+        report
+    };
     let mut text = String::new();
-    _ = GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor()).render_report(&mut text, report.as_ref());
-    text.split_once('\n').map_or(String::new(), |(_, below_the_message)| below_the_message.into())
+    _ = GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor())
+        .render_report(&mut text, report.as_ref());
+    text.split_once('\n')
+        .map_or(String::new(), |(_, below_the_message)| {
+            below_the_message.into()
+        })
 }
 
 impl From<StoreError> for Failure {

@@ -33,23 +33,33 @@ fn format(name: &str) -> serde_json::Result<Format> {
 
 impl Inputs {
     pub fn criterion(&self) -> &str {
-        self.criterion.as_deref().unwrap_or(Options::default().criterion)
+        self.criterion
+            .as_deref()
+            .unwrap_or(Options::default().criterion)
     }
 
     /// The coverage alone, under `criterion`.
     pub fn read_as(&self, criterion: &str) -> Result<Coverage> {
         Ok(Coverage::read(
             &self.coverage,
-            Options { criterion, format: self.format, allow_disjoint: self.allow_disjoint },
+            Options {
+                criterion,
+                format: self.format,
+                allow_disjoint: self.allow_disjoint,
+            },
         )?)
     }
 
     pub fn read(&self) -> Result<Coverage> {
         let mut coverage = self.read_as(self.criterion())?;
         if let Some(criterion) = self.criterion.as_ref().filter(|_| !coverage.has_criteria) {
-            coverage.notes.push(format!("the coverage is of one criterion only, which is taken to be `{criterion}`"));
+            coverage.notes.push(format!(
+                "the coverage is of one criterion only, which is taken to be `{criterion}`"
+            ));
         }
-        self.costs.iter().try_for_each(|costs| coverage.read_costs(costs, ExtraTests::Adopt))?;
+        self.costs
+            .iter()
+            .try_for_each(|costs| coverage.read_costs(costs, ExtraTests::Adopt))?;
         Ok(coverage)
     }
 

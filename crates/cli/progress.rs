@@ -21,22 +21,43 @@ pub struct Progress {
 impl Progress {
     pub fn new(all: u64, finished: u64) -> Self {
         let is_terminal = std::io::stderr().is_terminal();
-        let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} runs, {eta} left");
-        let bar = if is_terminal { ProgressBar::no_length() } else { ProgressBar::hidden() };
-        let bar = bar.with_style(style.expect("a valid template")).with_position(finished);
+        let style =
+            ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} runs, {eta} left");
+        let bar = if is_terminal {
+            ProgressBar::no_length()
+        } else {
+            ProgressBar::hidden()
+        };
+        let bar = bar
+            .with_style(style.expect("a valid template"))
+            .with_position(finished);
         bar.set_length(all);
         bar.reset_eta();
-        Self { bar, resumed: finished, last_line: (!is_terminal).then(|| Mutex::new(Instant::now())) }
+        Self {
+            bar,
+            resumed: finished,
+            last_line: (!is_terminal).then(|| Mutex::new(Instant::now())),
+        }
     }
 
     pub fn advance(&self) {
         self.bar.inc(1);
-        let Some(Ok(mut last_line)) = self.last_line.as_ref().map(Mutex::try_lock) else { return };
+        let Some(Ok(mut last_line)) = self.last_line.as_ref().map(Mutex::try_lock) else {
+            return;
+        };
         if last_line.elapsed() > QUIET && last_line.elapsed() > self.bar.elapsed() / 20 {
             *last_line = Instant::now();
             let (done, all) = (self.bar.position(), self.bar.length().unwrap_or_default());
-            let left = self.bar.elapsed().mul_f64((all - done) as f64 / (done - self.resumed) as f64);
-            tell(format_args!("{} of {} runs, {} left", HumanCount(done), HumanCount(all), HumanDuration(left)));
+            let left = self
+                .bar
+                .elapsed()
+                .mul_f64((all - done) as f64 / (done - self.resumed) as f64);
+            tell(format_args!(
+                "{} of {} runs, {} left",
+                HumanCount(done),
+                HumanCount(all),
+                HumanDuration(left)
+            ));
         }
     }
 }

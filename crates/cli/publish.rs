@@ -18,14 +18,19 @@ pub fn report(
     subset: &Subset,
 ) -> Result<Vec<Verdict>> {
     let report = Report::of(runs, &manifest, subset)?;
-    report.files.iter().try_for_each(|(name, bytes)| stage.write(name, bytes))?;
+    report
+        .files
+        .iter()
+        .try_for_each(|(name, bytes)| stage.write(name, bytes))?;
     folder.publish(stage, manifest)?;
     Ok(report.verdicts)
 }
 
 pub fn print_verdicts(verdicts: &[Verdict], folder: &Path) -> Result {
     print(|out| {
-        verdicts.iter().try_for_each(|verdict| writeln!(out, "{:<14} {}", verdict.word(), verdict.claim))?;
+        verdicts
+            .iter()
+            .try_for_each(|verdict| writeln!(out, "{:<14} {}", verdict.word(), verdict.claim))?;
         writeln!(out, "Report: {}", folder.join(rows::REPORT).display())
     })
 }

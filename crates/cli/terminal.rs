@@ -21,5 +21,7 @@ pub fn tell(message: impl Display) {
 }
 
 pub fn tell_notes(notes: &[String]) {
-    notes.iter().for_each(|note| tell(format_args!("note: {note}")));
+    notes
+        .iter()
+        .for_each(|note| tell(format_args!("note: {note}")));
 }

@@ -6,19 +6,31 @@ const RUN: &str = "run study.toml --out out --allow-commands --jobs 2";
 
 /// Notes its own process and a child that would live on, then runs `body`.
 fn lab(body: &str, timeout: f64) -> Lab {
-    let entry =
-        format!("[[algorithm]]\nkind = 'command'\nname = 'mine'\ncommand = ['sh', 'mine.sh']\ntimeout = {timeout}");
+    let entry = format!(
+        "[[algorithm]]\nkind = 'command'\nname = 'mine'\ncommand = ['sh', 'mine.sh']\ntimeout = {timeout}"
+    );
     let lab = Lab::with_subject(&format!("{SPEC}[[algorithm]]\nkind = 'original'\n{entry}"));
-    lab.write("mine.sh", format!("sleep 600 >/dev/null 2>&1 &\necho $$ $! >> processes\n{body}"));
+    lab.write(
+        "mine.sh",
+        format!("sleep 600 >/dev/null 2>&1 &\necho $$ $! >> processes\n{body}"),
+    );
     lab
 }
 
 fn assert_no_process_is_left(lab: &Lab) {
     for process in lab.read("processes").split_whitespace() {
-        let is_gone =
-            || !Command::new("sh").args(["-c", &format!("kill -0 {process}")]).output().unwrap().status.success();
-        let is_dead =
-            || std::fs::read_to_string(format!("/proc/{process}/stat")).is_ok_and(|stat| stat.contains(") Z"));
+        let is_gone = || {
+            !Command::new("sh")
+                .args(["-c", &format!("kill -0 {process}")])
+                .output()
+                .unwrap()
+                .status
+                .success()
+        };
+        let is_dead = || {
+            std::fs::read_to_string(format!("/proc/{process}/stat"))
+                .is_ok_and(|stat| stat.contains(") Z"))
+        };
         wait_until(|| is_gone() || is_dead());
     }
 }
@@ -34,10 +46,17 @@ fn a_command_is_scored_like_any_algorithm_with_one_process_a_worker() {
     lab.run(RUN);
     let runs = lab.rows("out/runs.csv");
     assert_eq!(runs.len(), 80);
-    assert!(runs.chunks(5).all(|suite| suite[4]["algorithm"] == "mine" && suite[4]["apxc"] == suite[3]["apxc"]));
+    assert!(
+        runs.chunks(5)
+            .all(|suite| suite[4]["algorithm"] == "mine" && suite[4]["apxc"] == suite[3]["apxc"])
+    );
     assert!(lab.read("processes").lines().count() <= 2);
-    let request: serde_json::Value = serde_json::from_str(lab.read("requests").lines().next().unwrap()).unwrap();
-    assert_eq!(Vec::from_iter(request.as_object().unwrap().keys()), ["tests", "coverage", "costs", "seed"]);
+    let request: serde_json::Value =
+        serde_json::from_str(lab.read("requests").lines().next().unwrap()).unwrap();
+    assert_eq!(
+        Vec::from_iter(request.as_object().unwrap().keys()),
+        ["tests", "coverage", "costs", "seed"]
+    );
     assert_no_process_is_left(&lab);
 }
 
@@ -60,7 +79,11 @@ fn a_bad_command_fails_the_run_with_its_name_the_suite_and_its_standard_error() 
     ];
     for (body, timeout, problem) in cases {
         let lab = lab(&format!("echo 'last words' >&2; {body}"), timeout);
-        lab.refuses(RUN, 5, &["`mine`", "of `small` on `shop`", "last words", problem]);
+        lab.refuses(
+            RUN,
+            5,
+            &["`mine`", "of `small` on `shop`", "last words", problem],
+        );
         assert!(!lab.path("out/runs.csv").exists());
         assert_no_process_is_left(&lab);
     }

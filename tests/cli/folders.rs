@@ -10,16 +10,30 @@ fn outdated_figures_go_and_other_peoples_files_stay() {
     lab.edit("study.toml", "name = \"ranks\"", "name = \"renamed\"");
     lab.run("run study.toml --out out");
     let figures = Vec::from_iter(lab.files("out/figures").into_keys());
-    assert_eq!(figures, ["mine.svg", "renamed.pdf", "renamed.png", "renamed.svg"]);
+    assert_eq!(
+        figures,
+        ["mine.svg", "renamed.pdf", "renamed.png", "renamed.svg"]
+    );
     assert!(!lab.path("out/orders.jsonl").exists() && !lab.path("out/.forerun").exists());
 }
 
 #[test]
 fn a_file_that_forerun_did_not_write_is_never_overwritten() {
-    for name in ["runs.csv", "report.html", "manifest.json", "tables/anova.csv", "figures/ranks.png", "tables"] {
+    for name in [
+        "runs.csv",
+        "report.html",
+        "manifest.json",
+        "tables/anova.csv",
+        "figures/ranks.png",
+        "tables",
+    ] {
         let lab = Lab::with_subject(SPEC);
         lab.write(&format!("out/{name}"), "mine");
-        lab.refuses("run study.toml --out out", 4, &[name.rsplit('/').next().unwrap()]);
+        lab.refuses(
+            "run study.toml --out out",
+            4,
+            &[name.rsplit('/').next().unwrap()],
+        );
         assert_eq!(lab.read(&format!("out/{name}")), "mine");
     }
 }
@@ -36,13 +50,17 @@ fn a_folder_of_another_experiment_is_refused() {
 
 #[test]
 fn a_folder_is_refused_while_another_run_is_alive_and_free_once_that_is_dead() {
-    let lab = Lab::with_subject(&SPEC.replace("generations = 5", "generations = 1_000_000_000_000"));
+    let lab =
+        Lab::with_subject(&SPEC.replace("generations = 5", "generations = 1_000_000_000_000"));
     let mut first = lab.start("run study.toml --out out --jobs 1");
     wait_until(|| lab.path("out/.forerun/journal").exists());
     let second = lab.command("run study.toml --out out").output();
     first.kill().and_then(|()| first.wait()).unwrap();
     let second = second.unwrap();
-    assert!(second.status.code() == Some(4) && String::from_utf8_lossy(&second.stderr).contains("in use"));
+    assert!(
+        second.status.code() == Some(4)
+            && String::from_utf8_lossy(&second.stderr).contains("in use")
+    );
     lab.edit("study.toml", "1_000_000_000_000", "5");
     lab.run("run study.toml --out out");
 }

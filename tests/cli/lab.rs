@@ -58,14 +58,17 @@ impl Lab {
         let lab = Self::new();
         for (table, columns) in [("statement", 30), ("decision", 20), ("faults", 5)] {
             let mut rng = Rng::named(0, &[table]);
-            let mut text: String = (0..columns).fold("test".into(), |text, column| format!("{text},e{column}"));
+            let mut text: String =
+                (0..columns).fold("test".into(), |text, column| format!("{text},e{column}"));
             for test in 1..=40 {
                 text += &format!("\nt{test}");
                 text.extend((0..columns).map(|_| if rng.chance(0.2) { ",1" } else { ",0" }));
             }
             lab.write(&format!("shop/{table}.csv"), text);
         }
-        let costs: String = (1..=40).map(|test| format!("t{test},{}\n", 1 + test * 7 % 11)).collect();
+        let costs: String = (1..=40)
+            .map(|test| format!("t{test},{}\n", 1 + test * 7 % 11))
+            .collect();
         lab.write("shop/costs.csv", format!("test,cost\n{costs}"));
         lab.write("study.toml", format!("{spec}{ONE_FIGURE}"));
         lab
@@ -90,7 +93,11 @@ impl Lab {
     }
 
     pub fn rows(&self, name: &str) -> Vec<Row> {
-        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+        csv::Reader::from_path(self.path(name))
+            .unwrap()
+            .deserialize()
+            .map(Result::unwrap)
+            .collect()
     }
 
     /// Every file under `folder` but the one that holds measured times.
@@ -103,17 +110,24 @@ impl Lab {
     pub fn assert_same_files(&self, one: &str, other: &str) {
         let (one, other) = (self.files(one), self.files(other));
         assert_eq!(Vec::from_iter(one.keys()), Vec::from_iter(other.keys()));
-        one.iter().for_each(|(name, bytes)| assert!(*bytes == other[name], "{name} differs"));
+        one.iter()
+            .for_each(|(name, bytes)| assert!(*bytes == other[name], "{name} differs"));
     }
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(FORERUN);
-        command.args(arguments.split_whitespace()).current_dir(self.path(""));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.path(""));
         command
     }
 
     pub fn start(&self, arguments: &str) -> Child {
-        self.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+        self.command(arguments)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap()
     }
 
     #[track_caller]
@@ -145,9 +159,11 @@ pub fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let name = entry.file_name().into_string().unwrap();
         match entry.path().is_dir() {
-            true => {
-                files.extend(files_in(&entry.path()).into_iter().map(|(inner, it)| (format!("{name}/{inner}"), it)))
-            }
+            true => files.extend(
+                files_in(&entry.path())
+                    .into_iter()
+                    .map(|(inner, it)| (format!("{name}/{inner}"), it)),
+            ),
             false => _ = files.insert(name, fs::read(entry.path()).unwrap()),
         }
     }
@@ -163,7 +179,10 @@ pub fn number(row: &Row, column: &str) -> f64 {
 pub fn wait_until(mut is_so: impl FnMut() -> bool) {
     let start = Instant::now();
     while !is_so() {
-        assert!(start.elapsed() < Duration::from_secs(120), "it never came about");
+        assert!(
+            start.elapsed() < Duration::from_secs(120),
+            "it never came about"
+        );
         std::thread::sleep(Duration::from_micros(200));
     }
 }

@@ -7,30 +7,48 @@ const RUN: &str = "run study.toml --out out --save-orders";
 const JOURNAL: &str = "out/.forerun/journal";
 
 fn journaled(lab: &Lab) -> usize {
-    fs::read(lab.path(JOURNAL)).map_or(0, |bytes| bytes.iter().filter(|&&byte| byte == b'\n').count())
+    fs::read(lab.path(JOURNAL)).map_or(0, |bytes| {
+        bytes.iter().filter(|&&byte| byte == b'\n').count()
+    })
 }
 
 /// Runs until the journal outgrows a limit on file size, which fails a write as a full disk does.
 fn fill_the_disk(lab: &Lab) {
     let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" {RUN}"), FORERUN]).current_dir(lab.path(""));
+    shell
+        .args([
+            "-c",
+            &format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" {RUN}"),
+            FORERUN,
+        ])
+        .current_dir(lab.path(""));
     assert!(ends_with(1, &mut shell).err.contains("journal"));
     assert!((2..48).contains(&journaled(lab)));
 }
 
 #[test]
 fn a_run_that_is_killed_again_and_again_ends_with_the_bytes_of_one_that_was_not() {
-    let lab =
-        Lab::with_subject(&SPEC.replace("count = 8", "count = 50").replace("generations = 5", "generations = 3000"));
+    let lab = Lab::with_subject(
+        &SPEC
+            .replace("count = 8", "count = 50")
+            .replace("generations = 5", "generations = 3000"),
+    );
     lab.run("run study.toml --out whole --save-orders");
     let mut kills = 0;
     for records in (0..=250).step_by(25) {
         // Ctrl-C comes last, since a test that runs in the background passes on that it is ignored.
-        let signal = if records < 250 { ["KILL", "TERM"][records % 2] } else { "INT" };
+        let signal = if records < 250 {
+            ["KILL", "TERM"][records % 2]
+        } else {
+            "INT"
+        };
         let finished = journaled(&lab);
         let mut run = lab.start(RUN);
         wait_until(|| journaled(&lab) >= records || run.try_wait().unwrap().is_some());
-        Command::new("sh").args(["-c", &format!("kill -{signal} {}", run.id())]).output().unwrap();
+        Command::new("sh")
+            .args(["-c", &format!("kill -{signal} {}", run.id())])
+            .output()
+            .unwrap();
         if run.wait().unwrap().success() || lab.path("out/manifest.json").exists() {
             break;
         }
@@ -48,14 +66,25 @@ fn a_kill_while_results_are_replaced_leaves_the_old_or_the_new_whole() {
     lab.run("run study.toml --out old --save-orders");
     lab.edit("study.toml", "seed = 5", "seed = 6");
     lab.run("run study.toml --out new --save-orders");
-    for sign in ["staging", "staging/runs.csv", "staging/tables/lsd.csv", "staging/report.html", "committed"] {
+    for sign in [
+        "staging",
+        "staging/runs.csv",
+        "staging/tables/lsd.csv",
+        "staging/report.html",
+        "committed",
+    ] {
         _ = fs::remove_dir_all(lab.path("out"));
         lab.run("report old --out out");
         let mut run = lab.start(RUN);
-        wait_until(|| lab.path(&format!("out/.forerun/{sign}")).exists() || run.try_wait().unwrap().is_some());
+        wait_until(|| {
+            lab.path(&format!("out/.forerun/{sign}")).exists() || run.try_wait().unwrap().is_some()
+        });
         run.kill().and_then(|()| run.wait()).unwrap();
         lab.run("report out --out seen");
-        assert!(lab.files("seen") == lab.files("old") || lab.files("seen") == lab.files("new"), "{sign}");
+        assert!(
+            lab.files("seen") == lab.files("old") || lab.files("seen") == lab.files("new"),
+            "{sign}"
+        );
         lab.run(RUN);
         lab.assert_same_files("out", "new");
     }
@@ -68,10 +97,19 @@ fn after_a_full_disk_finished_runs_are_reused_and_the_torn_one_is_not() {
     fill_the_disk(&lab);
     let finished = journaled(&lab) - 1;
     let journal = lab.read(JOURNAL);
-    assert!(lab.run(RUN).err.contains(&format!("Resuming: {finished} of 48 runs")));
+    assert!(
+        lab.run(RUN)
+            .err
+            .contains(&format!("Resuming: {finished} of 48 runs"))
+    );
     lab.assert_same_files("out", "whole");
     // A measured time never repeats, so these rows were kept and not run again.
-    let kept = lab.read("out/timings.csv").lines().skip(1).filter(|row| journal.contains(row)).count();
+    let kept = lab
+        .read("out/timings.csv")
+        .lines()
+        .skip(1)
+        .filter(|row| journal.contains(row))
+        .count();
     assert!(kept >= finished);
 }
 
@@ -89,15 +127,28 @@ fn a_damaged_record_is_run_again() {
 fn work_is_not_reused_once_the_spec_the_data_or_the_program_has_changed() {
     let changes = [
         ("study.toml", "seed = 5", "seed = 6", "the spec differs"),
-        ("shop/statement.csv", ",0", ",1", "shop/statement.csv differs"),
-        ("out/.forerun/identity.json", "\"program\":\"", "\"program\":\"0", "the program differs"),
+        (
+            "shop/statement.csv",
+            ",0",
+            ",1",
+            "shop/statement.csv differs",
+        ),
+        (
+            "out/.forerun/identity.json",
+            "\"program\":\"",
+            "\"program\":\"0",
+            "the program differs",
+        ),
     ];
     for (file, old, new, reason) in changes {
         let lab = Lab::with_subject(SPEC);
         fill_the_disk(&lab);
         lab.edit(file, old, new);
         let said = lab.run(RUN).err;
-        assert!(said.contains("Starting afresh") && said.contains(reason), "{said}");
+        assert!(
+            said.contains("Starting afresh") && said.contains(reason),
+            "{said}"
+        );
         lab.run("run study.toml --out whole --save-orders");
         lab.assert_same_files("out", "whole");
     }

@@ -12,9 +12,9 @@ fn results_have_the_same_bytes_on_any_number_of_threads() {
     lab.assert_same_files("results/study", "other");
     assert!(said.out.trim_end().ends_with("report.html"));
     let runs = lab.read("other/runs.csv");
-    assert!(
-        runs.starts_with("subject,group,suites,suite,repetition,criterion,algorithm,tests,apxc\nshop,shop,small,1,1,")
-    );
+    assert!(runs.starts_with(
+        "subject,group,suites,suite,repetition,criterion,algorithm,tests,apxc\nshop,shop,small,1,1,"
+    ));
     assert_eq!(runs.lines().count(), 1 + 8 * 2 * 3);
 }
 
@@ -23,7 +23,10 @@ fn a_further_algorithm_or_subject_changes_no_row_and_another_seed_does() {
     let lab = Lab::with_subject(SPEC);
     let lines = |out: &str| {
         lab.run(&format!("run study.toml --out {out}"));
-        lab.read(&format!("{out}/runs.csv")).lines().map(String::from).collect::<HashSet<_>>()
+        lab.read(&format!("{out}/runs.csv"))
+            .lines()
+            .map(String::from)
+            .collect::<HashSet<_>>()
     };
     let before = lines("before");
     let more = "[[algorithm]]\nkind = 'annealing'\n[[subject]]\nname = 'first'\npath = 'shop'\n[[subject]]";
@@ -36,16 +39,25 @@ fn a_further_algorithm_or_subject_changes_no_row_and_another_seed_does() {
 
 #[test]
 fn every_stored_score_follows_from_the_saved_order_and_the_data() {
-    let lab = Lab::with_subject(&format!("metrics = ['apxc', 'ce', 'apfd', 'apfdc']\n{SPEC}"));
+    let lab = Lab::with_subject(&format!(
+        "metrics = ['apxc', 'ce', 'apfd', 'apfdc']\n{SPEC}"
+    ));
     lab.run("run study.toml --save-orders --out out");
     let table = |name: &str| lab.rows(&format!("shop/{name}.csv"));
     let row_of = |test: &Value| test.as_str().unwrap()[1..].parse::<usize>().unwrap() - 1;
     let costs = table("costs");
-    for (line, run) in lab.read("out/orders.jsonl").lines().zip(lab.rows("out/runs.csv")) {
+    for (line, run) in lab
+        .read("out/orders.jsonl")
+        .lines()
+        .zip(lab.rows("out/runs.csv"))
+    {
         let saved: Value = serde_json::from_str(line).unwrap();
-        let [members, order] =
-            ["members", "order"].map(|key| Vec::from_iter(saved[key].as_array().unwrap().iter().map(row_of)));
-        assert_eq!((order.len(), BTreeSet::from_iter(&order)), (members.len(), BTreeSet::from_iter(&members)));
+        let [members, order] = ["members", "order"]
+            .map(|key| Vec::from_iter(saved[key].as_array().unwrap().iter().map(row_of)));
+        assert_eq!(
+            (order.len(), BTreeSet::from_iter(&order)),
+            (members.len(), BTreeSet::from_iter(&members))
+        );
         let kinds = [
             ("apxc", &*run["criterion"], false, 0.5),
             ("ce", &run["criterion"], true, 0.0),
@@ -54,14 +66,28 @@ fn every_stored_score_follows_from_the_saved_order_and_the_data() {
         ];
         for (metric, matrix, has_costs, own_share) in kinds {
             let matrix = table(matrix);
-            let times: Vec<f64> =
-                order.iter().map(|&test| if has_costs { number(&costs[test], "cost") } else { 1.0 }).collect();
-            let firsts =
-                matrix[0].keys().filter_map(|column| order.iter().position(|&test| matrix[test][column] == "1"));
-            let credits: Vec<f64> =
-                firsts.map(|at| own_share * times[at] + times[at + 1..].iter().sum::<f64>()).collect();
-            let expected = credits.iter().sum::<f64>() / credits.len() as f64 / times.iter().sum::<f64>();
-            assert!((number(&run, metric) - expected).abs() < 1e-12, "{metric} of {run:?}");
+            let times: Vec<f64> = order
+                .iter()
+                .map(|&test| {
+                    if has_costs {
+                        number(&costs[test], "cost")
+                    } else {
+                        1.0
+                    }
+                })
+                .collect();
+            let firsts = matrix[0]
+                .keys()
+                .filter_map(|column| order.iter().position(|&test| matrix[test][column] == "1"));
+            let credits: Vec<f64> = firsts
+                .map(|at| own_share * times[at] + times[at + 1..].iter().sum::<f64>())
+                .collect();
+            let expected =
+                credits.iter().sum::<f64>() / credits.len() as f64 / times.iter().sum::<f64>();
+            assert!(
+                (number(&run, metric) - expected).abs() < 1e-12,
+                "{metric} of {run:?}"
+            );
         }
     }
 }
@@ -77,10 +103,19 @@ fn saving_orders_changes_no_score() {
 #[test]
 fn lone_empty_and_equal_tests_work_with_every_algorithm_and_no_table_shows_nan() {
     let lab = Lab::new();
-    lab.write("odd/statement.csv", "test,a,b,c\none,1,1,0\ntwin,1,1,0\nidle,0,0,0\nlazy,0,0,0\n");
-    lab.write("odd/costs.csv", "test,cost\none,0\ntwin,2\nidle,1\nlazy,0\n");
+    lab.write(
+        "odd/statement.csv",
+        "test,a,b,c\none,1,1,0\ntwin,1,1,0\nidle,0,0,0\nlazy,0,0,0\n",
+    );
+    lab.write(
+        "odd/costs.csv",
+        "test,cost\none,0\ntwin,2\nidle,1\nlazy,0\n",
+    );
     lab.write("odd/faults.csv", "test,f\none,0\ntwin,0\nidle,0\nlazy,1\n");
-    lab.write("suites.txt", "one\nidle\nidle lazy\none twin\nlazy twin idle one\n");
+    lab.write(
+        "suites.txt",
+        "one\nidle\nidle lazy\none twin\nlazy twin idle one\n",
+    );
     let algorithms: String = forerun::algorithms::Registry::default()
         .kinds()
         .map(|kind| format!("[[algorithm]]\nkind = '{kind}'\n"))
@@ -99,12 +134,24 @@ fn lone_empty_and_equal_tests_work_with_every_algorithm_and_no_table_shows_nan()
         assert_eq!([&run["apxc"], &run["apfd"]], expected, "{run:?}");
     }
     let summary = lab.rows("out/tables/summary.csv");
-    assert!(summary.iter().filter(|row| row["metric"] == "apfd").all(|row| row["unscored_suites"] == "3"));
-    for (name, bytes) in
-        lab.files("out").into_iter().filter(|(name, _)| !name.ends_with(".png") && !name.ends_with(".pdf"))
+    assert!(
+        summary
+            .iter()
+            .filter(|row| row["metric"] == "apfd")
+            .all(|row| row["unscored_suites"] == "3")
+    );
+    for (name, bytes) in lab
+        .files("out")
+        .into_iter()
+        .filter(|(name, _)| !name.ends_with(".png") && !name.ends_with(".pdf"))
     {
         let text = String::from_utf8(bytes).unwrap().to_lowercase();
-        assert!(!text.split(|it: char| !it.is_alphanumeric()).any(|word| word == "nan" || word == "inf"), "{name}");
+        assert!(
+            !text
+                .split(|it: char| !it.is_alphanumeric())
+                .any(|word| word == "nan" || word == "inf"),
+            "{name}"
+        );
     }
 }
 
@@ -126,17 +173,28 @@ fn sweeps_expand_to_every_combination_with_a_column_for_each_factor() {
         ascent = ["first", "steepest"]"#;
     lab.write("sweep.toml", format!("{spec}{ONE_FIGURE}"));
     let listed = lab.run("run sweep.toml --dry-run").out;
-    assert!(listed.contains("grid[tests=20 coverage_factor=0.25]") && listed.ends_with("24 runs\n"), "{listed}");
+    assert!(
+        listed.contains("grid[tests=20 coverage_factor=0.25]") && listed.ends_with("24 runs\n"),
+        "{listed}"
+    );
     assert!(!lab.path("results").exists());
 
     lab.run("run sweep.toml");
     let runs = lab.rows("results/sweep/runs.csv");
-    let cells = BTreeSet::from_iter(runs.iter().map(|run| [&run["tests"], &run["coverage_factor"], &run["ascent"]]));
+    let cells = BTreeSet::from_iter(
+        runs.iter()
+            .map(|run| [&run["tests"], &run["coverage_factor"], &run["ascent"]]),
+    );
     assert_eq!((runs.len(), cells.len()), (24, 8));
-    let last = ["subject", "criterion", "requirement_factor", "costs"].map(|column| &runs[23][column]);
+    let last =
+        ["subject", "criterion", "requirement_factor", "costs"].map(|column| &runs[23][column]);
     assert_eq!(last, ["controlled-random", "requirement", "1.5", "random"]);
     assert_eq!(lab.rows("results/sweep/tables/anova.csv").len(), 4);
-    assert!(lab.rows("results/sweep/timings.csv").iter().all(|run| number(run, "evaluations") >= number(run, "tests")));
+    assert!(
+        lab.rows("results/sweep/timings.csv")
+            .iter()
+            .all(|run| number(run, "evaluations") >= number(run, "tests"))
+    );
 }
 
 #[test]
@@ -162,20 +220,37 @@ fn the_exact_search_says_what_it_proved_and_no_order_passes_its_bound() {
     lab.run("run study.toml --out out");
     let runs = lab.rows("out/runs.csv");
     for suite in runs.chunks(5) {
-        let [.., optimal, hasty] = suite else { unreachable!() };
-        assert_eq!([&optimal["proof"], &optimal["bound"]], ["proven", &optimal["apxc"]]);
-        assert!(suite.iter().all(|run| number(run, "apxc") <= number(optimal, "apxc")));
+        let [.., optimal, hasty] = suite else {
+            unreachable!()
+        };
+        assert_eq!(
+            [&optimal["proof"], &optimal["bound"]],
+            ["proven", &optimal["apxc"]]
+        );
+        assert!(
+            suite
+                .iter()
+                .all(|run| number(run, "apxc") <= number(optimal, "apxc"))
+        );
         assert!(number(hasty, "bound") >= number(optimal, "apxc"));
     }
     assert!(runs.iter().any(|run| run["proof"] == "not proven"));
     let gaps = lab.rows("out/tables/optimality.csv");
-    let reached = runs.chunks(5).filter(|suite| suite[0]["apxc"] == suite[3]["apxc"]).count() as f64 / 16.0;
+    let reached = runs
+        .chunks(5)
+        .filter(|suite| suite[0]["apxc"] == suite[3]["apxc"])
+        .count() as f64
+        / 16.0;
     assert_eq!(gaps[0]["algorithm"], "additional");
     assert!((number(&gaps[0], "reaches_bound") - reached).abs() < 1e-12);
     let climbs = lab.rows("out/landscape.csv");
     for (stored, counted) in [("optimum", "optima"), ("score", "scores")] {
-        let distinct = HashSet::<&String>::from_iter(climbs[..20].iter().map(|climb| &climb[stored])).len();
-        assert_eq!(lab.rows("out/tables/landscape.csv")[0][counted], distinct.to_string());
+        let distinct =
+            HashSet::<&String>::from_iter(climbs[..20].iter().map(|climb| &climb[stored])).len();
+        assert_eq!(
+            lab.rows("out/tables/landscape.csv")[0][counted],
+            distinct.to_string()
+        );
     }
 }
 
@@ -185,9 +260,16 @@ fn a_spec_saved_on_windows_gives_the_same_rows() {
     lab.run("run study.toml --out plain");
     let text = format!(
         "\u{FEFF}{}",
-        lab.read("study.toml").replace('\n', "\r\n").replace("path = \"shop\"", r"path = '.\shop'")
+        lab.read("study.toml")
+            .replace('\n', "\r\n")
+            .replace("path = \"shop\"", r"path = '.\shop'")
     );
-    lab.write("study.toml", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    lab.write(
+        "study.toml",
+        text.encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>(),
+    );
     lab.run("run study.toml --out windows");
     assert_eq!(lab.read("plain/runs.csv"), lab.read("windows/runs.csv"));
 }

@@ -17,13 +17,32 @@ fn results_and_shards_of_format_1_open_whole() {
     let lab = format_1();
     for (stored, out) in [("whole", "reported"), ("shard-1 shard-2", "merged")] {
         lab.run(&format!("report {stored} --out {out}"));
-        for file in ["runs.csv", "subjects.csv", "curves.csv", "landscape.csv", "orders.jsonl"] {
-            assert_eq!(lab.read(&format!("{out}/{file}")), lab.read(&format!("whole/{file}")), "{file}");
+        for file in [
+            "runs.csv",
+            "subjects.csv",
+            "curves.csv",
+            "landscape.csv",
+            "orders.jsonl",
+        ] {
+            assert_eq!(
+                lab.read(&format!("{out}/{file}")),
+                lab.read(&format!("whole/{file}")),
+                "{file}"
+            );
         }
-        for (table, column) in [("anova", "p"), ("paired", "p_holm"), ("optimality", "mean_gap")] {
-            let [new, old] = [out, "whole"].map(|folder| lab.rows(&format!("{folder}/tables/{table}.csv")));
+        for (table, column) in [
+            ("anova", "p"),
+            ("paired", "p_holm"),
+            ("optimality", "mean_gap"),
+        ] {
+            let [new, old] =
+                [out, "whole"].map(|folder| lab.rows(&format!("{folder}/tables/{table}.csv")));
             assert!(!old.is_empty() && new.len() == old.len());
-            assert!(new.iter().zip(&old).all(|(new, old)| (number(new, column) - number(old, column)).abs() < 1e-9));
+            assert!(
+                new.iter()
+                    .zip(&old)
+                    .all(|(new, old)| (number(new, column) - number(old, column)).abs() < 1e-9)
+            );
         }
     }
 }
@@ -33,7 +52,10 @@ fn the_same_spec_still_gives_the_same_rows() {
     let lab = format_1();
     lab.run("run study.toml --save-orders --out now");
     for file in ["runs.csv", "orders.jsonl"] {
-        assert_eq!(lab.read(&format!("now/{file}")), lab.read(&format!("whole/{file}")));
+        assert_eq!(
+            lab.read(&format!("now/{file}")),
+            lab.read(&format!("whole/{file}"))
+        );
     }
 }
 

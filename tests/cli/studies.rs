@@ -7,7 +7,10 @@ fn init_writes_the_bundled_files_and_never_overwrites() {
     let lab = Lab::new();
     lab.run("init lab");
     for folder in ["data", "experiments"] {
-        assert!(lab.files(&format!("lab/{folder}")) == files_in(&Path::new(CHECKOUT).join(folder)), "{folder}");
+        assert!(
+            lab.files(&format!("lab/{folder}")) == files_in(&Path::new(CHECKOUT).join(folder)),
+            "{folder}"
+        );
     }
     lab.write("lab/experiments/tse.toml", "mine");
     lab.refuses("init lab", 4, &["tse.toml"]);
@@ -20,7 +23,14 @@ fn every_bundled_spec_is_sound_and_the_first_study_has_all_its_runs() {
     lab.run("init .");
     for spec in lab.files("experiments").keys() {
         let listed = lab.run(&format!("run experiments/{spec} --dry-run")).out;
-        assert!(listed.ends_with(if spec == "tse.toml" { "\n76,500 runs\n" } else { " runs\n" }), "{listed}");
+        assert!(
+            listed.ends_with(if spec == "tse.toml" {
+                "\n76,500 runs\n"
+            } else {
+                " runs\n"
+            }),
+            "{listed}"
+        );
     }
 }
 
@@ -30,10 +40,25 @@ fn the_quick_study_agrees_with_the_literal_baseline() {
     lab.run("init .");
     lab.run("run experiments/quick.toml");
     // The baseline's means on Sed's whole pool, to which the two searches come within sampling error.
-    let expected = [(94.20, 0.005), (99.50, 0.005), (99.49, 0.005), (96.87, 0.6), (99.13, 0.1)];
+    let expected = [
+        (94.20, 0.005),
+        (99.50, 0.005),
+        (99.49, 0.005),
+        (96.87, 0.6),
+        (99.13, 0.1),
+    ];
     let means = lab.rows("results/quick/tables/means.csv");
-    let on_sed: Vec<f64> =
-        means.iter().filter(|row| row["subject"] == "sed").map(|row| 100.0 * number(row, "mean")).collect();
+    let on_sed: Vec<f64> = means
+        .iter()
+        .filter(|row| row["subject"] == "sed")
+        .map(|row| 100.0 * number(row, "mean"))
+        .collect();
     assert_eq!(on_sed.len(), expected.len());
-    assert!(on_sed.iter().zip(expected).all(|(found, (mean, error))| (found - mean).abs() <= error), "{on_sed:?}");
+    assert!(
+        on_sed
+            .iter()
+            .zip(expected)
+            .all(|(found, (mean, error))| (found - mean).abs() <= error),
+        "{on_sed:?}"
+    );
 }

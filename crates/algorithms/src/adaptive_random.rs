@@ -43,10 +43,23 @@ struct Nearest {
 }
 
 impl Algorithm for AdaptiveRandom {
-    fn order<'a>(&'a self, suite: &'a Suite, mut context: Context<'a>) -> Result<Order<'a>, Failure> {
+    fn order<'a>(
+        &'a self,
+        suite: &'a Suite,
+        mut context: Context<'a>,
+    ) -> Result<Order<'a>, Failure> {
         let (mut remaining, empty) = covering_and_empty(suite);
         let mut taken: Vec<Test> = Vec::new();
-        let mut nearest = vec![Nearest { similarity: Similarity { shared: 0, together: 1 }, compared: 0 }; suite.len()];
+        let mut nearest = vec![
+            Nearest {
+                similarity: Similarity {
+                    shared: 0,
+                    together: 1
+                },
+                compared: 0
+            };
+            suite.len()
+        ];
         let mut own_weights = vec![0; suite.weights().len()];
         let picks = std::iter::from_fn(move || {
             let mut best: Option<(usize, Similarity)> = None;
@@ -54,25 +67,39 @@ impl Algorithm for AdaptiveRandom {
                 let drawn = place + context.rng.below(remaining.len() - place);
                 remaining.swap(place, drawn);
                 let test = remaining[place];
-                let Nearest { similarity, compared } = &mut nearest[test];
-                let leads = |similarity: Similarity| best.is_none_or(|(_, leader)| similarity.is_below(leader));
-                suite
-                    .row(test)
-                    .iter()
-                    .for_each(|&element| own_weights[element as usize] = suite.weights()[element as usize]);
+                let Nearest {
+                    similarity,
+                    compared,
+                } = &mut nearest[test];
+                let leads = |similarity: Similarity| {
+                    best.is_none_or(|(_, leader)| similarity.is_below(leader))
+                };
+                suite.row(test).iter().for_each(|&element| {
+                    own_weights[element as usize] = suite.weights()[element as usize]
+                });
                 // More comparisons only bring a test nearer, so they can wait once it has lost.
                 while *compared < taken.len() && leads(*similarity) {
                     let other = taken[*compared];
-                    let shared: u32 = suite.row(other).iter().map(|&element| own_weights[element as usize]).sum();
+                    let shared: u32 = suite
+                        .row(other)
+                        .iter()
+                        .map(|&element| own_weights[element as usize])
+                        .sum();
                     let together = suite.size(test) + suite.size(other) - shared;
-                    let found = Similarity { shared: shared.into(), together: together.into() };
+                    let found = Similarity {
+                        shared: shared.into(),
+                        together: together.into(),
+                    };
                     if similarity.is_below(found) {
                         *similarity = found;
                     }
                     *compared += 1;
                     context.meter.count(1);
                 }
-                suite.row(test).iter().for_each(|&element| own_weights[element as usize] = 0);
+                suite
+                    .row(test)
+                    .iter()
+                    .for_each(|&element| own_weights[element as usize] = 0);
                 if leads(*similarity) {
                     best = Some((place, *similarity));
                 }

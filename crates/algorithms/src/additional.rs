@@ -26,7 +26,11 @@ impl Algorithm for Additional {
 }
 
 /// Additional Greedy on gain per cost, where the objective says what a test costs.
-pub(crate) fn by_gain_per_cost<'a>(suite: &'a Suite, objective: Objective, meter: &'a Meter) -> Order<'a> {
+pub(crate) fn by_gain_per_cost<'a>(
+    suite: &'a Suite,
+    objective: Objective,
+    meter: &'a Meter,
+) -> Order<'a> {
     let (covering, empty) = covering_and_empty(suite);
     let mut gains = Gains::new(suite, objective, &covering, meter);
     let picks = covering.into_iter().map(move |_| {

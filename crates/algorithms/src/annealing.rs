@@ -23,20 +23,39 @@ pub struct Annealing {
 
 impl Default for Annealing {
     fn default() -> Self {
-        Self { initial_temperature: 0.01, final_temperature: 0.0001, objective: Objective::Apxc }
+        Self {
+            initial_temperature: 0.01,
+            final_temperature: 0.0001,
+            objective: Objective::Apxc,
+        }
     }
 }
 
 impl Algorithm for Annealing {
     fn order<'a>(&'a self, suite: &'a Suite, context: Context<'a>) -> Result<Order<'a>, Failure> {
-        let Context { mut rng, meter, vectors, .. } = context;
+        let Context {
+            mut rng,
+            meter,
+            vectors,
+            ..
+        } = context;
         let mut judge = Judge::new(suite, self.objective, vectors);
         let mut current: Candidate<i32> = judge.candidate(&rng.permutation(suite.len()));
         let (mut proposal, mut best) = (current.clone(), current.clone());
         meter.evaluated(current.fitness);
 
-        let steps = if suite.len() > 1 { meter.budget().unwrap_or(DEFAULT_EVALUATIONS).saturating_sub(1) } else { 0 };
-        let cooling = libm::pow(self.final_temperature / self.initial_temperature, 1.0 / steps as f64);
+        let steps = if suite.len() > 1 {
+            meter
+                .budget()
+                .unwrap_or(DEFAULT_EVALUATIONS)
+                .saturating_sub(1)
+        } else {
+            0
+        };
+        let cooling = libm::pow(
+            self.final_temperature / self.initial_temperature,
+            1.0 / steps as f64,
+        );
         let mut temperature = self.initial_temperature;
         for _ in 0..steps {
             proposal.copy(&current);
@@ -45,7 +64,11 @@ impl Algorithm for Annealing {
                 best.copy(&proposal);
             }
             let worsening = proposal.fitness.saturating_sub(current.fitness);
-            if worsening == 0 || rng.chance(libm::exp(-(worsening as f64 / current.fitness as f64) / temperature)) {
+            if worsening == 0
+                || rng.chance(libm::exp(
+                    -(worsening as f64 / current.fitness as f64) / temperature,
+                ))
+            {
                 std::mem::swap(&mut current, &mut proposal);
             }
             temperature *= cooling;
@@ -63,6 +86,10 @@ impl Algorithm for Annealing {
 
     fn check(&self) -> Result<(), Invalid> {
         Invalid::unless_within("initial_temperature", self.initial_temperature, 1e-12..=1e6)?;
-        Invalid::unless_within("final_temperature", self.final_temperature, 1e-12..=self.initial_temperature)
+        Invalid::unless_within(
+            "final_temperature",
+            self.final_temperature,
+            1e-12..=self.initial_temperature,
+        )
     }
 }

@@ -11,7 +11,11 @@ use crate::{Algorithm, Context, Failure, Nature, Order};
 pub struct Random {}
 
 impl Algorithm for Random {
-    fn order<'a>(&'a self, suite: &'a Suite, mut context: Context<'a>) -> Result<Order<'a>, Failure> {
+    fn order<'a>(
+        &'a self,
+        suite: &'a Suite,
+        mut context: Context<'a>,
+    ) -> Result<Order<'a>, Failure> {
         Ok(Box::new(context.rng.permutation(suite.len()).into_iter()))
     }
 }

@@ -84,9 +84,17 @@ impl Algorithm for Genetic {
     }
 
     fn check(&self) -> Result<(), Invalid> {
-        Invalid::unless_within("population", self.population as u64, 1..=limits::POPULATION.most)?;
+        Invalid::unless_within(
+            "population",
+            self.population as u64,
+            1..=limits::POPULATION.most,
+        )?;
         Invalid::unless_within("selective_pressure", self.selective_pressure, 1.0..=2.0)?;
-        Invalid::unless_within("crossover_probability", self.crossover_probability, 0.0..=1.0)?;
+        Invalid::unless_within(
+            "crossover_probability",
+            self.crossover_probability,
+            0.0..=1.0,
+        )?;
         Invalid::unless_within("mutation_probability", self.mutation_probability, 0.0..=1.0)?;
         Invalid::unless_within("elitism", self.elitism, 0..=self.population)
     }
@@ -94,11 +102,17 @@ impl Algorithm for Genetic {
 
 impl Genetic {
     fn evolve<P: Position>(&self, suite: &Suite, context: Context) -> Vec<Test> {
-        let Context { mut rng, meter, vectors, .. } = context;
+        let Context {
+            mut rng,
+            meter,
+            vectors,
+            ..
+        } = context;
         let mut judge = Judge::new(suite, self.objective, vectors);
         let mut ranking = Ranking::new(self.population, self.selective_pressure);
-        let mut population: Vec<Candidate<P>> =
-            (0..self.population).map(|_| self.founder(suite, &mut judge, &mut rng)).collect();
+        let mut population: Vec<Candidate<P>> = (0..self.population)
+            .map(|_| self.founder(suite, &mut judge, &mut rng))
+            .collect();
         let mut children = population.clone();
         let mut best = population[0].clone();
         let mut is_over_after = |generation: &[Candidate<P>]| {
@@ -110,7 +124,10 @@ impl Genetic {
             })
         };
 
-        let mut generations = 0..self.generations.or(meter.budget()).unwrap_or(DEFAULT_GENERATIONS);
+        let mut generations = 0..self
+            .generations
+            .or(meter.budget())
+            .unwrap_or(DEFAULT_GENERATIONS);
         let mut is_over = is_over_after(&population);
         while !is_over && generations.next().is_some() {
             ranking.rank(&population);
@@ -120,11 +137,17 @@ impl Genetic {
                     (&[one, other], [first, second]) if rng.chance(self.crossover_probability) => {
                         let k = 1 + rng.below(suite.len() - 1);
                         judge.cross(&population[one], &population[other], k, first);
-                        judge.cross(&population[other], &population[one], suite.len() - k, second);
+                        judge.cross(
+                            &population[other],
+                            &population[one],
+                            suite.len() - k,
+                            second,
+                        );
                     }
-                    (_, copies) => {
-                        copies.iter_mut().zip(pair).for_each(|(child, &parent)| child.copy(&population[parent]))
-                    }
+                    (_, copies) => copies
+                        .iter_mut()
+                        .zip(pair)
+                        .for_each(|(child, &parent)| child.copy(&population[parent])),
                 }
                 for child in offspring {
                     self.mutate(child, &mut judge, &mut rng);
@@ -135,7 +158,10 @@ impl Genetic {
             if self.elitism > 0 {
                 let elite: Vec<usize> = ranking.worst_first().rev().take(self.elitism).collect();
                 ranking.rank(&children);
-                ranking.worst_first().zip(elite).for_each(|(child, parent)| children[child].copy(&population[parent]));
+                ranking
+                    .worst_first()
+                    .zip(elite)
+                    .for_each(|(child, parent)| children[child].copy(&population[parent]));
             }
             std::mem::swap(&mut population, &mut children);
         }
@@ -145,7 +171,12 @@ impl Genetic {
         }
     }
 
-    fn founder<P: Position>(&self, suite: &Suite, judge: &mut Judge<P>, rng: &mut Rng) -> Candidate<P> {
+    fn founder<P: Position>(
+        &self,
+        suite: &Suite,
+        judge: &mut Judge<P>,
+        rng: &mut Rng,
+    ) -> Candidate<P> {
         let mut founder = judge.candidate(&rng.permutation(suite.len()));
         self.decode(suite, &mut founder, judge);
         founder
@@ -155,7 +186,9 @@ impl Genetic {
     fn mutate<P: Position>(&self, child: &mut Candidate<P>, judge: &mut Judge<P>, rng: &mut Rng) {
         let length = judge.len();
         match self.mutation {
-            Mutation::PerIndividual if rng.chance(self.mutation_probability) => judge.swap(child, rng.pair(length)),
+            Mutation::PerIndividual if rng.chance(self.mutation_probability) => {
+                judge.swap(child, rng.pair(length))
+            }
             Mutation::PerIndividual => {}
             Mutation::PerGene => {
                 let mut genes = judge.order(child);

@@ -39,7 +39,11 @@ enum Neighbourhood {
 }
 
 impl Algorithm for HillClimbing {
-    fn order<'a>(&'a self, suite: &'a Suite, mut context: Context<'a>) -> Result<Order<'a>, Failure> {
+    fn order<'a>(
+        &'a self,
+        suite: &'a Suite,
+        mut context: Context<'a>,
+    ) -> Result<Order<'a>, Failure> {
         let mut best = self.climb(suite, &mut context);
         while context.meter.budget().is_some() && !context.meter.is_spent() {
             best = std::cmp::min_by_key(best, self.climb(suite, &mut context), |top| top.0);
@@ -65,7 +69,10 @@ impl HillClimbing {
         while suite.len() > 1 {
             let (pivot, neighbours) = match self.neighbourhood {
                 Neighbourhood::SwapFirst => (0, swaps::with_first(suite, self.objective, &order)),
-                Neighbourhood::SwapLast => (suite.len() - 1, swaps::with_last(suite, self.objective, &order)),
+                Neighbourhood::SwapLast => (
+                    suite.len() - 1,
+                    swaps::with_last(suite, self.objective, &order),
+                ),
             };
             let mut better = neighbours
                 .take_while(|_| !meter.is_spent())

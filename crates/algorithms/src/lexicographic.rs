@@ -29,21 +29,36 @@ impl Algorithm for Lexicographic {
         // Profiles only ever fall, so an old one bounds the present one.
         let mut bounds: BinaryHeap<(Profile, Reverse<Test>, usize)> = BinaryHeap::new();
         for (index, queue) in queues.iter_mut().enumerate() {
-            bounds.extend(
-                queue.pop().map(|test| (profile(suite, test, &times_covered, &mut tally), Reverse(test), index)),
-            );
+            bounds.extend(queue.pop().map(|test| {
+                (
+                    profile(suite, test, &times_covered, &mut tally),
+                    Reverse(test),
+                    index,
+                )
+            }));
         }
         Ok(Box::new(std::iter::from_fn(move || {
             loop {
                 let (_, Reverse(test), index) = bounds.pop()?;
-                let present = (profile(suite, test, &times_covered, &mut tally), Reverse(test), index);
+                let present = (
+                    profile(suite, test, &times_covered, &mut tally),
+                    Reverse(test),
+                    index,
+                );
                 context.meter.count(1);
                 if bounds.peek().is_some_and(|rival| *rival > present) {
                     bounds.push(present);
                     continue;
                 }
-                suite.row(test).iter().for_each(|&element| times_covered[element as usize] += 1);
-                bounds.extend(queues[index].pop().map(|next| (present.0, Reverse(next), index)));
+                suite
+                    .row(test)
+                    .iter()
+                    .for_each(|&element| times_covered[element as usize] += 1);
+                bounds.extend(
+                    queues[index]
+                        .pop()
+                        .map(|next| (present.0, Reverse(next), index)),
+                );
                 return Some(test);
             }
         })))
@@ -65,5 +80,8 @@ fn profile(suite: &Suite, test: Test, times_covered: &[u32], tally: &mut [u32]) 
         tally[times as usize] += suite.weights()[element as usize];
     }
     levels.sort_unstable();
-    levels.into_iter().map(|times| (Reverse(times), std::mem::take(&mut tally[times as usize]))).collect()
+    levels
+        .into_iter()
+        .map(|times| (Reverse(times), std::mem::take(&mut tally[times as usize])))
+        .collect()
 }

@@ -76,7 +76,12 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(rng: Rng, meter: &'a Meter, names: &'a [&'a str]) -> Self {
-        Self { rng, meter, names, vectors: Vectors::widest() }
+        Self {
+            rng,
+            meter,
+            names,
+            vectors: Vectors::widest(),
+        }
     }
 }
 

@@ -35,7 +35,9 @@ impl Meter {
         let is_best = fitness < self.best.get();
         if is_best {
             self.best.set(fitness);
-            self.improvements.borrow_mut().push((self.evaluations(), fitness));
+            self.improvements
+                .borrow_mut()
+                .push((self.evaluations(), fitness));
         }
         is_best
     }
@@ -43,7 +45,8 @@ impl Meter {
     /// Counts smaller evaluations, such as the gains that a greedy algorithm compares.
     #[inline]
     pub fn count(&self, evaluations: usize) {
-        self.evaluations.set(self.evaluations.get() + evaluations as u64);
+        self.evaluations
+            .set(self.evaluations.get() + evaluations as u64);
     }
 
     pub fn evaluations(&self) -> u64 {
@@ -56,7 +59,8 @@ impl Meter {
 
     #[inline]
     pub fn is_spent(&self) -> bool {
-        self.budget.is_some_and(|budget| self.evaluations() >= budget)
+        self.budget
+            .is_some_and(|budget| self.evaluations() >= budget)
     }
 
     /// Each new best fitness, after how many evaluations.

@@ -35,7 +35,8 @@ impl Registry {
     /// Adds or replaces a kind, whose settings are the fields of `A`.
     pub fn with<A: Algorithm + DeserializeOwned + 'static>(mut self, kind: &'static str) -> Self {
         self.kinds.retain(|&(known, _)| known != kind);
-        self.kinds.push((kind, |value| Ok(Box::new(settings::<A>(value)?))));
+        self.kinds
+            .push((kind, |value| Ok(Box::new(settings::<A>(value)?))));
         self
     }
 
@@ -47,7 +48,10 @@ impl Registry {
     pub fn build(&self, kind: &str, settings: &Value) -> Result<Box<dyn Algorithm>, Invalid> {
         let Some((_, factory)) = self.kinds.iter().find(|&&(known, _)| known == kind) else {
             let kinds = self.kinds().collect::<Vec<_>>().join("`, `");
-            return Err(Invalid::new("kind", format!("unknown kind `{kind}`, expected one of `{kinds}`")));
+            return Err(Invalid::new(
+                "kind",
+                format!("unknown kind `{kind}`, expected one of `{kinds}`"),
+            ));
         };
         factory(settings)
     }
@@ -56,7 +60,12 @@ impl Registry {
 /// Reads an algorithm from its settings, and checks them.
 pub fn settings<A: Algorithm + DeserializeOwned>(settings: &Value) -> Result<A, Invalid> {
     let algorithm: A = serde_path_to_error::deserialize(settings).map_err(|error| {
-        let key = error.path().iter().next().map(ToString::to_string).unwrap_or_default();
+        let key = error
+            .path()
+            .iter()
+            .next()
+            .map(ToString::to_string)
+            .unwrap_or_default();
         Invalid::new(key, error.inner().to_string())
     })?;
     algorithm.check()?;
@@ -72,7 +81,10 @@ pub struct Invalid {
 
 impl Invalid {
     pub fn new(key: impl Into<String>, message: impl Into<String>) -> Self {
-        Self { key: key.into(), message: message.into() }
+        Self {
+            key: key.into(),
+            message: message.into(),
+        }
     }
 
     /// Refuses a `value` outside `range`.
@@ -84,6 +96,13 @@ impl Invalid {
         if range.contains(&value) {
             return Ok(());
         }
-        Err(Self::new(key, format!("`{key}` is {value}, but must be from {} to {}", range.start(), range.end())))
+        Err(Self::new(
+            key,
+            format!(
+                "`{key}` is {value}, but must be from {} to {}",
+                range.start(),
+                range.end()
+            ),
+        ))
     }
 }

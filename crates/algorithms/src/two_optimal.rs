@@ -40,7 +40,11 @@ impl Algorithm for TwoOptimal {
             }
             let [earlier, later] = pairs.take_best();
             let turned = self.pair_order == PairOrder::LargerFirst && later.gain > earlier.gain;
-            Some(if turned { vec![later.test, earlier.test] } else { vec![earlier.test, later.test] })
+            Some(if turned {
+                vec![later.test, earlier.test]
+            } else {
+                vec![earlier.test, later.test]
+            })
         });
         Ok(Box::new(steps.flatten().chain(empty)))
     }

@@ -32,15 +32,24 @@ impl Report {
     pub fn of(folder: &Path, manifest: &Manifest, subset: &Subset) -> Result<Self, StoreError> {
         let results = Results::load(folder, &manifest.spec, subset)?;
         let verdicts = claims::judge_all(&results, None);
-        let (tables, figures) = rayon::join(|| tables::all(&results, &verdicts), || figures::all(&results));
+        let (tables, figures) = rayon::join(
+            || tables::all(&results, &verdicts),
+            || figures::all(&results),
+        );
         let images = figures.par_iter().flat_map(|figure| {
-            Image::ALL
-                .par_iter()
-                .map(|image| (format!("figures/{}.{}", figure.name, image.extension()), image.convert(&figure.svg)))
+            Image::ALL.par_iter().map(|image| {
+                (
+                    format!("figures/{}.{}", figure.name, image.extension()),
+                    image.convert(&figure.svg),
+                )
+            })
         });
         let mut files: Vec<(String, Vec<u8>)> = images.collect();
         files.extend(tables.iter().flat_map(tables::files));
-        files.push((rows::REPORT.into(), page::html(manifest, subset, &verdicts, &figures, &tables).into()));
+        files.push((
+            rows::REPORT.into(),
+            page::html(manifest, subset, &verdicts, &figures, &tables).into(),
+        ));
         Ok(Self { verdicts, files })
     }
 }

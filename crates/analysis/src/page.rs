@@ -28,7 +28,8 @@ pub fn html(
         let parts = table.parts.values().map_while(|part| {
             let rows = &part.rows[..part.rows.len().min(room)];
             room -= rows.len();
-            (!rows.is_empty()).then(|| context!(caption => part.caption, headings => part.headings, rows))
+            (!rows.is_empty())
+                .then(|| context!(caption => part.caption, headings => part.headings, rows))
         });
         let parts: Vec<_> = parts.collect();
         context!(name => table.name, title => table.title, note => table.note, parts, rows, is_cut => rows > MOST_ROWS)
@@ -63,5 +64,8 @@ pub fn html(
 
 fn listed(settings: &Value) -> String {
     let entries = settings.as_object().into_iter().flatten();
-    entries.map(|(key, value)| format!("{key} = {}", spelled(value))).collect::<Vec<_>>().join(", ")
+    entries
+        .map(|(key, value)| format!("{key} = {}", spelled(value)))
+        .collect::<Vec<_>>()
+        .join(", ")
 }

@@ -8,20 +8,29 @@ fn for_each_case(check: impl Fn(&str, &[Vec<f64>], &Value)) {
     let cases: Map<String, Value> = serde_json::from_str(include_str!("reference.json")).unwrap();
     assert!(cases.len() > 5);
     for (name, case) in &cases {
-        check(name, &serde_json::from_value::<Vec<Vec<f64>>>(case["samples"].clone()).unwrap(), case);
+        check(
+            name,
+            &serde_json::from_value::<Vec<Vec<f64>>>(case["samples"].clone()).unwrap(),
+            case,
+        );
     }
 }
 
 fn numbers(value: &Value) -> Vec<f64> {
-    value.as_f64().map_or_else(|| value.as_array().unwrap().iter().flat_map(numbers).collect(), |number| vec![number])
+    value.as_f64().map_or_else(
+        || value.as_array().unwrap().iter().flat_map(numbers).collect(),
+        |number| vec![number],
+    )
 }
 
 fn pairs(case: &Value) -> impl Iterator<Item = (usize, usize, &Value)> {
-    case["pairs"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|pair| (numbers(&pair["of"])[0] as usize, numbers(&pair["of"])[1] as usize, pair))
+    case["pairs"].as_array().unwrap().iter().map(|pair| {
+        (
+            numbers(&pair["of"])[0] as usize,
+            numbers(&pair["of"])[1] as usize,
+            pair,
+        )
+    })
 }
 
 #[track_caller]
@@ -40,11 +49,24 @@ fn anova_and_lsd() {
         let test = Anova::of(samples).unwrap();
         assert_close(
             name,
-            &[test.ss_between, test.df_between, test.ss_within, test.df_within, test.f.unwrap(), test.p],
+            &[
+                test.ss_between,
+                test.df_between,
+                test.ss_within,
+                test.df_within,
+                test.f.unwrap(),
+                test.p,
+            ],
             &case["anova"],
         );
         for (a, b, pair) in pairs(case) {
-            let Difference { difference, se, p, low, high } = test.lsd(a, b);
+            let Difference {
+                difference,
+                se,
+                p,
+                low,
+                high,
+            } = test.lsd(a, b);
             assert_close(name, &[difference, se, p, low, high], &pair["lsd"]);
         }
     });
@@ -53,10 +75,18 @@ fn anova_and_lsd() {
 #[test]
 fn deviations_hinges_and_slopes() {
     for_each_case(|name, samples, case| {
-        assert_close(name, &Vec::from_iter(samples.iter().flat_map(|sample| deviation(sample))), &case["deviations"]);
-        let hinges = samples.iter().flat_map(|sample| Boxplot::of(sample.clone()).unwrap().hinges);
+        assert_close(
+            name,
+            &Vec::from_iter(samples.iter().flat_map(|sample| deviation(sample))),
+            &case["deviations"],
+        );
+        let hinges = samples
+            .iter()
+            .flat_map(|sample| Boxplot::of(sample.clone()).unwrap().hinges);
         assert_eq!(Vec::from_iter(hinges), numbers(&case["hinges"]), "{name}");
-        let points = Vec::from_iter((0..samples[0].len()).map(|at| [1, 2, 0].map(|sample| samples[sample][at])));
+        let points = Vec::from_iter(
+            (0..samples[0].len()).map(|at| [1, 2, 0].map(|sample| samples[sample][at])),
+        );
         assert_close(name, &slopes(&points).unwrap(), &case["slopes"]);
     });
 }
@@ -80,7 +110,11 @@ fn friedman_and_the_critical_difference() {
         let test = Friedman::of(samples);
         assert_close(name, &[test.statistic.unwrap(), test.p], &case["friedman"]);
         assert_close(name, &test.mean_ranks, &case["mean_ranks"]);
-        assert_close(name, &[critical_difference(samples.len(), samples[0].len())], &case["critical_difference"]);
+        assert_close(
+            name,
+            &[critical_difference(samples.len(), samples[0].len())],
+            &case["critical_difference"],
+        );
     });
 }
 
@@ -103,11 +137,22 @@ fn bootstrap_intervals_agree_within_resampling_error() {
 fn samples_that_do_not_vary_give_no_nan() {
     let (same, higher) = (vec![0.999; 20], vec![0.9995; 20]);
     let equal = [same.clone(), same.clone()];
-    let [alike, apart] = [&equal, &[same.clone(), higher]].map(|samples| Anova::of(samples).unwrap());
+    let [alike, apart] =
+        [&equal, &[same.clone(), higher]].map(|samples| Anova::of(samples).unwrap());
     assert_eq!((alike.f, alike.p, alike.lsd(0, 1).p), (None, 1.0, 1.0));
     assert_eq!((apart.f, apart.p, apart.lsd(0, 1).p), (None, 0.0, 0.0));
-    assert_eq!((wilcoxon(&same, &same), a12(&same, &same), Friedman::of(&equal).p), (1.0, 0.5, 1.0));
-    assert_eq!(Bootstrap::of(&equal, &mut Rng::named(1, &[])).interval(0, None), [0.999; 2]);
+    assert_eq!(
+        (
+            wilcoxon(&same, &same),
+            a12(&same, &same),
+            Friedman::of(&equal).p
+        ),
+        (1.0, 0.5, 1.0)
+    );
+    assert_eq!(
+        Bootstrap::of(&equal, &mut Rng::named(1, &[])).interval(0, None),
+        [0.999; 2]
+    );
 }
 
 #[test]
@@ -118,5 +163,10 @@ fn boxplots_mark_outliers_as_spss_does() {
         (plot.hinges, plot.whiskers, plot.outliers, plot.extremes),
         ([1.34, 4.91], [-1.88, 6.52], vec![11.84], vec![])
     );
-    assert_eq!(Boxplot::of([&values[..9], &[15.7]].concat()).unwrap().extremes, [15.7]);
+    assert_eq!(
+        Boxplot::of([&values[..9], &[15.7]].concat())
+            .unwrap()
+            .extremes,
+        [15.7]
+    );
 }

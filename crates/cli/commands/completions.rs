@@ -16,7 +16,12 @@ pub struct Completions {
 impl Completions {
     pub fn execute(self) -> Result {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::Arguments::command(), "forerun", &mut script);
+        clap_complete::generate(
+            self.shell,
+            &mut crate::Arguments::command(),
+            "forerun",
+            &mut script,
+        );
         print(|out| out.write_all(&script))
     }
 }

@@ -9,7 +9,10 @@ use crate::failure::{Failure, Result};
 use crate::terminal::print;
 
 static BUNDLED: [(&str, Dir); 2] = [
-    ("experiments", include_dir!("$CARGO_MANIFEST_DIR/experiments")),
+    (
+        "experiments",
+        include_dir!("$CARGO_MANIFEST_DIR/experiments"),
+    ),
     ("data", include_dir!("$CARGO_MANIFEST_DIR/data")),
 ];
 
@@ -25,11 +28,15 @@ pub struct Init {
 impl Init {
     pub fn execute(self) -> Result {
         let mut missing = Vec::new();
-        let mut entries: Vec<_> =
-            BUNDLED.iter().flat_map(|(name, top)| top.entries().iter().map(move |entry| (name, entry))).collect();
+        let mut entries: Vec<_> = BUNDLED
+            .iter()
+            .flat_map(|(name, top)| top.entries().iter().map(move |entry| (name, entry)))
+            .collect();
         while let Some((top, entry)) = entries.pop() {
             entries.extend(entry.children().iter().map(|child| (top, child)));
-            let DirEntry::File(file) = entry else { continue };
+            let DirEntry::File(file) = entry else {
+                continue;
+            };
             let path = self.folder.join(top).join(file.path());
             if path.symlink_metadata().is_err() {
                 missing.push((path, file.contents()));
@@ -42,10 +49,22 @@ impl Init {
             }
         }
         for (path, bytes) in &missing {
-            let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::File::create_new(path));
-            written.and_then(|mut file| file.write_all(bytes)).map_err(Failure::writing(path))?;
+            let written = path
+                .parent()
+                .map_or(Ok(()), fs::create_dir_all)
+                .and_then(|()| fs::File::create_new(path));
+            written
+                .and_then(|mut file| file.write_all(bytes))
+                .map_err(Failure::writing(path))?;
         }
         let spec = self.folder.join("experiments").join("quick.toml");
-        print(|out| writeln!(out, "Wrote {} files. Try: forerun run {}", missing.len(), spec.display()))
+        print(|out| {
+            writeln!(
+                out,
+                "Wrote {} files. Try: forerun run {}",
+                missing.len(),
+                spec.display()
+            )
+        })
     }
 }

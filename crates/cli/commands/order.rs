@@ -5,7 +5,9 @@ use clap::{Args, ValueEnum};
 use forerun_algorithms::{Algorithm, Registry};
 use forerun_analysis::percent;
 use forerun_experiment::{Ordering, Reach, file_of};
-use forerun_formats::{Changes, Coverage, Impact, ReadError, Side, counted_tests, nextest_config, pytest_plugin};
+use forerun_formats::{
+    Changes, Coverage, Impact, ReadError, Side, counted_tests, nextest_config, pytest_plugin,
+};
 use forerun_model::{Metric, Objective, Suite, Test};
 use serde_json::{Map, Value};
 
@@ -59,7 +61,10 @@ enum Emit {
 
 fn setting(text: &str) -> std::result::Result<(String, Value), &'static str> {
     let (key, value) = text.split_once('=').ok_or("write KEY=VALUE")?;
-    Ok((key.into(), serde_json::from_str(value).unwrap_or_else(|_| value.into())))
+    Ok((
+        key.into(),
+        serde_json::from_str(value).unwrap_or_else(|_| value.into()),
+    ))
 }
 
 impl Order {
@@ -68,15 +73,35 @@ impl Order {
         tell_notes(&coverage.notes);
         // A file costs as much as its tests together, so files differ in cost even where tests do not.
         let has_costs = coverage.costs.is_some() || self.keep_files;
-        let kind = self.algorithm.as_deref().unwrap_or(if has_costs { "ratio" } else { "additional" });
+        let kind =
+            self.algorithm
+                .as_deref()
+                .unwrap_or(if has_costs { "ratio" } else { "additional" });
         let algorithm = self.build(registry, kind, has_costs)?;
-        let impact = self.changed.as_ref().map(|diff| self.impact(diff, &coverage)).transpose()?;
+        let impact = self
+            .changed
+            .as_ref()
+            .map(|diff| self.impact(diff, &coverage))
+            .transpose()?;
         let suite = Suite::new(&coverage.matrix, coverage.costs.as_deref());
-        let ordering = Ordering { algorithm: &*algorithm, seed: self.seed, keeps_files: self.keep_files };
-        let order = ordering.of(&coverage, &suite, impact.as_ref().map(|impact| &impact.covered));
-        let order = order.map_err(|message| Failure::Algorithm(format!("the algorithm `{kind}` failed: {message}")))?;
+        let ordering = Ordering {
+            algorithm: &*algorithm,
+            seed: self.seed,
+            keeps_files: self.keep_files,
+        };
+        let order = ordering.of(
+            &coverage,
+            &suite,
+            impact.as_ref().map(|impact| &impact.covered),
+        );
+        let order = order.map_err(|message| {
+            Failure::Algorithm(format!("the algorithm `{kind}` failed: {message}"))
+        })?;
 
-        let mut names: Vec<&str> = order.iter().map(|&test| coverage.tests[test].as_str()).collect();
+        let mut names: Vec<&str> = order
+            .iter()
+            .map(|&test| coverage.tests[test].as_str())
+            .collect();
         print(|out| match self.emit {
             Emit::Names => names.iter().try_for_each(|name| writeln!(out, "{name}")),
             Emit::Nextest => out.write_all(nextest_config(&names).as_bytes()),
@@ -94,57 +119,101 @@ impl Order {
         Ok(())
     }
 
-    fn build(&self, registry: &Registry, kind: &str, has_costs: bool) -> Result<Box<dyn Algorithm>> {
+    fn build(
+        &self,
+        registry: &Registry,
+        kind: &str,
+        has_costs: bool,
+    ) -> Result<Box<dyn Algorithm>> {
         let settings: Map<String, Value> = self.settings.iter().cloned().collect();
         let algorithm = registry.build(kind, &settings.into()).map_err(|invalid| {
             Failure::Usage(format!(
                 "{}: {}",
-                if invalid.key == "kind" { "--algorithm" } else { "--set" },
+                if invalid.key == "kind" {
+                    "--algorithm"
+                } else {
+                    "--set"
+                },
                 invalid.message
             ))
         })?;
         if !has_costs && (algorithm.needs_costs() || algorithm.objective() == Objective::Ce) {
-            return Err(Failure::Usage(format!("`{kind}` needs each test's time here: pass --costs")));
+            return Err(Failure::Usage(format!(
+                "`{kind}` needs each test's time here: pass --costs"
+            )));
         }
         Ok(algorithm)
     }
 
     fn impact(&self, diff: &Path, coverage: &Coverage) -> Result<Impact> {
-        let changes = Changes::read(diff, if self.measured_after { Side::New } else { Side::Old })?;
+        let changes = Changes::read(
+            diff,
+            if self.measured_after {
+                Side::New
+            } else {
+                Side::Old
+            },
+        )?;
         let needs_lines = coverage.has_criteria && self.inputs.criterion() != "statement";
-        let lines = needs_lines.then(|| self.inputs.read_as("statement")).transpose()?;
+        let lines = needs_lines
+            .then(|| self.inputs.read_as("statement"))
+            .transpose()?;
         let impact = changes.impact(lines.as_ref().unwrap_or(coverage), &coverage.tests);
         let cure = "use coverage.py, lcov or gcov data, or name a table's elements `file:line`";
         Ok(impact.ok_or_else(|| {
-            ReadError::of(&coverage.files[0], format!("names no source lines, which --changed needs: {cure}"))
+            ReadError::of(
+                &coverage.files[0],
+                format!("names no source lines, which --changed needs: {cure}"),
+            )
         })?)
     }
 
     fn summarise(&self, kind: &str, coverage: &Coverage, suite: &Suite, order: &[Test]) {
         let original: Vec<Test> = (0..suite.len()).collect();
-        tell(format_args!("Ordered {} with {kind}.", counted_tests(suite.len())));
-        let metrics = [Metric::Apxc].into_iter().chain(coverage.costs.as_ref().map(|_| Metric::Ce));
+        tell(format_args!(
+            "Ordered {} with {kind}.",
+            counted_tests(suite.len())
+        ));
+        let metrics = [Metric::Apxc]
+            .into_iter()
+            .chain(coverage.costs.as_ref().map(|_| Metric::Ce));
         for metric in metrics {
-            let Some((new, old)) = metric.score(suite, order).zip(metric.score(suite, &original)) else {
+            let Some((new, old)) = metric
+                .score(suite, order)
+                .zip(metric.score(suite, &original))
+            else {
                 return tell("No test covers anything, so no order has a score.");
             };
-            let (label, new, old) = (self.inputs.label(metric, coverage), percent(new), percent(old));
-            tell(format_args!("{label} {new}%, against {old}% in the original order."));
+            let (label, new, old) = (
+                self.inputs.label(metric, coverage),
+                percent(new),
+                percent(old),
+            );
+            tell(format_args!(
+                "{label} {new}%, against {old}% in the original order."
+            ));
         }
-        let [new, old] = [order, &original].map(|order| Reach::of(suite, coverage.costs.as_deref(), order));
+        let [new, old] =
+            [order, &original].map(|order| Reach::of(suite, coverage.costs.as_deref(), order));
         tell(format_args!("Full coverage after {new}, against {old}."));
     }
 }
 
 fn summarise_change(impact: &Impact) {
     let affected = impact.covered.rows().filter(|row| !row.is_empty()).count();
-    tell(format_args!("Changed lines are covered by {}, placed first.", counted_tests(affected)));
+    tell(format_args!(
+        "Changed lines are covered by {}, placed first.",
+        counted_tests(affected)
+    ));
     for (file, lines) in &impact.uncovered {
         let stretch = |run: &[u64]| match run {
             [first, .., last] => format!("{first}-{last}"),
             _ => run[0].to_string(),
         };
         let stretches: Vec<String> = lines.chunk_by(|a, b| a + 1 == *b).map(stretch).collect();
-        tell(format_args!("Changed, and covered by no test: {file}:{}", stretches.join(", ")));
+        tell(format_args!(
+            "Changed, and covered by no test: {file}:{}",
+            stretches.join(", ")
+        ));
     }
 }

@@ -41,21 +41,36 @@ impl Report {
             subjects: known_names(&self.subjects, "subject", &manifest.spec)?,
         };
         let source = &self.folders[0];
-        let default = if shards.is_empty() { source.clone() } else { Path::new("results").join(&manifest.experiment) };
+        let default = if shards.is_empty() {
+            source.clone()
+        } else {
+            Path::new("results").join(&manifest.experiment)
+        };
         let out = self.out.unwrap_or(default);
         let folder = Folder::claim(&out, &manifest.experiment, None)?;
         let mut stage = folder.stage()?;
         let mut runs = stage.path().to_owned();
-        manifest.files.retain(|name| rows::RAW.contains(&name.as_str()) && source.join(name).exists());
+        manifest
+            .files
+            .retain(|name| rows::RAW.contains(&name.as_str()) && source.join(name).exists());
         if !shards.is_empty() {
-            stage.assemble(&shards.iter().map(PathBuf::as_path).collect::<Vec<_>>(), false)?;
+            stage.assemble(
+                &shards.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
+                false,
+            )?;
         } else if out.canonicalize().ok() == source.canonicalize().ok() {
             runs.clone_from(source);
         } else {
-            manifest.files.drain(..).try_for_each(|name| stage.copy(&name, source))?;
+            manifest
+                .files
+                .drain(..)
+                .try_for_each(|name| stage.copy(&name, source))?;
             runs.clone_from(source);
         }
-        publish::print_verdicts(&publish::report(&folder, stage, manifest, &runs, &subset)?, &out)
+        publish::print_verdicts(
+            &publish::report(&folder, stage, manifest, &runs, &subset)?,
+            &out,
+        )
     }
 }
 
@@ -64,11 +79,21 @@ fn known_names(arguments: &[String], dimension: &str, design: &Design) -> Result
     let is_known = |name: &str| design.places().any(|place| place.has(dimension, name));
     let split = |argument: &String| match is_known(argument) {
         true => vec![argument.clone()],
-        false => argument.split(',').map(|name| name.trim().to_owned()).collect(),
+        false => argument
+            .split(',')
+            .map(|name| name.trim().to_owned())
+            .collect(),
     };
     let names: Vec<String> = arguments.iter().flat_map(split).collect();
-    let Some(unknown) = names.iter().find(|name| !is_known(name)) else { return Ok(names) };
-    let known: std::collections::BTreeSet<&str> = design.places().filter_map(|place| place.value(dimension)).collect();
+    let Some(unknown) = names.iter().find(|name| !is_known(name)) else {
+        return Ok(names);
+    };
+    let known: std::collections::BTreeSet<&str> = design
+        .places()
+        .filter_map(|place| place.value(dimension))
+        .collect();
     let known = known.into_iter().collect::<Vec<_>>().join("`, `");
-    Err(Failure::Usage(format!("these runs have no {dimension} `{unknown}`, only `{known}`")))
+    Err(Failure::Usage(format!(
+        "these runs have no {dimension} `{unknown}`, only `{known}`"
+    )))
 }

@@ -44,53 +44,85 @@ pub struct Run {
 }
 
 fn shard(text: &str) -> std::result::Result<Shard, &'static str> {
-    let parsed = text.split_once('/').and_then(|(number, of)| number.parse().ok().zip(of.parse().ok()));
-    let shard = parsed.map(|(number, of)| Shard { number, of }).filter(|shard| (1..=shard.of).contains(&shard.number));
+    let parsed = text
+        .split_once('/')
+        .and_then(|(number, of)| number.parse().ok().zip(of.parse().ok()));
+    let shard = parsed
+        .map(|(number, of)| Shard { number, of })
+        .filter(|shard| (1..=shard.of).contains(&shard.number));
     shard.ok_or("write K/N, with K from 1 to N")
 }
 
 impl Run {
     pub fn execute(self, registry: &Registry) -> Result {
         forerun_experiment::use_threads(self.jobs).map_err(Failure::System)?;
-        let experiment = Experiment::load(&self.spec, registry, self.allow_commands || self.dry_run)?;
+        let experiment =
+            Experiment::load(&self.spec, registry, self.allow_commands || self.dry_run)?;
         tell_notes(&experiment.notes);
         let runner = Runner::new(&experiment, self.shard, self.save_orders);
         if self.dry_run {
             return self.list(&experiment, &runner);
         }
         let out = self.out.clone().unwrap_or_else(|| {
-            let part = self.shard.map(|Shard { number, of }| format!("-shard-{number}-of-{of}"));
+            let part = self
+                .shard
+                .map(|Shard { number, of }| format!("-shard-{number}-of-{of}"));
             Path::new("results").join(experiment.name.clone() + &part.unwrap_or_default())
         });
         let identity = experiment.identity(self.shard, self.save_orders)?;
         let folder = Folder::claim(&out, &experiment.name, self.shard)?;
         if holds_finished_shard(&out, &identity)? {
-            return print(|stdout| writeln!(stdout, "The shard in {} is finished already.", out.display()));
+            return print(|stdout| {
+                writeln!(
+                    stdout,
+                    "The shard in {} is finished already.",
+                    out.display()
+                )
+            });
         }
-        let last = if self.shard.is_some() { rows::RECORDS } else { rows::REPORT };
+        let last = if self.shard.is_some() {
+            rows::RECORDS
+        } else {
+            rows::REPORT
+        };
         folder.check_free(runner.files().iter().map(String::as_str).chain([last]))?;
 
         let (journal, start) = folder.journal(&identity)?;
         let (all, finished) = runner.count(Some(&journal));
         match start {
             Start::New => tell(format_args!("Starting {} runs.", HumanCount(all))),
-            Start::Resumed => {
-                tell(format_args!("Resuming: {} of {} runs are finished.", HumanCount(finished), HumanCount(all)))
-            }
-            Start::Afresh(why) => tell(format_args!("Starting afresh: unfinished work is not reused, since {why}.")),
+            Start::Resumed => tell(format_args!(
+                "Resuming: {} of {} runs are finished.",
+                HumanCount(finished),
+                HumanCount(all)
+            )),
+            Start::Afresh(why) => tell(format_args!(
+                "Starting afresh: unfinished work is not reused, since {why}."
+            )),
         }
         let progress = Progress::new(all, finished);
         runner.run(&journal, &|| progress.advance())?;
         drop(progress);
 
-        let (mut stage, mut manifest) = (folder.stage()?, Manifest::new(&identity, &experiment.design));
+        let (mut stage, mut manifest) = (
+            folder.stage()?,
+            Manifest::new(&identity, &experiment.design),
+        );
         let records = stage.assemble(&[journal.path()], self.shard.is_some())?;
         if let Some(shard) = self.shard {
-            manifest.shard = Some(ShardFacts { shard, program: identity.program, records });
+            manifest.shard = Some(ShardFacts {
+                shard,
+                program: identity.program,
+                records,
+            });
             folder.publish(stage, manifest)?;
             journal.discard()?;
             return print(|stdout| {
-                writeln!(stdout, "Finished {shard} in {}. Merge all with `forerun report`.", out.display())
+                writeln!(
+                    stdout,
+                    "Finished {shard} in {}. Merge all with `forerun report`.",
+                    out.display()
+                )
             });
         }
         let runs = stage.path().to_owned();
@@ -104,17 +136,30 @@ impl Run {
         print(|out| {
             writeln!(out, "Suites:")?;
             for cell in &design.cells {
-                let (subject, suites, criteria) = (&cell.subject, &cell.suites, cell.criteria.join(", "));
-                let repeated =
-                    if cell.repetitions > 1 { format!(" × {} repetitions", cell.repetitions) } else { String::new() };
-                writeln!(out, "  {subject}, {suites}: {}{repeated}, under {criteria}", cell.count)?;
+                let (subject, suites, criteria) =
+                    (&cell.subject, &cell.suites, cell.criteria.join(", "));
+                let repeated = if cell.repetitions > 1 {
+                    format!(" × {} repetitions", cell.repetitions)
+                } else {
+                    String::new()
+                };
+                writeln!(
+                    out,
+                    "  {subject}, {suites}: {}{repeated}, under {criteria}",
+                    cell.count
+                )?;
             }
             writeln!(out, "Algorithms:")?;
             for entry in &design.algorithms {
                 writeln!(out, "  {}: {} {}", entry.name, entry.kind, entry.settings)?;
-                entry.groups.iter().try_for_each(|(group, settings)| writeln!(out, "    for {group}: {settings}"))?;
+                entry.groups.iter().try_for_each(|(group, settings)| {
+                    writeln!(out, "    for {group}: {settings}")
+                })?;
             }
-            let part = self.shard.map(|shard| format!(" in {shard}")).unwrap_or_default();
+            let part = self
+                .shard
+                .map(|shard| format!(" in {shard}"))
+                .unwrap_or_default();
             writeln!(out, "{} runs{part}", HumanCount(runner.count(None).0))
         })
     }

@@ -36,11 +36,22 @@ pub struct Score {
 
 impl Score {
     pub fn execute(self) -> Result {
-        let plot = self.plot.as_deref().map(|path| image_for(path).map(|image| (path, image))).transpose()?;
+        let plot = self
+            .plot
+            .as_deref()
+            .map(|path| image_for(path).map(|image| (path, image)))
+            .transpose()?;
         let mut coverage = self.inputs.read()?;
-        let faults = self.faults.as_ref().map(|path| coverage.read_faults(path)).transpose()?;
+        let faults = self
+            .faults
+            .as_ref()
+            .map(|path| coverage.read_faults(path))
+            .transpose()?;
         tell_notes(&coverage.notes);
-        let orders = self.orders.iter().map(|path| Ok(read_order(path, &coverage.tests)?));
+        let orders = self
+            .orders
+            .iter()
+            .map(|path| Ok(read_order(path, &coverage.tests)?));
         let orders: Vec<Vec<Test>> = orders.collect::<Result<_>>()?;
         let suite = Suite::new(&coverage.matrix, coverage.costs.as_deref());
         let faults = faults.map(|faults| Suite::new(&faults, coverage.costs.as_deref()));
@@ -50,28 +61,54 @@ impl Score {
         }
 
         let scores = |order: &[Test]| {
-            let metrics = Metric::ALL.into_iter().filter(|metric| !metric.needs_costs() || coverage.costs.is_some());
+            let metrics = Metric::ALL
+                .into_iter()
+                .filter(|metric| !metric.needs_costs() || coverage.costs.is_some());
             let score = |metric: Metric| {
-                Some((metric, metric.score(if metric.needs_faults() { faults.as_ref()? } else { &suite }, order)))
+                Some((
+                    metric,
+                    metric.score(
+                        if metric.needs_faults() {
+                            faults.as_ref()?
+                        } else {
+                            &suite
+                        },
+                        order,
+                    ),
+                ))
             };
             metrics.filter_map(score).collect::<Vec<_>>()
         };
         let line = |(path, order): (&PathBuf, &Vec<Test>)| {
-            let (name, scores) = ((orders.len() > 1).then(|| path.display().to_string()), scores(order).into_iter());
+            let (name, scores) = (
+                (orders.len() > 1).then(|| path.display().to_string()),
+                scores(order).into_iter(),
+            );
             if self.json {
                 let scores = scores.map(|(metric, score)| (metric.name().into(), score.into()));
-                let fields: Map<String, Value> =
-                    name.map(|name| ("order".into(), name.into())).into_iter().chain(scores).collect();
+                let fields: Map<String, Value> = name
+                    .map(|name| ("order".into(), name.into()))
+                    .into_iter()
+                    .chain(scores)
+                    .collect();
                 return Value::from(fields).to_string();
             }
             let shown = scores.map(|(metric, score)| {
-                let score =
-                    score.map_or("has no value, since no test reaches anything".into(), |score| percent(score) + "%");
+                let score = score.map_or(
+                    "has no value, since no test reaches anything".into(),
+                    |score| percent(score) + "%",
+                );
                 format!("{} {score}", self.inputs.label(metric, &coverage))
             });
             name.map(|name| name + ": ").unwrap_or_default() + &shown.collect::<Vec<_>>().join(", ")
         };
-        print(|out| self.orders.iter().zip(&orders).map(line).try_for_each(|line| writeln!(out, "{line}")))
+        print(|out| {
+            self.orders
+                .iter()
+                .zip(&orders)
+                .map(line)
+                .try_for_each(|line| writeln!(out, "{line}"))
+        })
     }
 
     fn draw(&self, coverage: &Coverage, suite: &Suite, orders: &[Vec<Test>]) -> String {
@@ -79,19 +116,39 @@ impl Score {
             Some(_) => (Objective::Ce, "Time spent (%)"),
             None => (Objective::Apxc, "Tests run (%)"),
         };
-        let curves: Vec<_> = orders.iter().map(|order| coverage_curve(suite, order, objective)).collect();
+        let curves: Vec<_> = orders
+            .iter()
+            .map(|order| coverage_curve(suite, order, objective))
+            .collect();
         let label = |(path, order): (&PathBuf, &Vec<Test>)| {
             let score = objective.metric().score(suite, order).unwrap_or_default();
-            format!("{}: {} {}%", path.display(), self.inputs.label(objective.metric(), coverage), percent(score))
+            format!(
+                "{}: {} {}%",
+                path.display(),
+                self.inputs.label(objective.metric(), coverage),
+                percent(score)
+            )
         };
         let labels = self.orders.iter().zip(orders).map(label);
-        plot_curves(x_label, &labels.zip(curves.iter().map(Vec::as_slice)).collect::<Vec<_>>())
+        plot_curves(
+            x_label,
+            &labels
+                .zip(curves.iter().map(Vec::as_slice))
+                .collect::<Vec<_>>(),
+        )
     }
 }
 
 fn image_for(path: &Path) -> Result<Image> {
-    let matches =
-        |image: &Image| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(image.extension()));
-    let unknown = || Failure::Usage(format!("--plot {}: end the name with .svg, .pdf or .png", path.display()));
+    let matches = |image: &Image| {
+        path.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case(image.extension()))
+    };
+    let unknown = || {
+        Failure::Usage(format!(
+            "--plot {}: end the name with .svg, .pdf or .png",
+            path.display()
+        ))
+    };
     Image::ALL.into_iter().find(matches).ok_or_else(unknown)
 }

@@ -42,8 +42,14 @@ impl Command {
     /// Makes `folder` its working folder, and returns the files there that it depends on.
     pub fn start_in(&mut self, folder: &Path) -> Vec<PathBuf> {
         self.folder = folder.to_owned();
-        let named = self.command.iter().map(|argument| folder.join(argument)).filter(|path| path.is_file());
-        named.chain(self.inputs.iter().map(|input| folder.join(input))).collect()
+        let named = self
+            .command
+            .iter()
+            .map(|argument| folder.join(argument))
+            .filter(|path| path.is_file());
+        named
+            .chain(self.inputs.iter().map(|input| folder.join(input)))
+            .collect()
     }
 
     fn timeout(&self) -> f64 {
@@ -52,7 +58,11 @@ impl Command {
 }
 
 impl Algorithm for Command {
-    fn order<'a>(&'a self, suite: &'a Suite, mut context: Context<'a>) -> Result<Order<'a>, Failure> {
+    fn order<'a>(
+        &'a self,
+        suite: &'a Suite,
+        mut context: Context<'a>,
+    ) -> Result<Order<'a>, Failure> {
         let request = Request {
             tests: context.names,
             coverage: unmerged(suite),
@@ -70,13 +80,21 @@ impl Algorithm for Command {
                 self.idle.lock().expect("no holder panics").push(process);
                 Ok(Box::new(order.into_iter()))
             }
-            Err(problem) => Err(format!("`{}` {problem}\n{}", self.command.join(" "), process.last_words()).into()),
+            Err(problem) => Err(format!(
+                "`{}` {problem}\n{}",
+                self.command.join(" "),
+                process.last_words()
+            )
+            .into()),
         }
     }
 
     fn check(&self) -> Result<(), Invalid> {
         if self.command.is_empty() {
-            return Err(Invalid::new(ARGUMENTS, "list the program and its arguments"));
+            return Err(Invalid::new(
+                ARGUMENTS,
+                "list the program and its arguments",
+            ));
         }
         Invalid::unless_within("timeout", self.timeout(), 0.001..=1e8)
     }
@@ -84,19 +102,41 @@ impl Algorithm for Command {
 
 /// Each merged element as that many plain ones, so that a command need know nothing of weights.
 fn unmerged(suite: &Suite) -> Vec<Vec<u32>> {
-    let ranges: Vec<_> =
-        suite.weights().iter().scan(0, |end, weight| Some(std::mem::replace(end, *end + weight)..*end)).collect();
+    let ranges: Vec<_> = suite
+        .weights()
+        .iter()
+        .scan(0, |end, weight| {
+            Some(std::mem::replace(end, *end + weight)..*end)
+        })
+        .collect();
     (0..suite.len())
-        .map(|test| suite.row(test).iter().flat_map(|&element| ranges[element as usize].clone()).collect())
+        .map(|test| {
+            suite
+                .row(test)
+                .iter()
+                .flat_map(|&element| ranges[element as usize].clone())
+                .collect()
+        })
         .collect()
 }
 
 fn permutation(answer: &[u8], tests: usize) -> Result<Vec<Test>, String> {
-    let shown = || String::from_utf8_lossy(&answer[..answer.len().min(200)]).trim().replace(char::is_control, " ");
-    let order: Vec<Test> = serde_json::from_slice(answer)
-        .map_err(|_| format!("printed `{}`, which is not a JSON list of positions", shown()))?;
+    let shown = || {
+        String::from_utf8_lossy(&answer[..answer.len().min(200)])
+            .trim()
+            .replace(char::is_control, " ")
+    };
+    let order: Vec<Test> = serde_json::from_slice(answer).map_err(|_| {
+        format!(
+            "printed `{}`, which is not a JSON list of positions",
+            shown()
+        )
+    })?;
     match is_permutation(&order, tests) {
         true => Ok(order),
-        false => Err(format!("answered `{}`, which is no permutation of the {tests} positions from 0", shown())),
+        false => Err(format!(
+            "answered `{}`, which is no permutation of the {tests} positions from 0",
+            shown()
+        )),
     }
 }

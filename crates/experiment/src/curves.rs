@@ -9,18 +9,23 @@ type Points = Vec<(f64, f64)>;
 
 /// `keys` are the subject, suites, criterion and name.
 pub fn lines(kind: &str, keys: [&str; 4], points: Points) -> String {
-    rows::csv(
-        points
+    rows::csv(points.into_iter().map(|(x, y)| {
+        [kind.to_owned()]
             .into_iter()
-            .map(|(x, y)| [kind.to_owned()].into_iter().chain(keys.map(text)).chain([number(x), number(y)])),
-    )
+            .chain(keys.map(text))
+            .chain([number(x), number(y)])
+    }))
 }
 
 pub fn coverage(suite: &Suite, order: &[Test]) -> Points {
     const MOST_POINTS: usize = 200;
     let curve = coverage_curve(suite, order, Objective::Apxc);
-    let mut thinned: Points =
-        curve.iter().copied().step_by(curve.len().div_ceil(MOST_POINTS)).chain(curve.last().copied()).collect();
+    let mut thinned: Points = curve
+        .iter()
+        .copied()
+        .step_by(curve.len().div_ceil(MOST_POINTS))
+        .chain(curve.last().copied())
+        .collect();
     thinned.dedup();
     thinned
 }
@@ -29,16 +34,27 @@ pub fn coverage(suite: &Suite, order: &[Test]) -> Points {
 pub fn convergence(suite: &Suite, objective: Objective, meter: &Meter) -> Points {
     let improvements = meter.improvements();
     let marks = (0..18).flat_map(|power| [1, 2, 3, 5, 7].map(|digit| digit * 10u64.pow(power)));
-    let marks = marks.take_while(|&mark| mark < meter.evaluations()).chain([meter.evaluations()]);
-    let best = |mark: u64| objective.score(suite, improvements.iter().rfind(|found| found.0 <= mark)?.1);
-    marks.filter_map(|mark| Some((mark as f64, best(mark)?))).collect()
+    let marks = marks
+        .take_while(|&mark| mark < meter.evaluations())
+        .chain([meter.evaluations()]);
+    let best =
+        |mark: u64| objective.score(suite, improvements.iter().rfind(|found| found.0 <= mark)?.1);
+    marks
+        .filter_map(|mark| Some((mark as f64, best(mark)?)))
+        .collect()
 }
 
 pub fn example(example: &Example) -> String {
-    let rows = example.tests.values().map(|row| row.iter().copied().map(u32::from));
+    let rows = example
+        .tests
+        .values()
+        .map(|row| row.iter().copied().map(u32::from));
     let suite = Suite::new(&Matrix::from_rows(1 << u16::BITS, rows), None);
     let curve = |names: &Vec<String>| {
-        let order: Vec<Test> = names.iter().filter_map(|name| example.tests.get_index_of(name)).collect();
+        let order: Vec<Test> = names
+            .iter()
+            .filter_map(|name| example.tests.get_index_of(name))
+            .collect();
         lines(
             rows::EXAMPLE_CURVE,
             [&example.name, "", "", &names.join(" ")],

@@ -33,7 +33,11 @@ pub enum Error {
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error("the algorithm `{algorithm}` failed on {suite}: {message}")]
-    Algorithm { algorithm: String, suite: String, message: String },
+    Algorithm {
+        algorithm: String,
+        suite: String,
+        message: String,
+    },
 }
 
 /// A spec that is known to be sound, with its data in memory.
@@ -62,7 +66,11 @@ impl Experiment {
     /// What the runs will depend on, the running program included.
     pub fn identity(&self, shard: Option<Shard>, saves_orders: bool) -> Result<Identity, Error> {
         // Linux's link leads to the running program even after a build has replaced its file.
-        let program = if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() };
+        let program = if cfg!(target_os = "linux") {
+            Ok("/proc/self/exe".into())
+        } else {
+            std::env::current_exe()
+        };
         let program = program.map_err(|error| ReadError::of(Path::new("forerun"), error))?;
         Ok(Identity {
             experiment: self.name.clone(),

@@ -23,24 +23,44 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(design: &'a Design, shard: Option<Shard>) -> Self {
-        let sizes = design.cells.iter().map(|cell| (cell.count * cell.repetitions * cell.criteria.len()) as u64);
-        let starts = sizes.scan(0, |start, size| Some(std::mem::replace(start, *start + size))).collect();
-        Self { design, shard, starts }
+        let sizes = design
+            .cells
+            .iter()
+            .map(|cell| (cell.count * cell.repetitions * cell.criteria.len()) as u64);
+        let starts = sizes
+            .scan(0, |start, size| {
+                Some(std::mem::replace(start, *start + size))
+            })
+            .collect();
+        Self {
+            design,
+            shard,
+            starts,
+        }
     }
 
     pub fn jobs(&self) -> impl Iterator<Item = Job> {
-        self.design.cells.iter().enumerate().flat_map(|(index, cell)| {
-            (0..cell.count).flat_map(move |suite| {
-                (0..cell.criteria.len()).map(move |criterion| Job { cell: index, suite, criterion })
+        self.design
+            .cells
+            .iter()
+            .enumerate()
+            .flat_map(|(index, cell)| {
+                (0..cell.count).flat_map(move |suite| {
+                    (0..cell.criteria.len()).map(move |criterion| Job {
+                        cell: index,
+                        suite,
+                        criterion,
+                    })
+                })
             })
-        })
     }
 
     /// The job's repetitions that are this shard's. They are dealt round like cards, a criterion
     /// at a time, so that each shard gets its share of the cheap and of the dear.
     pub fn repetitions(&self, job: Job) -> impl Iterator<Item = usize> {
         let cell = &self.design.cells[job.cell];
-        let first = self.starts[job.cell] + ((job.criterion * cell.count + job.suite) * cell.repetitions) as u64;
+        let first = self.starts[job.cell]
+            + ((job.criterion * cell.count + job.suite) * cell.repetitions) as u64;
         let shard = self.shard;
         (0..cell.repetitions).filter(move |&repetition| {
             shard.is_none_or(|shard| (first + repetition as u64) % shard.of == shard.number - 1)
@@ -50,7 +70,11 @@ impl<'a> Plan<'a> {
     /// `slot` is an algorithm's index, or one more for the landscape.
     pub fn rank(&self, job: Job, repetition: usize, slot: usize) -> u64 {
         let cell = &self.design.cells[job.cell];
-        let within = (job.suite * cell.repetitions + repetition) * cell.criteria.len() + job.criterion;
-        PREAMBLE + 1 + (self.starts[job.cell] + within as u64) * (self.design.algorithms.len() as u64 + 1) + slot as u64
+        let within =
+            (job.suite * cell.repetitions + repetition) * cell.criteria.len() + job.criterion;
+        PREAMBLE
+            + 1
+            + (self.starts[job.cell] + within as u64) * (self.design.algorithms.len() as u64 + 1)
+            + slot as u64
     }
 }

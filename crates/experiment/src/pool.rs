@@ -38,18 +38,35 @@ impl Pool {
     pub fn load(files: &Files) -> Result<Self, ReadError> {
         let wanted: Vec<(&String, &Vec<PathBuf>)> = files.coverage.iter().collect();
         let read = |&(criterion, paths): &(&String, &Vec<PathBuf>)| {
-            Coverage::read(paths, Options { criterion, format: files.format, allow_disjoint: files.allow_disjoint })
+            Coverage::read(
+                paths,
+                Options {
+                    criterion,
+                    format: files.format,
+                    allow_disjoint: files.allow_disjoint,
+                },
+            )
         };
-        let mut others: Vec<Coverage> =
-            wanted.par_iter().map(read).collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
+        let mut others: Vec<Coverage> = wanted
+            .par_iter()
+            .map(read)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect::<Result<_, _>>()?;
         for (at, (coverage, (criterion, paths))) in others.iter().zip(&wanted).enumerate() {
-            if let Some((twin, _)) =
-                wanted[..at].iter().find(|(_, earlier)| earlier == paths).filter(|_| !coverage.has_criteria)
+            if let Some((twin, _)) = wanted[..at]
+                .iter()
+                .find(|(_, earlier)| earlier == paths)
+                .filter(|_| !coverage.has_criteria)
             {
-                let cure = format!("give each its own, as in path = {{ {twin} = \"…\", {criterion} = \"…\" }}");
+                let cure = format!(
+                    "give each its own, as in path = {{ {twin} = \"…\", {criterion} = \"…\" }}"
+                );
                 return Err(ReadError::of(
                     &paths[0],
-                    format!("holds one criterion, so it cannot be both `{twin}` and `{criterion}`: {cure}"),
+                    format!(
+                        "holds one criterion, so it cannot be both `{twin}` and `{criterion}`: {cure}"
+                    ),
                 ));
             }
         }
@@ -60,15 +77,31 @@ impl Pool {
         if let Some((path, extra_tests)) = &files.costs {
             first.read_costs(path, *extra_tests)?;
         }
-        let faults = files.faults.as_ref().map(|path| first.read_faults(path)).transpose()?;
+        let faults = files
+            .faults
+            .as_ref()
+            .map(|path| first.read_faults(path))
+            .transpose()?;
 
-        let measured =
-            |matrix: &Matrix| Measured { suite: Suite::new(matrix, first.costs.as_deref()), elements: matrix.width() };
+        let measured = |matrix: &Matrix| Measured {
+            suite: Suite::new(matrix, first.costs.as_deref()),
+            elements: matrix.width(),
+        };
         let (own, others): (Measured, Vec<Measured>) = rayon::join(
             || measured(&first.matrix),
-            || others.into_par_iter().map(|other| measured(&other.rows_of(&first.tests))).collect(),
+            || {
+                others
+                    .into_par_iter()
+                    .map(|other| measured(&other.rows_of(&first.tests)))
+                    .collect()
+            },
         );
-        let criteria = files.coverage.keys().cloned().zip([own].into_iter().chain(others)).collect();
+        let criteria = files
+            .coverage
+            .keys()
+            .cloned()
+            .zip([own].into_iter().chain(others))
+            .collect();
         let faults = faults.as_ref().map(measured);
         Ok(Self {
             tests: first.tests,
@@ -92,7 +125,10 @@ fn unite_tests(first: &mut Coverage, other: &mut Coverage) -> Result<(), ReadErr
             .collect()
     };
     for (one, full) in [(&*first, &*other), (other, first)] {
-        if let Some(test) = lacking(one, &full.tests).first().filter(|_| one.names_every_test()) {
+        if let Some(test) = lacking(one, &full.tests)
+            .first()
+            .filter(|_| one.names_every_test())
+        {
             return Err(ReadError::of(
                 &one.files[0],
                 format!(

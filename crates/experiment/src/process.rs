@@ -23,9 +23,14 @@ pub struct Process {
 
 impl Process {
     pub fn start(arguments: &[String], folder: &Path) -> Result<Self, String> {
-        let failed = |error: std::io::Error| format!("`{}` cannot be started: {error}", arguments[0]);
+        let failed =
+            |error: std::io::Error| format!("`{}` cannot be started: {error}", arguments[0]);
         let folder = std::path::absolute(folder.join(".")).map_err(failed)?;
-        let program = if arguments[0].contains('/') { folder.join(&arguments[0]) } else { arguments[0].clone().into() };
+        let program = if arguments[0].contains('/') {
+            folder.join(&arguments[0])
+        } else {
+            arguments[0].clone().into()
+        };
         let mut command = Command::new(program);
         command
             .args(&arguments[1..])
@@ -43,12 +48,20 @@ impl Process {
 
         // Each pipe has a thread, so that a process which neither reads nor writes cannot block the timeout.
         let (requests, queued) = mpsc::channel::<Vec<u8>>();
-        thread::spawn(move || queued.into_iter().try_for_each(|request| input.write_all(&request)));
+        thread::spawn(move || {
+            queued
+                .into_iter()
+                .try_for_each(|request| input.write_all(&request))
+        });
         let (answered, answers) = mpsc::sync_channel(0);
         thread::spawn(move || {
             let (mut output, mut line) = (BufReader::new(output), Vec::new());
-            while matches!((&mut output).take(LONGEST_ANSWER).read_until(b'\n', &mut line), Ok(1..))
-                && answered.send(std::mem::take(&mut line)).is_ok()
+            while matches!(
+                (&mut output)
+                    .take(LONGEST_ANSWER)
+                    .read_until(b'\n', &mut line),
+                Ok(1..)
+            ) && answered.send(std::mem::take(&mut line)).is_ok()
             {}
         });
         let (said, errors) = mpsc::channel();
@@ -60,16 +73,27 @@ impl Process {
             }
             said.send(tail.into())
         });
-        Ok(Self { child, watchdog, requests: Some(requests), answers, errors })
+        Ok(Self {
+            child,
+            watchdog,
+            requests: Some(requests),
+            answers,
+            errors,
+        })
     }
 
     pub fn ask(&mut self, mut request: Vec<u8>, timeout: Duration) -> Result<Vec<u8>, String> {
         // A line that nobody asked for would pass for this suite's answer.
         if self.answers.try_recv().is_ok() {
-            return Err("printed more than one line for a suite: print anything else to standard error".into());
+            return Err(
+                "printed more than one line for a suite: print anything else to standard error"
+                    .into(),
+            );
         }
         request.push(b'\n');
-        self.requests.iter().for_each(|requests| _ = requests.send(std::mem::take(&mut request)));
+        self.requests
+            .iter()
+            .for_each(|requests| _ = requests.send(std::mem::take(&mut request)));
         self.answers.recv_timeout(timeout).map_err(|error| match error {
             RecvTimeoutError::Timeout => {
                 format!("gave no answer in {timeout:?}: flush its output after each line, or raise `timeout`")
@@ -81,7 +105,12 @@ impl Process {
     /// Stops the process, and returns the end of its standard error.
     pub fn last_words(mut self) -> String {
         self.stop();
-        match self.errors.recv_timeout(GRACE).unwrap_or_default().trim_ascii() {
+        match self
+            .errors
+            .recv_timeout(GRACE)
+            .unwrap_or_default()
+            .trim_ascii()
+        {
             [] => "Its standard error was empty.".into(),
             said => format!("Its standard error:\n{}", String::from_utf8_lossy(said)),
         }
@@ -95,8 +124,12 @@ impl Process {
         }
         _ = self.child.kill();
         // Waiting closes the watchdog's input.
-        self.watchdog.iter_mut().for_each(|watchdog| _ = watchdog.wait());
-        self.child.wait().map_or_else(|error| error.to_string(), |status| status.to_string())
+        self.watchdog
+            .iter_mut()
+            .for_each(|watchdog| _ = watchdog.wait());
+        self.child
+            .wait()
+            .map_or_else(|error| error.to_string(), |status| status.to_string())
     }
 }
 

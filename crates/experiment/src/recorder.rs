@@ -24,30 +24,66 @@ pub struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub fn new(experiment: &'a Experiment, saves_orders: bool) -> Self {
-        Self { experiment, factors: experiment.design.factors(), saves_orders }
+        Self {
+            experiment,
+            factors: experiment.design.factors(),
+            saves_orders,
+        }
     }
 
     /// The headers, and all else that no run makes.
     pub fn preamble(&self) -> Texts {
         let design = &self.experiment.design;
-        let subjects = design.subjects.iter().zip(&self.experiment.pools).flat_map(|(subject, pool)| {
-            let criteria = pool.criteria.iter().map(|(criterion, measured)| (criterion.as_str(), measured));
-            criteria.chain(pool.faults.iter().map(|faults| (rows::FAULTS, faults))).map(|(criterion, measured)| {
-                let counts = [pool.tests.len(), measured.elements, measured.suite.elements() as usize];
-                [text(&subject.name), text(criterion)].into_iter().chain(counts.map(|count| count.to_string()))
-            })
-        });
+        let subjects =
+            design
+                .subjects
+                .iter()
+                .zip(&self.experiment.pools)
+                .flat_map(|(subject, pool)| {
+                    let criteria = pool
+                        .criteria
+                        .iter()
+                        .map(|(criterion, measured)| (criterion.as_str(), measured));
+                    criteria
+                        .chain(pool.faults.iter().map(|faults| (rows::FAULTS, faults)))
+                        .map(|(criterion, measured)| {
+                            let counts = [
+                                pool.tests.len(),
+                                measured.elements,
+                                measured.suite.elements() as usize,
+                            ];
+                            [text(&subject.name), text(criterion)]
+                                .into_iter()
+                                .chain(counts.map(|count| count.to_string()))
+                        })
+                });
         let mut texts = Texts::from([
             (rows::RUNS.into(), rows::csv([rows::run_columns(design)])),
             (rows::TIMINGS.into(), rows::csv([rows::timing_columns()])),
-            (rows::SUBJECTS.into(), rows::csv([rows::SUBJECT_COLUMNS]) + &rows::csv(subjects)),
+            (
+                rows::SUBJECTS.into(),
+                rows::csv([rows::SUBJECT_COLUMNS]) + &rows::csv(subjects),
+            ),
             (
                 rows::CURVES.into(),
-                rows::csv([rows::CURVE_COLUMNS]) + &design.examples.iter().map(curves::example).collect::<String>(),
+                rows::csv([rows::CURVE_COLUMNS])
+                    + &design
+                        .examples
+                        .iter()
+                        .map(curves::example)
+                        .collect::<String>(),
             ),
         ]);
-        texts.extend(design.landscape.as_ref().map(|_| (rows::LANDSCAPE.into(), rows::csv([rows::LANDSCAPE_COLUMNS]))));
-        texts.extend(self.saves_orders.then(|| (rows::ORDERS.into(), String::new())));
+        texts.extend(
+            design
+                .landscape
+                .as_ref()
+                .map(|_| (rows::LANDSCAPE.into(), rows::csv([rows::LANDSCAPE_COLUMNS]))),
+        );
+        texts.extend(
+            self.saves_orders
+                .then(|| (rows::ORDERS.into(), String::new())),
+        );
         texts
     }
 
@@ -60,7 +96,14 @@ impl<'a> Recorder<'a> {
         algorithm: &dyn Algorithm,
         outcome: &Outcome,
     ) -> Texts {
-        let (design, Place { cell, criterion, algorithm: entry }) = (&self.experiment.design, place);
+        let (
+            design,
+            Place {
+                cell,
+                criterion,
+                algorithm: entry,
+            },
+        ) = (&self.experiment.design, place);
         let values = [
             json!(cell.subject),
             json!(cell.group),
@@ -71,26 +114,61 @@ impl<'a> Recorder<'a> {
             json!(entry.name),
             json!(bench.suite.len()),
         ];
-        let keys = values.each_ref().map(|value| value.as_str().map_or_else(|| value.to_string(), text));
+        let keys = values
+            .each_ref()
+            .map(|value| value.as_str().map_or_else(|| value.to_string(), text));
 
         let mut row = keys.to_vec();
-        row.extend(design.metrics.iter().map(|&metric| number(bench.score(metric, &outcome.order))));
-        row.extend(self.factors.iter().map(|factor| place.value(factor).map(text).unwrap_or_default()));
+        row.extend(
+            design
+                .metrics
+                .iter()
+                .map(|&metric| number(bench.score(metric, &outcome.order))),
+        );
+        row.extend(
+            self.factors
+                .iter()
+                .map(|factor| place.value(factor).map(text).unwrap_or_default()),
+        );
         if design.has_bounds() {
             let (objective, bound) = (algorithm.objective(), outcome.meter.bound());
-            let is_proven = bound.map(|bound| bound == objective.fitness(&bench.suite, outcome.order.iter().copied()));
-            row.push(number(bound.and_then(|bound| objective.score(&bench.suite, bound))));
-            row.push(is_proven.map_or("", |is_proven| if is_proven { rows::PROVEN } else { rows::NOT_PROVEN }).into());
+            let is_proven = bound.map(|bound| {
+                bound == objective.fitness(&bench.suite, outcome.order.iter().copied())
+            });
+            row.push(number(
+                bound.and_then(|bound| objective.score(&bench.suite, bound)),
+            ));
+            row.push(
+                is_proven
+                    .map_or("", |is_proven| {
+                        if is_proven {
+                            rows::PROVEN
+                        } else {
+                            rows::NOT_PROVEN
+                        }
+                    })
+                    .into(),
+            );
         }
-        let timing = keys.into_iter().chain([number(outcome.time.as_secs_f64()), outcome.evaluations.to_string()]);
-        let mut texts =
-            Texts::from([(rows::RUNS.into(), rows::csv([row])), (rows::TIMINGS.into(), rows::csv([timing]))]);
+        let timing = keys.into_iter().chain([
+            number(outcome.time.as_secs_f64()),
+            outcome.evaluations.to_string(),
+        ]);
+        let mut texts = Texts::from([
+            (rows::RUNS.into(), rows::csv([row])),
+            (rows::TIMINGS.into(), rows::csv([timing])),
+        ]);
 
-        let (run, curve_keys) =
-            (suite * cell.repetitions + repetition, [&cell.subject, &cell.suites, criterion, &entry.name]);
+        let (run, curve_keys) = (
+            suite * cell.repetitions + repetition,
+            [&cell.subject, &cell.suites, criterion, &entry.name],
+        );
         if run == 0 {
             let points = curves::coverage(&bench.suite, &outcome.order);
-            texts.insert(rows::CURVES.into(), curves::lines(rows::COVERAGE_CURVE, curve_keys, points));
+            texts.insert(
+                rows::CURVES.into(),
+                curves::lines(rows::COVERAGE_CURVE, curve_keys, points),
+            );
         }
         if run < TRACED_RUNS && algorithm.nature() == Nature::Search {
             let points = curves::convergence(&bench.suite, algorithm.objective(), &outcome.meter);
@@ -98,10 +176,19 @@ impl<'a> Recorder<'a> {
                 &curves::lines(rows::CONVERGENCE_CURVE, curve_keys, points);
         }
         if self.saves_orders {
-            let order: Vec<&str> = outcome.order.iter().map(|&test| bench.names[test]).collect();
-            let fields =
-                rows::KEYS.into_iter().zip(values).chain([("members", json!(bench.names)), ("order", json!(order))]);
-            texts.insert(rows::ORDERS.into(), format!("{}\n", fields.collect::<serde_json::Value>()));
+            let order: Vec<&str> = outcome
+                .order
+                .iter()
+                .map(|&test| bench.names[test])
+                .collect();
+            let fields = rows::KEYS
+                .into_iter()
+                .zip(values)
+                .chain([("members", json!(bench.names)), ("order", json!(order))]);
+            texts.insert(
+                rows::ORDERS.into(),
+                format!("{}\n", fields.collect::<serde_json::Value>()),
+            );
         }
         texts
     }

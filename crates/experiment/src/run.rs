@@ -21,20 +21,50 @@ pub enum Drawn<'a> {
 impl<'a> Drawn<'a> {
     /// The same for every criterion and algorithm, since its stream is named after the suite alone.
     pub fn of(experiment: &'a Experiment, job: Job) -> Self {
-        let Cell { subject, suites, .. } = &experiment.design.cells[job.cell];
-        let mut rng = Rng::named(experiment.design.seed, &[subject, suites, &(job.suite + 1).to_string()]);
+        let Cell {
+            subject, suites, ..
+        } = &experiment.design.cells[job.cell];
+        let mut rng = Rng::named(
+            experiment.design.seed,
+            &[subject, suites, &(job.suite + 1).to_string()],
+        );
         let pools = &experiment.pools;
         match &experiment.sources[job.cell] {
-            &Source::Sampled { pool, ref adequacy, keeps_all } => {
-                let draw = if keeps_all { forerun_suites::cumulative } else { forerun_suites::additive };
-                Self::Members(&pools[pool], draw(&pools[pool].criteria[adequacy].suite, &mut rng))
+            &Source::Sampled {
+                pool,
+                ref adequacy,
+                keeps_all,
+            } => {
+                let draw = if keeps_all {
+                    forerun_suites::cumulative
+                } else {
+                    forerun_suites::additive
+                };
+                Self::Members(
+                    &pools[pool],
+                    draw(&pools[pool].criteria[adequacy].suite, &mut rng),
+                )
             }
-            &Source::Whole { pool } => Self::Members(&pools[pool], (0..pools[pool].tests.len()).collect()),
-            &Source::Listed { pool, ref suites } => Self::Members(&pools[pool], suites[job.suite].clone()),
-            Source::Synthetic { generator, has_random_costs } => {
+            &Source::Whole { pool } => {
+                Self::Members(&pools[pool], (0..pools[pool].tests.len()).collect())
+            }
+            &Source::Listed { pool, ref suites } => {
+                Self::Members(&pools[pool], suites[job.suite].clone())
+            }
+            Source::Synthetic {
+                generator,
+                has_random_costs,
+            } => {
                 let matrix = generator.generate(&mut rng);
-                let costs = has_random_costs.then(|| forerun_suites::random_costs(generator.tests(), &mut rng));
-                Self::Generated(matrix, costs, (1..=generator.tests()).map(|test| format!("t{test}")).collect())
+                let costs = has_random_costs
+                    .then(|| forerun_suites::random_costs(generator.tests(), &mut rng));
+                Self::Generated(
+                    matrix,
+                    costs,
+                    (1..=generator.tests())
+                        .map(|test| format!("t{test}"))
+                        .collect(),
+                )
             }
         }
     }
@@ -47,13 +77,18 @@ impl<'a> Drawn<'a> {
     }
 
     pub fn faults(&self) -> Option<Suite> {
-        let Self::Members(pool, members) = self else { return None };
+        let Self::Members(pool, members) = self else {
+            return None;
+        };
         Some(pool.faults.as_ref()?.suite.subset(members))
     }
 
     pub fn names(&self) -> Vec<&str> {
         match self {
-            Self::Members(pool, members) => members.iter().map(|&test| pool.tests[test].as_str()).collect(),
+            Self::Members(pool, members) => members
+                .iter()
+                .map(|&test| pool.tests[test].as_str())
+                .collect(),
             Self::Generated(.., names) => names.iter().map(String::as_str).collect(),
         }
     }
@@ -99,40 +134,68 @@ impl Bench<'_> {
         let clock = ThreadTime::now();
         let own = (extent == Extent::Timed).then(|| self.drawn.suite(self.criterion));
         let suite = own.as_ref().unwrap_or(&self.suite);
-        let mut tests =
-            algorithm.order(suite, Context::new(rng, &meter, &self.names)).map_err(|failure| failure.to_string())?;
+        let mut tests = algorithm
+            .order(suite, Context::new(rng, &meter, &self.names))
+            .map_err(|failure| failure.to_string())?;
         let mut is_placed = vec![false; suite.len()];
         let mut next = || match tests.next() {
             Some(test) if is_placed.get(test) == Some(&false) => {
                 is_placed[test] = true;
                 Ok(test)
             }
-            Some(test) => Err(format!("its order is no permutation: it repeats or invents test {test}")),
+            Some(test) => Err(format!(
+                "its order is no permutation: it repeats or invents test {test}"
+            )),
             None => Err("its order is no permutation: it leaves tests out".to_owned()),
         };
 
         let mut order = Vec::new();
-        let mut goals: Vec<Covered> = [suite].into_iter().chain(&self.faults).map(Covered::nothing).collect();
+        let mut goals: Vec<Covered> = [suite]
+            .into_iter()
+            .chain(&self.faults)
+            .map(Covered::nothing)
+            .collect();
         while extent != Extent::Timed && goals.iter().any(|goal| !goal.is_complete()) {
             let test = next()?;
             goals.iter_mut().for_each(|goal| _ = goal.add(test));
             order.push(test);
         }
-        let spent = || (clock.elapsed() + meter.spent_elsewhere(), meter.evaluations());
+        let spent = || {
+            (
+                clock.elapsed() + meter.spent_elsewhere(),
+                meter.evaluations(),
+            )
+        };
         let when_scored = spent();
         while extent != Extent::Scored && order.len() < suite.len() {
             order.push(next()?);
         }
-        let (time, evaluations) = if extent == Extent::Timed { spent() } else { when_scored };
+        let (time, evaluations) = if extent == Extent::Timed {
+            spent()
+        } else {
+            when_scored
+        };
         let (least, most) = tests.size_hint();
         if !(least..=most.unwrap_or(usize::MAX)).contains(&(suite.len() - order.len())) {
             return Err("its order is no permutation: it is not as long as the suite".into());
         }
         drop(tests);
-        Ok(Outcome { order, meter, time, evaluations })
+        Ok(Outcome {
+            order,
+            meter,
+            time,
+            evaluations,
+        })
     }
 
     pub fn score(&self, metric: Metric, order: &[Test]) -> Option<f64> {
-        metric.score(if metric.needs_faults() { self.faults.as_ref()? } else { &self.suite }, order)
+        metric.score(
+            if metric.needs_faults() {
+                self.faults.as_ref()?
+            } else {
+                &self.suite
+            },
+            order,
+        )
     }
 }

@@ -21,8 +21,12 @@ use crate::{Error, Experiment};
 pub fn use_threads(count: Option<NonZeroUsize>) -> Result<(), String> {
     // The exact search recurses once for each test that it places.
     const STACK_BYTES: usize = 64 << 20;
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(count.map_or(0, usize::from)).stack_size(STACK_BYTES);
-    threads.build_global().map_err(|error| format!("cannot start the threads: {error}"))
+    let threads = rayon::ThreadPoolBuilder::new()
+        .num_threads(count.map_or(0, usize::from))
+        .stack_size(STACK_BYTES);
+    threads
+        .build_global()
+        .map_err(|error| format!("cannot start the threads: {error}"))
 }
 
 pub struct Runner<'a> {
@@ -52,13 +56,17 @@ impl<'a> Runner<'a> {
     /// How many rows this shard has, and how many of them `journal` holds.
     pub fn count(&self, journal: Option<&Journal>) -> (u64, u64) {
         let (mut all, mut finished) = (0, 0);
-        for (job, repetition) in
-            self.plan.jobs().flat_map(|job| self.plan.repetitions(job).map(move |repetition| (job, repetition)))
-        {
+        for (job, repetition) in self.plan.jobs().flat_map(|job| {
+            self.plan
+                .repetitions(job)
+                .map(move |repetition| (job, repetition))
+        }) {
             for slot in 0..self.experiment.algorithms.len() {
                 all += 1;
-                finished +=
-                    u64::from(journal.is_some_and(|journal| journal.has(self.plan.rank(job, repetition, slot))));
+                finished += u64::from(
+                    journal
+                        .is_some_and(|journal| journal.has(self.plan.rank(job, repetition, slot))),
+                );
             }
         }
         (all, finished)
@@ -67,7 +75,10 @@ impl<'a> Runner<'a> {
     /// `progress` is called once for each row.
     pub fn run(&self, journal: &Journal, progress: &(dyn Fn() + Sync)) -> Result<(), Error> {
         if !journal.has(PREAMBLE) {
-            journal.append(&Record { rank: PREAMBLE, texts: self.recorder.preamble() })?;
+            journal.append(&Record {
+                rank: PREAMBLE,
+                texts: self.recorder.preamble(),
+            })?;
         }
         // In a random order, the pace so far foretells the time left.
         let mut jobs: Vec<Job> = self.plan.jobs().collect();
@@ -87,11 +98,20 @@ impl<'a> Runner<'a> {
                 .any(|metric| metric.needs_faults())
                 .then(|| drawn.faults())
                 .flatten();
-            let bench = Bench { drawn: &drawn, criterion, suite: drawn.suite(criterion), faults, names: drawn.names() };
-            tasks.par_iter().filter(|_| !self.has_failed.load(Ordering::Relaxed)).try_for_each(|task| {
-                self.perform(job, task, &bench, journal, progress)
-                    .inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))
-            })
+            let bench = Bench {
+                drawn: &drawn,
+                criterion,
+                suite: drawn.suite(criterion),
+                faults,
+                names: drawn.names(),
+            };
+            tasks
+                .par_iter()
+                .filter(|_| !self.has_failed.load(Ordering::Relaxed))
+                .try_for_each(|task| {
+                    self.perform(job, task, &bench, journal, progress)
+                        .inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))
+                })
         })
     }
 
@@ -101,22 +121,34 @@ impl<'a> Runner<'a> {
 
     fn tasks(&self, job: Job, journal: &Journal) -> Vec<Task> {
         let pending = |slot: usize| {
-            self.plan.repetitions(job).filter(move |&repetition| !journal.has(self.plan.rank(job, repetition, slot)))
+            self.plan
+                .repetitions(job)
+                .filter(move |&repetition| !journal.has(self.plan.rank(job, repetition, slot)))
         };
         let mut tasks = Vec::new();
         for (slot, contestant) in self.experiment.algorithms.iter().enumerate() {
-            let nature = contestant.for_group(&self.cell(job).group).algorithm.nature();
-            let can_copy = matches!(nature, Nature::Deterministic | Nature::Exact) && !self.experiment.design.timing;
+            let nature = contestant
+                .for_group(&self.cell(job).group)
+                .algorithm
+                .nature();
+            let can_copy = matches!(nature, Nature::Deterministic | Nature::Exact)
+                && !self.experiment.design.timing;
             let repetitions: Vec<usize> = pending(slot).collect();
             tasks.extend(
                 repetitions
                     .chunks(if can_copy { usize::MAX } else { 1 })
-                    .map(|repetitions| Task { slot, repetitions: repetitions.into() }),
+                    .map(|repetitions| Task {
+                        slot,
+                        repetitions: repetitions.into(),
+                    }),
             );
         }
         let slot = self.experiment.algorithms.len();
         if self.experiment.climber.is_some() && job.suite == 0 && pending(slot).next() == Some(0) {
-            tasks.push(Task { slot, repetitions: vec![0] });
+            tasks.push(Task {
+                slot,
+                repetitions: vec![0],
+            });
         }
         tasks
     }
@@ -131,23 +163,44 @@ impl<'a> Runner<'a> {
     ) -> Result<(), Error> {
         let (design, cell) = (&self.experiment.design, self.cell(job));
         let store = |repetition: usize, texts: Texts| {
-            journal.append(&Record { rank: self.plan.rank(job, repetition, task.slot), texts })
+            journal.append(&Record {
+                rank: self.plan.rank(job, repetition, task.slot),
+                texts,
+            })
         };
         let Some(entry) = design.algorithms.get(task.slot) else {
-            return Ok(store(0, Texts::from([(rows::LANDSCAPE.into(), self.landscape(job, bench)?)]))?);
+            return Ok(store(
+                0,
+                Texts::from([(rows::LANDSCAPE.into(), self.landscape(job, bench)?)]),
+            )?);
         };
-        let Tuned { algorithm, budget } = self.experiment.algorithms[task.slot].for_group(&cell.group);
+        let Tuned { algorithm, budget } =
+            self.experiment.algorithms[task.slot].for_group(&cell.group);
         let extent = match (design.timing, self.recorder.saves_orders) {
             (true, _) => Extent::Timed,
             (false, true) => Extent::Saved,
             (false, false) => Extent::Scored,
         };
         let rng = self.stream(job, &entry.name, task.repetitions[0]);
-        let outcome =
-            bench.run(&**algorithm, *budget, rng, extent).map_err(|message| self.failure(job, &entry.name, message))?;
-        let place = Place { cell, criterion: bench.criterion, algorithm: entry };
+        let outcome = bench
+            .run(&**algorithm, *budget, rng, extent)
+            .map_err(|message| self.failure(job, &entry.name, message))?;
+        let place = Place {
+            cell,
+            criterion: bench.criterion,
+            algorithm: entry,
+        };
         for &repetition in &task.repetitions {
-            store(repetition, self.recorder.row(place, [job.suite, repetition], bench, &**algorithm, &outcome))?;
+            store(
+                repetition,
+                self.recorder.row(
+                    place,
+                    [job.suite, repetition],
+                    bench,
+                    &**algorithm,
+                    &outcome,
+                ),
+            )?;
             progress();
         }
         Ok(())
@@ -158,7 +211,14 @@ impl<'a> Runner<'a> {
         let (suite, repetition) = ((job.suite + 1).to_string(), (repetition + 1).to_string());
         Rng::named(
             self.experiment.design.seed,
-            &[&cell.subject, &cell.suites, &suite, &cell.criteria[job.criterion], algorithm, &repetition],
+            &[
+                &cell.subject,
+                &cell.suites,
+                &suite,
+                &cell.criteria[job.criterion],
+                algorithm,
+                &repetition,
+            ],
         )
     }
 
@@ -171,29 +231,44 @@ impl<'a> Runner<'a> {
             cell.subject,
             cell.criteria[job.criterion]
         );
-        Error::Algorithm { algorithm: algorithm.into(), suite, message }
+        Error::Algorithm {
+            algorithm: algorithm.into(),
+            suite,
+            message,
+        }
     }
 
     /// Many climbs on one suite. Two tops are the same optimum if each element is first covered at
     /// the same position, however the tests that add nothing are arranged.
     fn landscape(&self, job: Job, bench: &Bench) -> Result<String, Error> {
         const NAME: &str = "[landscape]";
-        let (Some(climber), Some(landscape)) = (&self.experiment.climber, &self.experiment.design.landscape) else {
+        let (Some(climber), Some(landscape)) =
+            (&self.experiment.climber, &self.experiment.design.landscape)
+        else {
             return Ok(String::new());
         };
         let (cell, mut optima, mut lines) = (self.cell(job), HashMap::new(), Vec::new());
         for climb in 0..landscape.climbs {
             let top = bench
-                .run(&**climber, None, self.stream(job, NAME, climb), Extent::Scored)
+                .run(
+                    &**climber,
+                    None,
+                    self.stream(job, NAME, climb),
+                    Extent::Scored,
+                )
                 .map_err(|message| self.failure(job, NAME, message))?;
-            let (mut covered, mut first) = (Covered::nothing(&bench.suite), vec![0; bench.suite.weights().len()]);
-            top.order
-                .iter()
-                .zip(0u32..)
-                .for_each(|(&test, position)| _ = covered.add_each(test, |element| first[element] = position));
+            let (mut covered, mut first) = (
+                Covered::nothing(&bench.suite),
+                vec![0; bench.suite.weights().len()],
+            );
+            top.order.iter().zip(0u32..).for_each(|(&test, position)| {
+                _ = covered.add_each(test, |element| first[element] = position)
+            });
             let next = optima.len() + 1;
-            let (score, optimum) =
-                (bench.score(landscape.objective.metric(), &top.order), *optima.entry(first).or_insert(next));
+            let (score, optimum) = (
+                bench.score(landscape.objective.metric(), &top.order),
+                *optima.entry(first).or_insert(next),
+            );
             lines.push([
                 text(&cell.subject),
                 text(&cell.suites),

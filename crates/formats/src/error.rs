@@ -15,11 +15,18 @@ pub struct ReadError {
 
 impl ReadError {
     pub fn of(path: &Path, message: impl Display) -> Self {
-        Self { path: path.to_owned(), line: None, message: message.to_string() }
+        Self {
+            path: path.to_owned(),
+            line: None,
+            message: message.to_string(),
+        }
     }
 
     pub fn at(path: &Path, line: u64, message: impl Display) -> Self {
-        Self { line: Some(line), ..Self::of(path, message) }
+        Self {
+            line: Some(line),
+            ..Self::of(path, message)
+        }
     }
 }
 
@@ -27,7 +34,8 @@ impl ReadError {
 pub fn quoted(bytes: impl AsRef<[u8]>) -> String {
     const MOST: usize = 200;
     let bytes = bytes.as_ref();
-    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(MOST)]).replace(char::is_control, "\u{FFFD}");
+    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(MOST)])
+        .replace(char::is_control, "\u{FFFD}");
     format!("`{text}{}`", if bytes.len() > MOST { "…" } else { "" })
 }
 

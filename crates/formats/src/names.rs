@@ -32,21 +32,33 @@ impl Names {
     /// Numbers many names, in a loop that is short enough for their cache misses to overlap.
     pub fn numbers(&mut self, names: &NameList) -> Vec<u32> {
         let names = (0..names.len()).map(|at| names.get(at));
-        let hashed: Vec<_> = names.map(|name| (name, self.hasher.hash_one(name), key(name))).collect();
-        hashed.into_iter().map(|(name, hash, key)| self.number_hashed(name, hash, key)).collect()
+        let hashed: Vec<_> = names
+            .map(|name| (name, self.hasher.hash_one(name), key(name)))
+            .collect();
+        hashed
+            .into_iter()
+            .map(|(name, hash, key)| self.number_hashed(name, hash, key))
+            .collect()
     }
 
     #[inline]
     fn number_hashed(&mut self, name: &[u8], hash: u64, key: Key) -> u32 {
-        let Self { list, table, hasher } = self;
-        let is_it =
-            |known: &(Key, u32)| known.0 == key && (name.len() < key.len() || list.get(known.1 as usize) == name);
+        let Self {
+            list,
+            table,
+            hasher,
+        } = self;
+        let is_it = |known: &(Key, u32)| {
+            known.0 == key && (name.len() < key.len() || list.get(known.1 as usize) == name)
+        };
         if let Some(&(_, number)) = table.find(hash, is_it) {
             return number;
         }
         list.push(&[name]);
         table
-            .insert_unique(hash, (key, list.len() as u32 - 1), |known| hasher.hash_one(list.get(known.1 as usize)))
+            .insert_unique(hash, (key, list.len() as u32 - 1), |known| {
+                hasher.hash_one(list.get(known.1 as usize))
+            })
             .get()
             .1
     }
@@ -74,7 +86,9 @@ impl NameList {
 
     /// Adds the name that these parts make.
     pub fn push(&mut self, parts: &[&[u8]]) {
-        parts.iter().for_each(|part| self.bytes.extend_from_slice(part));
+        parts
+            .iter()
+            .for_each(|part| self.bytes.extend_from_slice(part));
         self.ends.push(self.bytes.len());
     }
 
@@ -89,7 +103,9 @@ mod tests {
 
     #[test]
     fn names_that_end_alike_stay_apart() {
-        let all: Vec<String> = (0..3000).map(|at| format!("{}{}", at / 20, "\0".repeat(at % 20))).collect();
+        let all: Vec<String> = (0..3000)
+            .map(|at| format!("{}{}", at / 20, "\0".repeat(at % 20)))
+            .collect();
         let mut names = Names::default();
         for (name, number) in all.iter().zip(0..).cycle().take(6000) {
             assert_eq!(names.number(name.as_bytes()), number);

@@ -8,11 +8,18 @@ use unicode_normalization::UnicodeNormalization;
 /// that no other name claims. Returns how many changed.
 pub fn respell<'a>(names: impl IntoIterator<Item = &'a mut String>, known: &[String]) -> usize {
     let mut unclaimed: HashSet<&String> = known.iter().collect();
-    let unknown: Vec<&mut String> = names.into_iter().filter(|name| !unclaimed.remove(&**name)).collect();
+    let unknown: Vec<&mut String> = names
+        .into_iter()
+        .filter(|name| !unclaimed.remove(&**name))
+        .collect();
     let folded = |name: &str| name.to_lowercase().nfc().collect::<String>();
     let mut alike: HashMap<String, (Vec<&mut String>, Vec<&String>)> = HashMap::new();
-    unknown.into_iter().for_each(|name| alike.entry(folded(name)).or_default().0.push(name));
-    unclaimed.into_iter().for_each(|test| alike.entry(folded(test)).or_default().1.push(test));
+    unknown
+        .into_iter()
+        .for_each(|name| alike.entry(folded(name)).or_default().0.push(name));
+    unclaimed
+        .into_iter()
+        .for_each(|test| alike.entry(folded(test)).or_default().1.push(test));
     let mut changed = 0;
     for (names, tests) in alike.values_mut() {
         if let ([name], [test]) = (&mut names[..], &tests[..]) {

@@ -21,28 +21,57 @@ pub struct Text {
 
 impl Text {
     pub fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path).map_err(|error| ReadError::of(path, format!("cannot be opened: {error}")))?;
+        let file = File::open(path)
+            .map_err(|error| ReadError::of(path, format!("cannot be opened: {error}")))?;
         let size = file.metadata().map_or(0, |metadata| metadata.len());
-        limits::FILE_BYTES.check(size).map_err(|error| ReadError::of(path, error))?;
+        limits::FILE_BYTES
+            .check(size)
+            .map_err(|error| ReadError::of(path, error))?;
         Self::new(path, file)
     }
 
     pub fn new(path: &Path, bytes: impl Read + 'static) -> Result<Self> {
         const HEAD_LINES: usize = 40;
         let mut bytes = BufReader::with_capacity(BUFFER, bytes);
-        let is_gzip = bytes.fill_buf().map_err(|error| unreadable(path, &error))?.starts_with(&[0x1F, 0x8B]);
-        let bytes: Box<dyn Read> = if is_gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
-        let decoded = Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes));
-        let mut rest =
-            BufReader::with_capacity(BUFFER, Lines { inner: decoded, total: 0, in_line: 0, after_return: false });
+        let is_gzip = bytes
+            .fill_buf()
+            .map_err(|error| unreadable(path, &error))?
+            .starts_with(&[0x1F, 0x8B]);
+        let bytes: Box<dyn Read> = if is_gzip {
+            Box::new(MultiGzDecoder::new(bytes))
+        } else {
+            Box::new(bytes)
+        };
+        let decoded = Box::new(
+            DecodeReaderBytesBuilder::new()
+                .utf8_passthru(true)
+                .strip_bom(true)
+                .build(bytes),
+        );
+        let mut rest = BufReader::with_capacity(
+            BUFFER,
+            Lines {
+                inner: decoded,
+                total: 0,
+                in_line: 0,
+                after_return: false,
+            },
+        );
         let (mut head, mut lines) = (Vec::new(), 0);
         while head.len() < BUFFER || (lines < HEAD_LINES && head.len() < 256 * BUFFER) {
-            match rest.read_until(b'\n', &mut head).map_err(|error| unreadable(path, &error))? {
+            match rest
+                .read_until(b'\n', &mut head)
+                .map_err(|error| unreadable(path, &error))?
+            {
                 0 => break,
                 _ => lines += 1,
             }
         }
-        Ok(Self { path: path.to_owned(), head, rest })
+        Ok(Self {
+            path: path.to_owned(),
+            head,
+            rest,
+        })
     }
 
     /// The first lines, whole.
@@ -56,7 +85,10 @@ impl Text {
 
     /// The first lines that are not blank, trimmed.
     pub fn head_lines(&self) -> impl Iterator<Item = &[u8]> + Clone {
-        self.head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty())
+        self.head
+            .split(|&byte| byte == b'\n')
+            .map(<[u8]>::trim_ascii)
+            .filter(|line| !line.is_empty())
     }
 
     /// All of it from the start. Every line ends in one line feed.
@@ -66,7 +98,9 @@ impl Text {
 
     pub fn into_bytes(self) -> Result<Vec<u8>> {
         let (path, mut bytes) = (self.path.clone(), Vec::new());
-        self.into_reader().read_to_end(&mut bytes).map_err(|error| unreadable(&path, &error))?;
+        self.into_reader()
+            .read_to_end(&mut bytes)
+            .map_err(|error| unreadable(&path, &error))?;
         Ok(bytes)
     }
 
@@ -76,8 +110,12 @@ impl Text {
         let mut reader = self.into_reader();
         for number in 1.. {
             line.clear();
-            reader.read_until(b'\n', &mut line).map_err(|error| unreadable(&path, &error))?;
-            let Some((_, content)) = line.split_last() else { break };
+            reader
+                .read_until(b'\n', &mut line)
+                .map_err(|error| unreadable(&path, &error))?;
+            let Some((_, content)) = line.split_last() else {
+                break;
+            };
             visit(content).map_err(|message| ReadError::at(&path, number, message))?;
         }
         Ok(())
@@ -92,7 +130,9 @@ pub fn read_text(path: &Path, limit: limits::Limit) -> Result<String> {
         .take(limit.most + 1)
         .read_to_end(&mut bytes)
         .map_err(|error| unreadable(path, &error))?;
-    limit.check(bytes.len()).map_err(|error| ReadError::of(path, error))?;
+    limit
+        .check(bytes.len())
+        .map_err(|error| ReadError::of(path, error))?;
     String::from_utf8(bytes).map_err(|error| {
         let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         ReadError::at(
@@ -107,14 +147,18 @@ pub fn unreadable(path: &Path, error: &io::Error) -> ReadError {
     match error.kind() {
         io::ErrorKind::FileTooLarge => ReadError::of(path, error),
         io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
-            ReadError::of(path, format!("is truncated or damaged ({error}): make or copy it again"))
+            ReadError::of(
+                path,
+                format!("is truncated or damaged ({error}): make or copy it again"),
+            )
         }
         _ => ReadError::of(path, format!("cannot be read: {error}")),
     }
 }
 
 pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
-    line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+    line.split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty())
 }
 
 /// Makes every kind of line end a line feed, ends the last line, and enforces the size limits.
@@ -139,8 +183,11 @@ impl Read for Lines {
                 length = self.drop_returns(&mut buffer[..length]);
             }
         }
-        self.in_line = memchr::memrchr(b'\n', &buffer[..length]).map_or(self.in_line + length, |end| length - end - 1);
-        let within = limits::FILE_BYTES.check(self.total).and(limits::LINE_BYTES.check(self.in_line));
+        self.in_line = memchr::memrchr(b'\n', &buffer[..length])
+            .map_or(self.in_line + length, |end| length - end - 1);
+        let within = limits::FILE_BYTES
+            .check(self.total)
+            .and(limits::LINE_BYTES.check(self.in_line));
         within.map_err(|error| io::Error::new(io::ErrorKind::FileTooLarge, error))?;
         Ok(length)
     }

@@ -4,7 +4,10 @@
 /// elements fits 63 bits. Decimals keep every digit that this leaves room for, and a cost above
 /// zero stays above zero.
 pub(crate) fn ticks(costs: &[f64], elements: usize) -> Vec<u64> {
-    assert!(costs.iter().all(|cost| cost.is_finite() && *cost >= 0.0), "costs are finite and not negative");
+    assert!(
+        costs.iter().all(|cost| cost.is_finite() && *cost >= 0.0),
+        "costs are finite and not negative"
+    );
     let dearest = costs.iter().copied().fold(0.0, f64::max);
     if dearest == 0.0 {
         return vec![0; costs.len()];
@@ -14,13 +17,20 @@ pub(crate) fn ticks(costs: &[f64], elements: usize) -> Vec<u64> {
     let shift = (libm::log10(room / total_in_dearest) - libm::log10(dearest)).floor();
     // Shifting the decimal text is exact, where multiplying by a power of ten is not.
     let shifted = |cost: f64| format!("{cost}e{shift}").parse::<f64>().expect("a number");
-    let ticks: Vec<u64> = costs.iter().map(|&cost| (shifted(cost).round() as u64).max(u64::from(cost > 0.0))).collect();
+    let ticks: Vec<u64> = costs
+        .iter()
+        .map(|&cost| (shifted(cost).round() as u64).max(u64::from(cost > 0.0)))
+        .collect();
     let common = ticks.iter().copied().fold(0, greatest_common_divisor);
     ticks.into_iter().map(|tick| tick / common).collect()
 }
 
 fn greatest_common_divisor(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+    if b == 0 {
+        a
+    } else {
+        greatest_common_divisor(b, a % b)
+    }
 }
 
 #[cfg(test)]

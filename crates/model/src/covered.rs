@@ -12,7 +12,11 @@ pub struct Covered<'a> {
 
 impl<'a> Covered<'a> {
     pub fn nothing(suite: &'a Suite) -> Self {
-        Self { suite, set: vec![0; suite.weights().len().div_ceil(64)], missing: suite.elements() }
+        Self {
+            suite,
+            set: vec![0; suite.weights().len().div_ceil(64)],
+            missing: suite.elements(),
+        }
     }
 
     /// Runs `test`, and returns how many original elements it is the first to cover.
@@ -35,7 +39,13 @@ impl<'a> Covered<'a> {
         };
         if let Some(bits) = self.suite.bits() {
             // Most tests of a large suite add nothing, and this finds out with one branch.
-            if self.set.iter().zip(bits.row(test)).fold(0, |new, (word, bits)| new | bits & !word) == 0 {
+            if self
+                .set
+                .iter()
+                .zip(bits.row(test))
+                .fold(0, |new, (word, bits)| new | bits & !word)
+                == 0
+            {
                 return 0;
             }
             for (index, (word, &bits)) in self.set.iter_mut().zip(bits.row(test)).enumerate() {
@@ -56,10 +66,15 @@ impl<'a> Covered<'a> {
         let weight = |element: usize| u64::from(self.suite.weights()[element]);
         if let Some(bits) = self.suite.bits() {
             let words = self.set.iter().zip(bits.row(test)).enumerate();
-            return words.flat_map(|(index, (word, bits))| ones(index, bits & !word)).map(weight).sum();
+            return words
+                .flat_map(|(index, (word, bits))| ones(index, bits & !word))
+                .map(weight)
+                .sum();
         }
         let row = self.suite.row(test).iter().map(|&element| element as usize);
-        row.filter(|element| self.set[element / 64] >> (element % 64) & 1 == 0).map(weight).sum()
+        row.filter(|element| self.set[element / 64] >> (element % 64) & 1 == 0)
+            .map(weight)
+            .sum()
     }
 
     /// How many original elements are still to cover.

@@ -13,10 +13,17 @@ impl Matrix {
 
     /// A matrix with no rows yet.
     pub fn new(columns: usize) -> Self {
-        Self { starts: vec![0], cells: Vec::new(), columns }
+        Self {
+            starts: vec![0],
+            cells: Vec::new(),
+            columns,
+        }
     }
 
-    pub fn from_rows<R: IntoIterator<Item = u32>>(columns: usize, rows: impl IntoIterator<Item = R>) -> Self {
+    pub fn from_rows<R: IntoIterator<Item = u32>>(
+        columns: usize,
+        rows: impl IntoIterator<Item = R>,
+    ) -> Self {
         let mut matrix = Self::new(columns);
         rows.into_iter().for_each(|row| matrix.push(row));
         matrix
@@ -33,7 +40,10 @@ impl Matrix {
             self.cells.append(&mut row);
         }
         let last = self.cells[start..].last();
-        assert!(last.is_none_or(|&column| (column as usize) < self.columns), "no such column");
+        assert!(
+            last.is_none_or(|&column| (column as usize) < self.columns),
+            "no such column"
+        );
         self.starts.push(self.cells.len());
     }
 
@@ -56,11 +66,17 @@ impl Matrix {
     }
 
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
-        self.starts.windows(2).map(|ends| &self.cells[ends[0]..ends[1]])
+        self.starts
+            .windows(2)
+            .map(|ends| &self.cells[ends[0]..ends[1]])
     }
 
     /// The `rows` with their columns renumbered in the same order, and without those numbered [`Self::DROPPED`].
-    pub fn renumbered<'a>(rows: impl Iterator<Item = &'a [u32]>, numbers: &[u32], columns: usize) -> Self {
+    pub fn renumbered<'a>(
+        rows: impl Iterator<Item = &'a [u32]>,
+        numbers: &[u32],
+        columns: usize,
+    ) -> Self {
         let (mut matrix, mut kept) = (Self::new(columns), vec![0; columns + 1]);
         for row in rows {
             let mut count = 0;
@@ -79,9 +95,14 @@ impl Matrix {
     }
 
     /// For each of `columns` columns, the positions of the `rows` that hold it.
-    pub fn columns_of<'a>(columns: usize, rows: impl ExactSizeIterator<Item = &'a [u32]> + Clone) -> Self {
+    pub fn columns_of<'a>(
+        columns: usize,
+        rows: impl ExactSizeIterator<Item = &'a [u32]> + Clone,
+    ) -> Self {
         let mut starts = vec![0; columns + 1];
-        rows.clone().flatten().for_each(|&column| starts[column as usize + 1] += 1);
+        rows.clone()
+            .flatten()
+            .for_each(|&column| starts[column as usize + 1] += 1);
         for column in 0..columns {
             starts[column + 1] += starts[column];
         }
@@ -95,7 +116,11 @@ impl Matrix {
                 *slot += 1;
             }
         }
-        Self { starts, cells, columns: height }
+        Self {
+            starts,
+            cells,
+            columns: height,
+        }
     }
 }
 

@@ -111,13 +111,20 @@ impl Metric {
     /// Scores an order, which may stop once everything is covered. For the fault metrics, the
     /// elements of `suite` are the faults.
     pub fn score(self, suite: &Suite, order: &[Test]) -> Option<f64> {
-        let objective = if self.needs_costs() { Objective::Ce } else { Objective::Apxc };
+        let objective = if self.needs_costs() {
+            Objective::Ce
+        } else {
+            Objective::Apxc
+        };
         let fitness = objective.fitness(suite, order.iter().copied());
         if self != Self::Apfdc {
             return objective.score(suite, fitness);
         }
         let mut detected = Covered::nothing(suite);
-        let own_costs = order.iter().map(|&test| detected.add(test) * suite.costs()[test]).sum();
+        let own_costs = order
+            .iter()
+            .map(|&test| detected.add(test) * suite.costs()[test])
+            .sum();
         area(suite, suite.costs().iter().sum(), fitness, own_costs)
     }
 }
@@ -125,9 +132,15 @@ impl Metric {
 /// The corners of the curve whose area is the objective's score: the share of time spent against
 /// the share of elements covered. APxC climbs through a test, and CE steps up at its end.
 pub fn coverage_curve(suite: &Suite, order: &[Test], objective: Objective) -> Vec<(f64, f64)> {
-    let duration: u64 = (0..suite.len()).map(|test| objective.cost(suite, test)).sum();
-    let point =
-        |time: u64, count: u64| (time as f64 / duration.max(1) as f64, count as f64 / suite.elements().max(1) as f64);
+    let duration: u64 = (0..suite.len())
+        .map(|test| objective.cost(suite, test))
+        .sum();
+    let point = |time: u64, count: u64| {
+        (
+            time as f64 / duration.max(1) as f64,
+            count as f64 / suite.elements().max(1) as f64,
+        )
+    };
     let mut covered = Covered::nothing(suite);
     let mut curve = vec![(0.0, 0.0)];
     let (mut time, mut count) = (0, 0);
@@ -135,7 +148,14 @@ pub fn coverage_curve(suite: &Suite, order: &[Test], objective: Objective) -> Ve
         let (start, gain) = (time, covered.add(test));
         time += objective.cost(suite, test);
         if gain > 0 {
-            curve.push(point(if objective == Objective::Ce { time } else { start }, count));
+            curve.push(point(
+                if objective == Objective::Ce {
+                    time
+                } else {
+                    start
+                },
+                count,
+            ));
             count += gain;
             curve.push(point(time, count));
         }

@@ -18,8 +18,12 @@ impl Rng {
             mixed ^ mixed >> 31
         };
         // A name's length goes first, so that "ab", "c" and "a", "bc" differ.
-        let words = names.iter().flat_map(|name| std::iter::once(name.len() as u64).chain(name.bytes().map(u64::from)));
-        Self(Xoshiro256PlusPlus::seed_from_u64(words.fold(absorb(0, seed), absorb)))
+        let words = names
+            .iter()
+            .flat_map(|name| std::iter::once(name.len() as u64).chain(name.bytes().map(u64::from)));
+        Self(Xoshiro256PlusPlus::seed_from_u64(
+            words.fold(absorb(0, seed), absorb),
+        ))
     }
 
     /// A number in `0..bound`. Its bias is below `bound` in 2^64.
@@ -43,7 +47,11 @@ impl Rng {
     #[inline]
     pub fn pair(&mut self, bound: usize) -> (usize, usize) {
         let (one, other) = (self.below(bound), self.below(bound - 1));
-        if other < one { (other, one) } else { (one, other + 1) }
+        if other < one {
+            (other, one)
+        } else {
+            (one, other + 1)
+        }
     }
 
     #[inline]

@@ -30,8 +30,16 @@ impl Suite {
 
     /// The suite of these tests, in this order.
     pub fn subset(&self, members: &[Test]) -> Self {
-        let (sizes, costs) = members.iter().map(|&test| (self.sizes[test], self.costs[test])).unzip();
-        Self::merged(members.iter().map(|&test| self.row(test)), &self.weights, sizes, costs)
+        let (sizes, costs) = members
+            .iter()
+            .map(|&test| (self.sizes[test], self.costs[test]))
+            .unzip();
+        Self::merged(
+            members.iter().map(|&test| self.row(test)),
+            &self.weights,
+            sizes,
+            costs,
+        )
     }
 
     fn merged<'a>(
@@ -42,11 +50,16 @@ impl Suite {
     ) -> Self {
         const NONE: u32 = Matrix::DROPPED;
         let classes = equal_columns(rows.clone(), weights.len());
-        let mut element_of_class = vec![NONE; classes.iter().max().map_or(0, |&most| most as usize + 1)];
+        let mut element_of_class =
+            vec![NONE; classes.iter().max().map_or(0, |&most| most as usize + 1)];
         // The first column of each class stands for it, which keeps the rows ascending.
         let mut element_of_column = vec![NONE; weights.len()];
         let mut merged_weights = Vec::new();
-        for (column, &class) in classes.iter().enumerate().filter(|&(_, &class)| class != UNCOVERED) {
+        for (column, &class) in classes
+            .iter()
+            .enumerate()
+            .filter(|&(_, &class)| class != UNCOVERED)
+        {
             let element = &mut element_of_class[class as usize];
             if *element == NONE {
                 *element = merged_weights.len() as u32;
@@ -135,17 +148,32 @@ fn equal_columns<'a>(rows: impl Iterator<Item = &'a [u32]>, columns: usize) -> V
     }
     let mut class_of = vec![UNCOVERED; columns];
     // One member more than it has keeps a row from ever taking the uncovered class whole.
-    let mut classes = vec![Class { size: columns as u32 + 1, ..Class::default() }];
+    let mut classes = vec![Class {
+        size: columns as u32 + 1,
+        ..Class::default()
+    }];
     for row in rows {
-        row.iter().for_each(|&column| classes[class_of[column as usize] as usize].touched += 1);
+        row.iter()
+            .for_each(|&column| classes[class_of[column as usize] as usize].touched += 1);
         for &column in row {
             let old = class_of[column as usize] as usize;
             let Class { size, touched, .. } = classes[old];
             if touched == size {
-                classes[old] = Class { size, touched: 0, part: old as u32 };
+                classes[old] = Class {
+                    size,
+                    touched: 0,
+                    part: old as u32,
+                };
             } else if touched > 0 {
-                classes[old] = Class { size: size - touched, touched: 0, part: classes.len() as u32 };
-                classes.push(Class { size: touched, ..Class::default() });
+                classes[old] = Class {
+                    size: size - touched,
+                    touched: 0,
+                    part: classes.len() as u32,
+                };
+                classes.push(Class {
+                    size: touched,
+                    ..Class::default()
+                });
             }
             class_of[column as usize] = classes[old].part;
         }

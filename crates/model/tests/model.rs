@@ -3,12 +3,24 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn suite(rows: &[&[u32]], costs: Option<&[f64]>) -> Suite {
-    Suite::new(&Matrix::from_rows(12, rows.iter().map(|row| row.iter().copied())), costs)
+    Suite::new(
+        &Matrix::from_rows(12, rows.iter().map(|row| row.iter().copied())),
+        costs,
+    )
 }
 
 #[test]
 fn apbc_of_the_papers_tables_3_and_12() {
-    let five = suite(&[&[1, 5], &[1, 5, 6, 7], &[1, 2, 3, 4, 5, 6, 7], &[5], &[8, 9, 10]], None);
+    let five = suite(
+        &[
+            &[1, 5],
+            &[1, 5, 6, 7],
+            &[1, 2, 3, 4, 5, 6, 7],
+            &[5],
+            &[8, 9, 10],
+        ],
+        None,
+    );
     assert_eq!(Metric::Apxc.score(&five, &[0, 1, 2, 3, 4]), Some(0.5));
     assert_eq!(Metric::Apxc.score(&five, &[2, 4, 1, 0, 3]), Some(0.84));
     let three = suite(&[&[1, 2, 3, 6, 7, 8], &[1, 2, 3, 4], &[5, 6, 7, 8]], None);
@@ -18,7 +30,10 @@ fn apbc_of_the_papers_tables_3_and_12() {
 
 #[test]
 fn coverage_effectiveness_of_the_worked_example() {
-    let suite = suite(&[&[1, 2, 3, 4], &[1, 2], &[3], &[4, 5]], Some(&[4.0, 1.0, 1.0, 1.0]));
+    let suite = suite(
+        &[&[1, 2, 3, 4], &[1, 2], &[3], &[4, 5]],
+        Some(&[4.0, 1.0, 1.0, 1.0]),
+    );
     assert_eq!(Metric::Ce.score(&suite, &[0, 3, 1, 2]), Some(14.0 / 35.0));
     assert_eq!(Metric::Ce.score(&suite, &[1, 2, 3, 0]), Some(25.0 / 35.0));
     assert_eq!(Metric::Ce.score(&suite, &[1, 3, 2, 0]), Some(26.0 / 35.0));
@@ -33,18 +48,40 @@ fn a_suite_that_covers_or_costs_nothing_has_no_score() {
 #[test]
 fn random_draws_are_pinned() {
     let mut rng = Rng::named(1, &["schedule", "small"]);
-    let drawn = (rng.below(1000), rng.pair(10), rng.permutation(6), rng.unit());
-    assert_eq!(format!("{drawn:?}"), "(423, (2, 4), [2, 0, 5, 3, 4, 1], 0.03880338663403293)");
-    assert_ne!(Rng::named(1, &["ab", "c"]).unit(), Rng::named(1, &["a", "bc"]).unit());
+    let drawn = (
+        rng.below(1000),
+        rng.pair(10),
+        rng.permutation(6),
+        rng.unit(),
+    );
+    assert_eq!(
+        format!("{drawn:?}"),
+        "(423, (2, 4), [2, 0, 5, 3, 4, 1], 0.03880338663403293)"
+    );
+    assert_ne!(
+        Rng::named(1, &["ab", "c"]).unit(),
+        Rng::named(1, &["a", "bc"]).unit()
+    );
 }
 
 #[test]
 fn a_suite_too_sparse_for_bit_sets_covers_the_same() {
-    let suite = Suite::new(&Matrix::from_rows(20_001, (0..20_000).map(|test| [test, test + 1])), None);
+    let suite = Suite::new(
+        &Matrix::from_rows(20_001, (0..20_000).map(|test| [test, test + 1])),
+        None,
+    );
     assert!(suite.bits().is_none());
     assert!(suite.covers(7, 8) && !suite.covers(7, 9));
     let mut covered = Covered::nothing(&suite);
-    assert_eq!([covered.add(7), covered.gain(8), covered.add(8), covered.add(7)], [2, 1, 1, 0]);
+    assert_eq!(
+        [
+            covered.add(7),
+            covered.gain(8),
+            covered.add(8),
+            covered.add(7)
+        ],
+        [2, 1, 1, 0]
+    );
 }
 
 proptest! {

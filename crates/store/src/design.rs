@@ -105,7 +105,11 @@ impl<'a> Place<'a> {
             "suites" => &self.cell.suites,
             "criterion" => self.criterion,
             "algorithm" => &self.algorithm.name,
-            factor => self.cell.factors.get(factor).or(self.algorithm.factors.get(factor))?,
+            factor => self
+                .cell
+                .factors
+                .get(factor)
+                .or(self.algorithm.factors.get(factor))?,
         })
     }
 
@@ -117,23 +121,38 @@ impl<'a> Place<'a> {
     }
 
     pub fn passes(self, filter: &Filter) -> bool {
-        filter.iter().all(|(dimension, wanted)| wanted.0.iter().any(|wanted| self.has(dimension, wanted)))
+        filter
+            .iter()
+            .all(|(dimension, wanted)| wanted.0.iter().any(|wanted| self.has(dimension, wanted)))
     }
 }
 
 impl Design {
     pub fn places(&self) -> impl Iterator<Item = Place<'_>> {
-        let criteria = self.cells.iter().flat_map(|cell| cell.criteria.iter().map(move |criterion| (cell, criterion)));
+        let criteria = self
+            .cells
+            .iter()
+            .flat_map(|cell| cell.criteria.iter().map(move |criterion| (cell, criterion)));
         criteria.flat_map(|(cell, criterion)| {
-            self.algorithms.iter().map(move |algorithm| Place { cell, criterion, algorithm })
+            self.algorithms.iter().map(move |algorithm| Place {
+                cell,
+                criterion,
+                algorithm,
+            })
         })
     }
 
     /// The factors that have a column of their own. `tests` has one in any case.
     pub fn factors(&self) -> Vec<&str> {
-        let factors =
-            self.cells.iter().map(|cell| &cell.factors).chain(self.algorithms.iter().map(|entry| &entry.factors));
-        let names: indexmap::IndexSet<&str> = factors.flat_map(Factors::keys).map(String::as_str).collect();
+        let factors = self
+            .cells
+            .iter()
+            .map(|cell| &cell.factors)
+            .chain(self.algorithms.iter().map(|entry| &entry.factors));
+        let names: indexmap::IndexSet<&str> = factors
+            .flat_map(Factors::keys)
+            .map(String::as_str)
+            .collect();
         names.into_iter().filter(|&name| name != "tests").collect()
     }
 

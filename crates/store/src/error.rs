@@ -8,12 +8,18 @@ pub enum StoreError {
     #[error("{}: {message}", path.display())]
     Refused { path: PathBuf, message: String },
     #[error("{}: {cause}", path.display())]
-    Io { path: PathBuf, cause: std::io::Error },
+    Io {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
 }
 
 impl StoreError {
     pub fn refused(path: &Path, message: impl Into<String>) -> Self {
-        Self::Refused { path: path.to_owned(), message: message.into() }
+        Self::Refused {
+            path: path.to_owned(),
+            message: message.into(),
+        }
     }
 }
 
@@ -24,6 +30,9 @@ pub trait At<T> {
 
 impl<T> At<T> for std::io::Result<T> {
     fn at(self, path: &Path) -> Result<T> {
-        self.map_err(|cause| StoreError::Io { path: path.to_owned(), cause })
+        self.map_err(|cause| StoreError::Io {
+            path: path.to_owned(),
+            cause,
+        })
     }
 }

@@ -30,21 +30,26 @@ impl Folder {
     /// Takes the folder for an experiment, or one shard of it, unless it holds something else.
     pub fn claim(path: &Path, experiment: &str, shard: Option<Shard>) -> Result<Self> {
         let folder = Self::lock(path)?;
-        let finished =
-            Manifest::read(path)?.map(|manifest| (manifest.experiment, manifest.shard.map(|facts| facts.shard)));
-        let unfinished = Journal::identity(&folder.work).map(|identity| (identity.experiment, identity.shard));
+        let finished = Manifest::read(path)?
+            .map(|manifest| (manifest.experiment, manifest.shard.map(|facts| facts.shard)));
+        let unfinished =
+            Journal::identity(&folder.work).map(|identity| (identity.experiment, identity.shard));
         for (held, held_shard) in finished.into_iter().chain(unfinished) {
             if held != experiment {
                 return Err(StoreError::refused(
                     path,
-                    format!("holds the experiment `{held}`, not `{experiment}`: choose another folder with --out"),
+                    format!(
+                        "holds the experiment `{held}`, not `{experiment}`: choose another folder with --out"
+                    ),
                 ));
             }
             if let Some(shard) = shard.filter(|&shard| held_shard != Some(shard)) {
                 let held = held_shard.map_or("a whole run".into(), |shard| shard.to_string());
                 return Err(StoreError::refused(
                     path,
-                    format!("holds {held}, which {shard} would replace: give each shard its own folder"),
+                    format!(
+                        "holds {held}, which {shard} would replace: give each shard its own folder"
+                    ),
                 ));
             }
         }
@@ -53,13 +58,20 @@ impl Folder {
 
     /// Completes a replacement that was cut short, so that the folder can be read.
     pub(crate) fn settle(path: &Path) -> Result<()> {
-        if path.join(WORK).join(COMMITTED).exists() { Self::lock(path).map(drop) } else { Ok(()) }
+        if path.join(WORK).join(COMMITTED).exists() {
+            Self::lock(path).map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     fn lock(path: &Path) -> Result<Self> {
         let work = path.join(WORK);
-        if let Some(link) =
-            SUBFOLDERS.iter().map(|name| path.join(name)).chain([work.clone()]).find(|inner| inner.is_symlink())
+        if let Some(link) = SUBFOLDERS
+            .iter()
+            .map(|name| path.join(name))
+            .chain([work.clone()])
+            .find(|inner| inner.is_symlink())
         {
             return Err(StoreError::refused(
                 &link,
@@ -69,7 +81,11 @@ impl Folder {
         let lock_path = work.join(LOCK);
         let lock = loop {
             fs::create_dir_all(&work).at(path)?;
-            let file = File::options().create(true).append(true).open(&lock_path).at(&lock_path)?;
+            let file = File::options()
+                .create(true)
+                .append(true)
+                .open(&lock_path)
+                .at(&lock_path)?;
             match file.try_lock() {
                 Err(TryLockError::WouldBlock) => {
                     return Err(StoreError::refused(
@@ -85,7 +101,11 @@ impl Folder {
                 break held;
             }
         };
-        let folder = Self { path: path.to_owned(), work, _lock: lock };
+        let folder = Self {
+            path: path.to_owned(),
+            work,
+            _lock: lock,
+        };
         folder.move_committed()?;
         Ok(folder)
     }
@@ -95,10 +115,12 @@ impl Folder {
         let old = Manifest::read(&self.path)?;
         for name in names {
             let path = self.path.join(name);
-            let is_foreign = path
-                .symlink_metadata()
-                .is_ok_and(|found| found.is_dir() || !old.as_ref().is_some_and(|old| old.lists(name)));
-            let blocked = path.parent().filter(|parent| parent.exists() && !parent.is_dir());
+            let is_foreign = path.symlink_metadata().is_ok_and(|found| {
+                found.is_dir() || !old.as_ref().is_some_and(|old| old.lists(name))
+            });
+            let blocked = path
+                .parent()
+                .filter(|parent| parent.exists() && !parent.is_dir());
             if let Some(path) = blocked.or(is_foreign.then_some(&path)) {
                 return Err(StoreError::refused(
                     path,
@@ -116,8 +138,14 @@ impl Folder {
     pub fn stage(&self) -> Result<Stage> {
         let path = self.work.join(STAGING);
         unless_missing(fs::remove_dir_all(&path)).at(&path)?;
-        SUBFOLDERS.iter().try_for_each(|name| fs::create_dir_all(path.join(name))).at(&path)?;
-        Ok(Stage { path, files: Vec::new() })
+        SUBFOLDERS
+            .iter()
+            .try_for_each(|name| fs::create_dir_all(path.join(name)))
+            .at(&path)?;
+        Ok(Stage {
+            path,
+            files: Vec::new(),
+        })
     }
 
     /// Replaces the results with the staged files. Those that `manifest` already lists stay.
@@ -135,8 +163,10 @@ impl Folder {
     fn move_committed(&self) -> Result<()> {
         let committed = self.work.join(COMMITTED);
         if let Some(new) = Manifest::read(&committed)? {
-            for outdated in
-                Manifest::read(&self.path)?.iter().flat_map(|old| &old.files).filter(|name| !new.lists(name))
+            for outdated in Manifest::read(&self.path)?
+                .iter()
+                .flat_map(|old| &old.files)
+                .filter(|name| !new.lists(name))
             {
                 let path = self.path.join(outdated);
                 unless_missing(fs::remove_file(&path)).at(&path)?;
@@ -164,5 +194,11 @@ impl Drop for Folder {
 }
 
 fn unless_missing(result: std::io::Result<()>) -> std::io::Result<()> {
-    result.or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
+    result.or_else(|error| {
+        if error.kind() == ErrorKind::NotFound {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }

@@ -23,13 +23,20 @@ pub struct Record {
 
 impl Record {
     fn line(&self) -> String {
-        let body = format!("{} {}", self.rank, serde_json::to_string(&self.texts).expect("text is JSON"));
+        let body = format!(
+            "{} {}",
+            self.rank,
+            serde_json::to_string(&self.texts).expect("text is JSON")
+        );
         format!("{:08x} {body}\n", crc32fast::hash(body.as_bytes()))
     }
 
     /// The rank and the JSON of a line, unless it is torn or damaged.
     pub(crate) fn split(line: &[u8]) -> Option<(u64, &str)> {
-        let (checksum, body) = std::str::from_utf8(line).ok()?.strip_suffix('\n')?.split_once(' ')?;
+        let (checksum, body) = std::str::from_utf8(line)
+            .ok()?
+            .strip_suffix('\n')?
+            .split_once(' ')?;
         let (rank, json) = body.split_once(' ')?;
         (u32::from_str_radix(checksum, 16).ok()? == crc32fast::hash(body.as_bytes()))
             .then_some((rank.parse().ok()?, json))
@@ -79,11 +86,23 @@ impl Journal {
         let start = match Self::identity(work) {
             _ if !path.exists() => Start::New,
             Some(earlier) if earlier == *identity => Start::Resumed,
-            Some(earlier) => Start::Afresh(identity.difference(&earlier).unwrap_or("the shard differs".into())),
+            Some(earlier) => Start::Afresh(
+                identity
+                    .difference(&earlier)
+                    .unwrap_or("the shard differs".into()),
+            ),
             None => Start::Afresh("the record of what it was made from is damaged".into()),
         };
-        let file = OpenOptions::new().create(true).append(true).open(&path).at(&path)?;
-        let (records, end) = if matches!(start, Start::Resumed) { index(&path)? } else { (Vec::new(), 0) };
+        let file = OpenOptions::new()
+            .create(true)
+            .append(true)
+            .open(&path)
+            .at(&path)?;
+        let (records, end) = if matches!(start, Start::Resumed) {
+            index(&path)?
+        } else {
+            (Vec::new(), 0)
+        };
         // The old records go before the new identity comes, so that a crash never pairs them.
         file.set_len(end).and_then(|()| file.sync_all()).at(&path)?;
         if !matches!(start, Start::Resumed) {
@@ -93,7 +112,14 @@ impl Journal {
             )?;
         }
         let finished = records.into_iter().map(|record| record.0).collect();
-        Ok((Self { path, finished, writer: Mutex::new((file, Instant::now())) }, start))
+        Ok((
+            Self {
+                path,
+                finished,
+                writer: Mutex::new((file, Instant::now())),
+            },
+            start,
+        ))
     }
 
     /// Whether an earlier process finished this record.
@@ -120,6 +146,8 @@ impl Journal {
     pub fn discard(self) -> Result<(), StoreError> {
         let Self { path, writer, .. } = self;
         drop(writer);
-        [path.clone(), path.with_file_name(IDENTITY)].iter().try_for_each(|path| fs::remove_file(path).at(path))
+        [path.clone(), path.with_file_name(IDENTITY)]
+            .iter()
+            .try_for_each(|path| fs::remove_file(path).at(path))
     }
 }

@@ -65,7 +65,10 @@ impl Identity {
     /// What keeps runs made under `other` from standing beside these.
     pub fn difference(&self, other: &Self) -> Option<String> {
         let changed = |one: &Self, other: &Self| {
-            one.inputs.iter().find(|(path, hash)| other.inputs.get(*path) != Some(hash)).map(|(path, _)| path.clone())
+            one.inputs
+                .iter()
+                .find(|(path, hash)| other.inputs.get(*path) != Some(hash))
+                .map(|(path, _)| path.clone())
         };
         Some(if self.experiment != other.experiment {
             "the experiment's name differs".into()
@@ -110,13 +113,18 @@ impl Manifest {
             other => other.at(&path)?,
         };
         let foreign = |error| {
-            StoreError::refused(&path, format!("is damaged, or forerun did not write it ({error}): use another folder"))
+            StoreError::refused(
+                &path,
+                format!("is damaged, or forerun did not write it ({error}): use another folder"),
+            )
         };
         let Stamp { format } = serde_json::from_slice(&bytes).map_err(foreign)?;
         if format > FORMAT {
             return Err(StoreError::refused(
                 &path,
-                format!("has format {format}, which is newer than this forerun's {FORMAT}: upgrade forerun"),
+                format!(
+                    "has format {format}, which is newer than this forerun's {FORMAT}: upgrade forerun"
+                ),
             ));
         }
         let manifest: Self = serde_json::from_slice(&bytes).map_err(foreign)?;
@@ -139,7 +147,10 @@ pub(crate) const SUBFOLDERS: [&str; 2] = ["tables", "figures"];
 /// Whether forerun could have written a file of this name. No such name leaves the folder.
 pub(crate) fn is_own_name(name: &str) -> bool {
     let is_plain = |file: &str| {
-        !file.starts_with('.') && file.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
+        !file.starts_with('.')
+            && file
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
     };
     match name.split_once('/') {
         Some((folder, file)) => SUBFOLDERS.contains(&folder) && !file.is_empty() && is_plain(file),

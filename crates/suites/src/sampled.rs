@@ -4,7 +4,10 @@ use forerun_model::{Covered, Rng, Suite, Test};
 
 /// Keeps a drawn test only if it adds coverage.
 pub fn additive(pool: &Suite, rng: &mut Rng) -> Vec<Test> {
-    draws(pool, rng).filter(|&(_, gain)| gain > 0).map(|(test, _)| test).collect()
+    draws(pool, rng)
+        .filter(|&(_, gain)| gain > 0)
+        .map(|(test, _)| test)
+        .collect()
 }
 
 /// Keeps every drawn test.

@@ -10,8 +10,14 @@ use forerun_model::{Matrix, Rng};
 pub enum GeneratorError {
     #[error("a suite needs at least 1 test, not 0")]
     NoTests,
-    #[error("a requirement factor of {factor} gives {tests} tests no requirement: the least is {least}")]
-    NoRequirements { factor: f64, tests: usize, least: f64 },
+    #[error(
+        "a requirement factor of {factor} gives {tests} tests no requirement: the least is {least}"
+    )]
+    NoRequirements {
+        factor: f64,
+        tests: usize,
+        least: f64,
+    },
     #[error("a coverage factor of {0} is not between 0 and the limit of 1")]
     CoverageOutOfRange(f64),
     #[error(
@@ -41,7 +47,11 @@ pub struct Generator {
 
 impl Generator {
     /// Controlled random with a coverage factor, and fully random without.
-    pub fn new(tests: usize, requirement_factor: f64, coverage_factor: Option<f64>) -> Result<Self, GeneratorError> {
+    pub fn new(
+        tests: usize,
+        requirement_factor: f64,
+        coverage_factor: Option<f64>,
+    ) -> Result<Self, GeneratorError> {
         if tests == 0 {
             return Err(GeneratorError::NoTests);
         }
@@ -49,13 +59,21 @@ impl Generator {
         let requirements = share(requirement_factor, tests);
         if requirements == 0 {
             let least = rounded_up(0.5 / tests as f64);
-            return Err(GeneratorError::NoRequirements { factor: requirement_factor, tests, least });
+            return Err(GeneratorError::NoRequirements {
+                factor: requirement_factor,
+                tests,
+                least,
+            });
         }
         limits::SYNTHETIC_CELLS.check(requirements.saturating_mul(tests as u128))?;
         limits::ELEMENTS.check(requirements)?;
         let requirements = requirements as usize;
         let Some(factor) = coverage_factor else {
-            return Ok(Self { tests, requirements, points: None });
+            return Ok(Self {
+                tests,
+                requirements,
+                points: None,
+            });
         };
         if !(0.0..=1.0).contains(&factor) {
             return Err(GeneratorError::CoverageOutOfRange(factor));
@@ -63,10 +81,23 @@ impl Generator {
         let (cells, needed) = (tests * requirements, tests.max(requirements));
         let points = share(factor, cells) as usize;
         if points < needed {
-            let [least, exact] = [0.5, 0.0].map(|slack| rounded_up((needed as f64 - slack) / cells as f64));
-            return Err(GeneratorError::TooFewPoints { factor, points, tests, requirements, needed, least, exact });
+            let [least, exact] =
+                [0.5, 0.0].map(|slack| rounded_up((needed as f64 - slack) / cells as f64));
+            return Err(GeneratorError::TooFewPoints {
+                factor,
+                points,
+                tests,
+                requirements,
+                needed,
+                least,
+                exact,
+            });
         }
-        Ok(Self { tests, requirements, points: Some(points) })
+        Ok(Self {
+            tests,
+            requirements,
+            points: Some(points),
+        })
     }
 
     pub fn tests(&self) -> usize {
@@ -81,9 +112,19 @@ impl Generator {
     }
 
     fn controlled(&self, points: usize, rng: &mut Rng) -> Matrix {
-        let Self { tests, requirements, .. } = *self;
-        let mut longer_rows = Selection { wanted: points % tests, among: tests };
-        let mut first_covers = Selection { wanted: requirements, among: points };
+        let Self {
+            tests,
+            requirements,
+            ..
+        } = *self;
+        let mut longer_rows = Selection {
+            wanted: points % tests,
+            among: tests,
+        };
+        let mut first_covers = Selection {
+            wanted: requirements,
+            among: points,
+        };
         let mut uncovered = rng.permutation(requirements);
         let mut deck = Deck::new(requirements);
         let rows = (0..tests).map(|_| {
@@ -101,21 +142,33 @@ impl Generator {
     }
 
     fn fully_random(&self, rng: &mut Rng) -> Matrix {
-        let Self { tests, requirements, .. } = *self;
+        let Self {
+            tests,
+            requirements,
+            ..
+        } = *self;
         let least = tests.max(requirements);
         let free = tests * requirements - least;
-        let mut others = Selection { wanted: rng.below(free + 1), among: free };
+        let mut others = Selection {
+            wanted: rng.below(free + 1),
+            among: free,
+        };
         let mut side = |count: usize| {
-            let mut side: Vec<usize> = (0..least).map(|at| if at < count { at } else { rng.below(count) }).collect();
+            let mut side: Vec<usize> = (0..least)
+                .map(|at| if at < count { at } else { rng.below(count) })
+                .collect();
             rng.shuffle(&mut side);
             side
         };
-        let mut placed: Vec<(usize, usize)> = side(tests).into_iter().zip(side(requirements)).collect();
+        let mut placed: Vec<(usize, usize)> =
+            side(tests).into_iter().zip(side(requirements)).collect();
         placed.sort_unstable();
         let mut placed = placed.into_iter().peekable();
         let mut matrix = Matrix::new(requirements);
         for test in 0..tests {
-            let covers = |&column: &usize| placed.next_if_eq(&(test, column)).is_some() || others.takes_next(rng);
+            let covers = |&column: &usize| {
+                placed.next_if_eq(&(test, column)).is_some() || others.takes_next(rng)
+            };
             matrix.push((0..requirements).filter(covers).map(|column| column as u32));
         }
         matrix
@@ -130,8 +183,14 @@ pub fn random_costs(tests: usize, rng: &mut Rng) -> Vec<f64> {
 /// `factor` × `count` with halves rounded up, in decimal: in binary, 0.285 × 100 is below 28.5.
 fn share(factor: f64, count: usize) -> u128 {
     const UNIT: u128 = 1_000_000_000_000_000;
-    let scaled = format!("{factor}e15").parse::<f64>().unwrap_or(factor).round() as u128;
-    scaled.saturating_mul(count as u128).saturating_add(UNIT / 2) / UNIT
+    let scaled = format!("{factor}e15")
+        .parse::<f64>()
+        .unwrap_or(factor)
+        .round() as u128;
+    scaled
+        .saturating_mul(count as u128)
+        .saturating_add(UNIT / 2)
+        / UNIT
 }
 
 /// Short enough to type, and never below `value`.
@@ -162,7 +221,10 @@ struct Deck {
 
 impl Deck {
     fn new(size: usize) -> Self {
-        Self { cards: (0..size as u32).collect(), places: (0..size).collect() }
+        Self {
+            cards: (0..size as u32).collect(),
+            places: (0..size).collect(),
+        }
     }
 
     fn swap(&mut self, one: usize, other: usize) {

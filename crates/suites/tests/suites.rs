@@ -5,7 +5,10 @@ use proptest::test_runner::RngSeed;
 use std::collections::HashSet;
 
 fn is_connected(matrix: &Matrix) -> bool {
-    matrix.rows().chain(matrix.transposed().rows()).all(|line| !line.is_empty())
+    matrix
+        .rows()
+        .chain(matrix.transposed().rows())
+        .all(|line| !line.is_empty())
 }
 
 proptest! {
@@ -54,52 +57,75 @@ proptest! {
 /// Whether every count is within five standard deviations of their mean.
 fn is_flat(counts: &[usize]) -> bool {
     let mean = counts.iter().sum::<usize>() as f64 / counts.len() as f64;
-    counts.iter().all(|&count| (count as f64 - mean).abs() < 5.0 * mean.sqrt())
+    counts
+        .iter()
+        .all(|&count| (count as f64 - mean).abs() < 5.0 * mean.sqrt())
 }
 
 #[test]
 fn no_position_and_no_number_of_points_is_favoured() {
     let mut rng = Rng::named(3, &[]);
-    for (requirement_factor, coverage_factor) in
-        [(1.5, Some(0.25)), (1.5, Some(0.42)), (0.75, Some(0.4)), (1.5, None), (0.75, None)]
-    {
+    for (requirement_factor, coverage_factor) in [
+        (1.5, Some(0.25)),
+        (1.5, Some(0.42)),
+        (0.75, Some(0.4)),
+        (1.5, None),
+        (0.75, None),
+    ] {
         let generator = Generator::new(4, requirement_factor, coverage_factor).unwrap();
         let width = generator.generate(&mut rng).width();
         let (mut cells, mut totals) = (vec![0; 4 * width], vec![0; 4 * width + 1]);
         for matrix in (0..20_000).map(|_| generator.generate(&mut rng)) {
             totals[matrix.points()] += 1;
             for (test, row) in matrix.rows().enumerate() {
-                row.iter().for_each(|&column| cells[test * width + column as usize] += 1);
+                row.iter()
+                    .for_each(|&column| cells[test * width + column as usize] += 1);
             }
         }
         assert!(is_flat(&cells), "{cells:?}");
-        assert!(coverage_factor.is_some() || is_flat(&totals[width.max(4)..]), "{totals:?}");
+        assert!(
+            coverage_factor.is_some() || is_flat(&totals[width.max(4)..]),
+            "{totals:?}"
+        );
     }
 }
 
 #[test]
 fn large_matrices_are_made_at_the_fewest_and_the_most_points() {
     for (factor, points) in [(0.001, 1000), (1.0, 1_000_000)] {
-        let matrix = Generator::new(1000, 1.0, Some(factor)).unwrap().generate(&mut Rng::named(1, &[]));
+        let matrix = Generator::new(1000, 1.0, Some(factor))
+            .unwrap()
+            .generate(&mut Rng::named(1, &[]));
         assert!(matrix.points() == points && is_connected(&matrix));
     }
 }
 
 #[test]
 fn halves_round_up_in_decimal() {
-    assert_eq!(Generator::new(100, 0.285, None).unwrap().generate(&mut Rng::named(1, &[])).width(), 29);
+    assert_eq!(
+        Generator::new(100, 0.285, None)
+            .unwrap()
+            .generate(&mut Rng::named(1, &[]))
+            .width(),
+        29
+    );
 }
 
 #[test]
 fn impossible_factors_give_the_number_and_the_limit() {
-    let message = |tests, factor, coverage| Generator::new(tests, factor, coverage).unwrap_err().to_string();
+    let message = |tests, factor, coverage| {
+        Generator::new(tests, factor, coverage)
+            .unwrap_err()
+            .to_string()
+    };
     assert!(message(10, 1.0, Some(0.05)).contains("is 0.095 (0.1 without"));
     assert!(message(10, 0.01, None).contains("the least is 0.05"));
     assert!(message(10, f64::NAN, None).contains("no requirement"));
     assert!(message(10, f64::INFINITY, None).contains("past the limit"));
     assert!(message(10, 1.0, Some(1.5)).contains("1.5 is not between"));
     assert!(
-        message(20_000, 1.0, None).contains("400000000 cells in a synthetic matrix is past the limit of 100000000")
+        message(20_000, 1.0, None)
+            .contains("400000000 cells in a synthetic matrix is past the limit of 100000000")
     );
 }
 
@@ -110,7 +136,19 @@ fn listed_suites_take_any_separator_and_name_the_line_of_a_mistake() {
         listed("b a\r\n\n,,\na, b\nc[x, y]\ta\nc[x, y]", &pool).unwrap(),
         [vec![1, 0], vec![0, 1], vec![2, 0], vec![2]]
     );
-    assert_eq!(listed("a\n\na z", &pool), Err(ListError::Unknown { line: 3, name: "z".into() }));
-    assert_eq!(listed("a a", &pool), Err(ListError::Repeated { line: 1, name: "a".into() }));
+    assert_eq!(
+        listed("a\n\na z", &pool),
+        Err(ListError::Unknown {
+            line: 3,
+            name: "z".into()
+        })
+    );
+    assert_eq!(
+        listed("a a", &pool),
+        Err(ListError::Repeated {
+            line: 1,
+            name: "a".into()
+        })
+    );
     assert_eq!(listed("\n", &pool), Err(ListError::Empty));
 }

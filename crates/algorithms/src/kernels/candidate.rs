@@ -41,7 +41,10 @@ pub struct Judge<'a, P> {
 impl<'a, P: Position> Judge<'a, P> {
     pub fn new(suite: &'a Suite, objective: Objective, vectors: Vectors) -> Self {
         let mut weights = Lines::zeros(suite.weights().len());
-        weights.iter_mut().zip(suite.weights()).for_each(|(narrow, &weight)| *narrow = P::of(weight as usize));
+        weights
+            .iter_mut()
+            .zip(suite.weights())
+            .for_each(|(narrow, &weight)| *narrow = P::of(weight as usize));
         let has_costs = objective == Objective::Ce && suite.costs().iter().any(|&cost| cost != 1);
         Self {
             suite,
@@ -70,23 +73,40 @@ impl<'a, P: Position> Judge<'a, P> {
                 covered.add_each(test, |element| of_elements[element] = P::of(position));
             }
         }
-        Candidate { fitness: dispatch!(self.vectors.0, simd => self.fitness(simd, &positions)), positions }
+        Candidate {
+            fitness: dispatch!(self.vectors.0, simd => self.fitness(simd, &positions)),
+            positions,
+        }
     }
 
     pub fn order(&self, candidate: &Candidate<P>) -> Vec<Test> {
         let mut order = vec![0; self.len()];
-        self.positions(candidate).zip(0..).for_each(|(position, test)| order[position] = test);
+        self.positions(candidate)
+            .zip(0..)
+            .for_each(|(position, test)| order[position] = test);
         order
     }
 
     /// Each test's position.
     pub fn positions(&self, candidate: &Candidate<P>) -> impl Iterator<Item = usize> {
-        candidate.positions[..self.len()].iter().map(|position| position.index())
+        candidate.positions[..self.len()]
+            .iter()
+            .map(|position| position.index())
     }
 
     /// Makes `child` of the first `keep` tests of `head`, then the others as `tail` orders them.
-    pub fn cross(&mut self, head: &Candidate<P>, tail: &Candidate<P>, keep: usize, child: &mut Candidate<P>) {
-        let parents = Parents { head: &head.positions, tail: &tail.positions, cut: P::of(keep) };
+    pub fn cross(
+        &mut self,
+        head: &Candidate<P>,
+        tail: &Candidate<P>,
+        keep: usize,
+        child: &mut Candidate<P>,
+    ) {
+        let parents = Parents {
+            head: &head.positions,
+            tail: &tail.positions,
+            cut: P::of(keep),
+        };
         child.fitness = dispatch!(self.vectors.0, simd => {
             self.crossover.cross(simd, parents, &mut child.positions);
             self.fitness(simd, &child.positions)
@@ -104,13 +124,18 @@ impl<'a, P: Position> Judge<'a, P> {
     #[inline(always)]
     fn swap_and_repair<S: Simd>(&self, simd: S, positions: &mut [P], early: P, late: P) {
         let (of_tests, of_elements) = positions.split_at_mut(self.elements_from);
-        let (leaving, coming) = (test_at(simd, of_tests, early), test_at(simd, of_tests, late));
+        let (leaving, coming) = (
+            test_at(simd, of_tests, early),
+            test_at(simd, of_tests, late),
+        );
         of_tests.swap(leaving, coming);
         for (line, firsts) in of_elements.chunks_exact_mut(P::LANES).enumerate() {
-            let lost = ones(0, load(simd, firsts).simd_eq(early).to_bitmask()).map(|lane| line * P::LANES + lane);
+            let lost = ones(0, load(simd, firsts).simd_eq(early).to_bitmask())
+                .map(|lane| line * P::LANES + lane);
             for element in lost.take_while(|&element| element < self.tests_by_element.height()) {
                 let holders = self.tests_by_element.row(element).iter();
-                firsts[element % P::LANES] = holders.fold(late, |first, &test| first.min(of_tests[test as usize]));
+                firsts[element % P::LANES] =
+                    holders.fold(late, |first, &test| first.min(of_tests[test as usize]));
             }
         }
         for &element in self.suite.row(coming) {
@@ -124,10 +149,15 @@ impl<'a, P: Position> Judge<'a, P> {
         let Some(costs) = self.costs else {
             return P::weighted_sum(simd, of_elements, &self.weights) + self.suite.elements();
         };
-        of_tests.iter().zip(costs).for_each(|(position, &cost)| self.finish[position.index()] = cost);
+        of_tests
+            .iter()
+            .zip(costs)
+            .for_each(|(position, &cost)| self.finish[position.index()] = cost);
         (1..costs.len()).for_each(|position| self.finish[position] += self.finish[position - 1]);
         let elements = of_elements.iter().zip(self.suite.weights());
-        elements.map(|(position, &weight)| self.finish[position.index()] * u64::from(weight)).sum()
+        elements
+            .map(|(position, &weight)| self.finish[position.index()] * u64::from(weight))
+            .sum()
     }
 }
 

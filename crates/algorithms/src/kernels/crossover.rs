@@ -32,13 +32,19 @@ pub struct Crossover<P> {
 impl<P: Position> Crossover<P> {
     pub fn new(tests: usize) -> Self {
         let changed_lines = vec![(0, 0); tests.div_ceil(P::LANES)];
-        Self { changed_lines, changed_tests: vec![0; tests], moved: vec![P::of(0); tests] }
+        Self {
+            changed_lines,
+            changed_tests: vec![0; tests],
+            moved: vec![P::of(0); tests],
+        }
     }
 
     #[inline(always)]
     pub fn cross<S: Simd>(&mut self, simd: S, parents: Parents<P>, child: &mut [P]) {
         let (Parents { tail, cut, .. }, count) = (parents, self.find_changes(simd, parents));
-        let changed = self.changed_tests[..count].iter().map(|&test| (test, tail[test as usize]));
+        let changed = self.changed_tests[..count]
+            .iter()
+            .map(|&test| (test, tail[test as usize]));
         // Past a vector's worth each way, a table is faster than comparing with each.
         if count > 2 * P::LANES {
             fill_table(&mut self.moved, cut, changed.map(|(_, position)| position));
@@ -48,7 +54,11 @@ impl<P: Position> Crossover<P> {
         let (mut promoted, mut demoted, mut demoted_tests, mut each_way) =
             ([cut; LISTED], [cut; LISTED], [0; LISTED], 0);
         for (seen, (test, position)) in changed.enumerate() {
-            (promoted[seen - each_way], demoted[each_way], demoted_tests[each_way]) = (position, position, test);
+            (
+                promoted[seen - each_way],
+                demoted[each_way],
+                demoted_tests[each_way],
+            ) = (position, position, test);
             each_way += usize::from(position < cut);
         }
         let split = self.changed_lines.len() * P::LANES;
@@ -59,22 +69,35 @@ impl<P: Position> Crossover<P> {
             2 => shift_all(simd, parents, split, [&promoted[..2], &demoted[..2]], child),
             3 => shift_all(simd, parents, split, [&promoted[..3], &demoted[..3]], child),
             4 => shift_all(simd, parents, split, [&promoted[..4], &demoted[..4]], child),
-            more => shift_all(simd, parents, split, [&promoted[..more], &demoted[..more]], child),
+            more => shift_all(
+                simd,
+                parents,
+                split,
+                [&promoted[..more], &demoted[..more]],
+                child,
+            ),
         }
         let all_demoted = load(simd, &demoted[..P::LANES]);
         for (&test, &position) in demoted_tests.iter().zip(&demoted[..each_way]) {
-            child[test as usize] = cut + P::of(all_demoted.simd_lt(position).to_bitmask().count_ones() as usize);
+            child[test as usize] =
+                cut + P::of(all_demoted.simd_lt(position).to_bitmask().count_ones() as usize);
         }
     }
 
     /// Lists the tests that change sides, and returns how many there are.
     #[inline(always)]
     fn find_changes<S: Simd>(&mut self, simd: S, Parents { head, tail, cut }: Parents<P>) -> usize {
-        let (lines, tests) = (self.changed_lines.as_mut_slice(), self.changed_tests.as_mut_slice());
-        let both = head[..lines.len() * P::LANES].chunks_exact(P::LANES).zip(tail.chunks_exact(P::LANES));
+        let (lines, tests) = (
+            self.changed_lines.as_mut_slice(),
+            self.changed_tests.as_mut_slice(),
+        );
+        let both = head[..lines.len() * P::LANES]
+            .chunks_exact(P::LANES)
+            .zip(tail.chunks_exact(P::LANES));
         let (mut changed, mut count) = (0, 0);
         for (line, (head, tail)) in both.enumerate() {
-            let lanes = (load(simd, head).simd_lt(cut) ^ load(simd, tail).simd_lt(cut)).to_bitmask();
+            let lanes =
+                (load(simd, head).simd_lt(cut) ^ load(simd, tail).simd_lt(cut)).to_bitmask();
             lines[changed] = (line, lanes);
             changed += usize::from(lanes != 0);
         }
@@ -90,17 +113,42 @@ impl<P: Position> Crossover<P> {
 
 /// Leaves out the demoted tests themselves, which are few and known. The elements start at `split`.
 #[inline(always)]
-fn shift_all<P: Position, S: Simd>(simd: S, parents: Parents<P>, split: usize, changes: [&[P]; 2], child: &mut [P]) {
+fn shift_all<P: Position, S: Simd>(
+    simd: S,
+    parents: Parents<P>,
+    split: usize,
+    changes: [&[P]; 2],
+    child: &mut [P],
+) {
     let (Parents { head, tail, cut }, [promoted, demoted]) = (parents, changes);
     shift(simd, parents, promoted, &[], &mut child[..split]);
-    shift(simd, Parents { head: &head[split..], tail: &tail[split..], cut }, promoted, demoted, &mut child[split..]);
+    shift(
+        simd,
+        Parents {
+            head: &head[split..],
+            tail: &tail[split..],
+            cut,
+        },
+        promoted,
+        demoted,
+        &mut child[split..],
+    );
 }
 
 /// `promoted` and `demoted` are the tail parent's positions of the tests that move before the cut,
 /// and behind it. A true comparison is −1.
 #[inline(always)]
-fn shift<P: Position, S: Simd>(simd: S, parents: Parents<P>, promoted: &[P], demoted: &[P], child: &mut [P]) {
-    let both = parents.head.chunks_exact(P::LANES).zip(parents.tail.chunks_exact(P::LANES));
+fn shift<P: Position, S: Simd>(
+    simd: S,
+    parents: Parents<P>,
+    promoted: &[P],
+    demoted: &[P],
+    child: &mut [P],
+) {
+    let both = parents
+        .head
+        .chunks_exact(P::LANES)
+        .zip(parents.tail.chunks_exact(P::LANES));
     for (child, (head, tail)) in child.chunks_exact_mut(P::LANES).zip(both) {
         let (head, tail) = (load(simd, head), load(simd, tail));
         let mut moved = tail.max(parents.cut) - P::of(demoted.len());
@@ -110,7 +158,9 @@ fn shift<P: Position, S: Simd>(simd: S, parents: Parents<P>, promoted: &[P], dem
         for &leading in demoted {
             moved -= tail.simd_gt(leading).to_vector();
         }
-        head.simd_lt(parents.cut).select(head, moved).store_slice(child);
+        head.simd_lt(parents.cut)
+            .select(head, moved)
+            .store_slice(child);
     }
 }
 
@@ -120,16 +170,29 @@ fn fill_table<P: Position>(moved: &mut [P], cut: P, changed: impl Iterator<Item 
     moved[..cut.index()].fill(P::from(false));
     moved[cut.index()..].fill(P::from(true));
     changed.for_each(|position| moved[position.index()] = P::from(position < cut));
-    moved.iter_mut().fold(cut, |next, is_behind| next + std::mem::replace(is_behind, next));
+    moved.iter_mut().fold(cut, |next, is_behind| {
+        next + std::mem::replace(is_behind, next)
+    });
 }
 
 #[inline(always)]
 fn look_up<P: Position, S: Simd>(simd: S, parents: Parents<P>, moved: &[P], child: &mut [P]) {
-    for (child, tail) in child.chunks_exact_mut(P::LANES).zip(parents.tail.chunks_exact(P::LANES)) {
-        child.iter_mut().zip(tail).for_each(|(child, tail)| *child = moved[tail.index()]);
+    for (child, tail) in child
+        .chunks_exact_mut(P::LANES)
+        .zip(parents.tail.chunks_exact(P::LANES))
+    {
+        child
+            .iter_mut()
+            .zip(tail)
+            .for_each(|(child, tail)| *child = moved[tail.index()]);
     }
-    for (child, head) in child.chunks_exact_mut(P::LANES).zip(parents.head.chunks_exact(P::LANES)) {
+    for (child, head) in child
+        .chunks_exact_mut(P::LANES)
+        .zip(parents.head.chunks_exact(P::LANES))
+    {
         let head = load(simd, head);
-        head.simd_lt(parents.cut).select(head, load(simd, child)).store_slice(child);
+        head.simd_lt(parents.cut)
+            .select(head, load(simd, child))
+            .store_slice(child);
     }
 }

@@ -69,8 +69,10 @@ impl<'a> Gains<'a> {
     /// `tests` are all those that cover something. The first round needs a fresh start too.
     pub fn new(suite: &'a Suite, objective: Objective, tests: &[Test], meter: &'a Meter) -> Self {
         let queues = queues_of_equals(suite, objective, tests);
-        let queues_by_element =
-            Matrix::columns_of(suite.weights().len(), queues.iter().map(|queue| suite.row(queue[0])));
+        let queues_by_element = Matrix::columns_of(
+            suite.weights().len(),
+            queues.iter().map(|queue| suite.row(queue[0])),
+        );
         Self {
             suite,
             objective,
@@ -80,7 +82,10 @@ impl<'a> Gains<'a> {
             heads: Vec::new(),
             gains: Vec::new(),
             blocks: BinaryHeap::new(),
-            holders: queues_by_element.rows().map(|queues| queues.len() as u32).collect(),
+            holders: queues_by_element
+                .rows()
+                .map(|queues| queues.len() as u32)
+                .collect(),
             queues_by_element,
             round: 0,
             covered_in_round: vec![0; suite.weights().len()],
@@ -101,18 +106,34 @@ impl<'a> Gains<'a> {
         self.open = self.coverable;
         let heads = self.queues.iter().map(|queue| queue.last().copied());
         self.gains.clear();
-        self.gains.extend(heads.clone().map(|head| head.map_or(0, |test| self.suite.size(test) as i32)));
+        self.gains.extend(
+            heads
+                .clone()
+                .map(|head| head.map_or(0, |test| self.suite.size(test) as i32)),
+        );
         self.heads.clear();
-        self.heads.extend(heads.map(|head| head.map_or((0, 0), |test| (self.objective.cost(self.suite, test), test))));
-        self.blocks = (0..self.queues.len().div_ceil(BLOCK)).filter_map(|block| self.best_in(block)).collect();
+        self.heads.extend(
+            heads.map(|head| {
+                head.map_or((0, 0), |test| (self.objective.cost(self.suite, test), test))
+            }),
+        );
+        self.blocks = (0..self.queues.len().div_ceil(BLOCK))
+            .filter_map(|block| self.best_in(block))
+            .collect();
     }
 
     fn drop_emptied_queues(&mut self) {
         let mut next = 0..;
-        let number = |queue: &Vec<Test>| queue.first().and_then(|_| next.next()).unwrap_or(Matrix::DROPPED);
+        let number = |queue: &Vec<Test>| {
+            queue
+                .first()
+                .and_then(|_| next.next())
+                .unwrap_or(Matrix::DROPPED)
+        };
         let numbers: Vec<u32> = self.queues.iter().map(number).collect();
         self.queues.retain(|queue| !queue.is_empty());
-        self.queues_by_element = Matrix::renumbered(self.queues_by_element.rows(), &numbers, self.queues.len());
+        self.queues_by_element =
+            Matrix::renumbered(self.queues_by_element.rows(), &numbers, self.queues.len());
         self.emptied_queues = 0;
     }
 
@@ -120,7 +141,9 @@ impl<'a> Gains<'a> {
     pub fn take_best(&mut self) -> Test {
         loop {
             let (_, filed) = self.blocks.pop().expect("an open element has a test");
-            let Some((offer, queue)) = self.best_in(filed / BLOCK) else { continue };
+            let Some((offer, queue)) = self.best_in(filed / BLOCK) else {
+                continue;
+            };
             let is_best = self.blocks.peek().is_none_or(|(rival, _)| offer > *rival);
             self.blocks.push((offer, queue));
             if is_best {
@@ -136,7 +159,11 @@ impl<'a> Gains<'a> {
         let mut best: Option<(Offer, usize)> = None;
         for queue in queues.filter(|&queue| self.gains[queue] > 0) {
             let (cost, test) = self.heads[queue];
-            let offer = Offer { gain: self.gains[queue] as u64, cost, test };
+            let offer = Offer {
+                gain: self.gains[queue] as u64,
+                cost,
+                test,
+            };
             if best.is_none_or(|(leader, _)| offer > leader) {
                 best = Some((offer, queue));
             }
@@ -149,7 +176,12 @@ impl<'a> Gains<'a> {
         let is_emptied = self.queues[queue].is_empty();
         self.emptied_queues += usize::from(is_emptied);
         self.open -= offer.gain;
-        for element in self.suite.row(offer.test).iter().map(|&element| element as usize) {
+        for element in self
+            .suite
+            .row(offer.test)
+            .iter()
+            .map(|&element| element as usize)
+        {
             let weight = self.suite.weights()[element];
             self.holders[element] -= u32::from(is_emptied);
             if self.holders[element] == 0 {
@@ -159,7 +191,10 @@ impl<'a> Gains<'a> {
             if self.open > 0 && self.covered_in_round[element] != self.round {
                 self.covered_in_round[element] = self.round;
                 let gains = self.gains.as_mut_slice();
-                self.queues_by_element.row(element).iter().for_each(|&holder| gains[holder as usize] -= weight as i32);
+                self.queues_by_element
+                    .row(element)
+                    .iter()
+                    .for_each(|&holder| gains[holder as usize] -= weight as i32);
             }
         }
     }

@@ -44,7 +44,9 @@ impl<'a> Pairs<'a> {
     pub fn new(suite: &'a Suite, tests: Vec<Test>, meter: &'a Meter) -> Self {
         let mut first_equal = vec![0; suite.len()];
         for queue in queues_of_equals(suite, Objective::Apxc, &tests) {
-            queue.iter().for_each(|&test| first_equal[test] = queue[queue.len() - 1]);
+            queue
+                .iter()
+                .for_each(|&test| first_equal[test] = queue[queue.len() - 1]);
         }
         Self {
             suite,
@@ -82,7 +84,11 @@ impl<'a> Pairs<'a> {
             }
             let start = self.cells.len();
             self.cells.extend_from_slice(self.suite.row(test));
-            self.contenders.push(Contender { test, gain: self.suite.size(test), cells: start..self.cells.len() });
+            self.contenders.push(Contender {
+                test,
+                gain: self.suite.size(test),
+                cells: start..self.cells.len(),
+            });
         }
     }
 
@@ -93,7 +99,8 @@ impl<'a> Pairs<'a> {
         for index in [later, earlier] {
             self.set_aside(index);
             let test = self.contenders.remove(index).test;
-            self.remaining.remove(self.remaining.partition_point(|&other| other < test));
+            self.remaining
+                .remove(self.remaining.partition_point(|&other| other < test));
         }
         self.shrink();
         taken
@@ -101,23 +108,43 @@ impl<'a> Pairs<'a> {
 
     fn best_pair(&mut self) -> Pair {
         let all = 0..self.contenders.len();
-        let largest = all.clone().min_by_key(|&index| Reverse(self.contenders[index].gain)).expect("two tests");
+        let largest = all
+            .clone()
+            .min_by_key(|&index| Reverse(self.contenders[index].gain))
+            .expect("two tests");
         self.set_aside(largest);
         let gain = self.contenders[largest].gain;
         let partners = all.clone().filter(|&other| other != largest);
-        let mut best = partners.map(|other| pair(gain + self.adds(other), largest, other)).max().expect("two tests");
+        let mut best = partners
+            .map(|other| pair(gain + self.adds(other), largest, other))
+            .max()
+            .expect("two tests");
         self.restore(largest);
 
         let (joint, Reverse((one, other))) = best;
         let common = self.contenders[one].gain + self.contenders[other].gain - joint;
-        let shared: Vec<u32> =
-            self.row(one).iter().copied().filter(|element| self.row(other).binary_search(element).is_ok()).collect();
-        shared.iter().for_each(|&element| self.open[element as usize] = 0);
-        let beyond = |index: usize| if shared.is_empty() { self.contenders[index].gain } else { self.adds(index) };
+        let shared: Vec<u32> = self
+            .row(one)
+            .iter()
+            .copied()
+            .filter(|element| self.row(other).binary_search(element).is_ok())
+            .collect();
+        shared
+            .iter()
+            .for_each(|&element| self.open[element as usize] = 0);
+        let beyond = |index: usize| {
+            if shared.is_empty() {
+                self.contenders[index].gain
+            } else {
+                self.adds(index)
+            }
+        };
         let mut ranked: Vec<(u32, usize)> = all.map(|index| (beyond(index), index)).collect();
         self.restore(one);
         let most = ranked.iter().map(|entry| entry.0).max().unwrap_or(0);
-        ranked.retain(|&(beyond, index)| (common + beyond + most).min(self.contenders[index].gain + gain) >= joint);
+        ranked.retain(|&(beyond, index)| {
+            (common + beyond + most).min(self.contenders[index].gain + gain) >= joint
+        });
         ranked.sort_unstable_by_key(|&(beyond, index)| (Reverse(beyond), index));
 
         for (at, &(own_beyond, one)) in ranked.iter().enumerate() {
@@ -147,11 +174,16 @@ impl<'a> Pairs<'a> {
 
     fn adds(&self, index: usize) -> u32 {
         self.meter.count(1);
-        self.row(index).iter().map(|&element| self.open[element as usize]).sum()
+        self.row(index)
+            .iter()
+            .map(|&element| self.open[element as usize])
+            .sum()
     }
 
     fn set_aside(&mut self, index: usize) {
-        self.cells[self.contenders[index].cells.clone()].iter().for_each(|&element| self.open[element as usize] = 0);
+        self.cells[self.contenders[index].cells.clone()]
+            .iter()
+            .for_each(|&element| self.open[element as usize] = 0);
     }
 
     fn restore(&mut self, index: usize) {

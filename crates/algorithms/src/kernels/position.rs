@@ -43,7 +43,10 @@ impl Position for i16 {
     #[inline(always)]
     fn weighted_sum<S: Simd>(simd: S, positions: &[Self], weights: &[Self]) -> u64 {
         let mut sums = i32x16::splat(simd, 0);
-        for (positions, weights) in positions.chunks_exact(Self::LANES).zip(weights.chunks_exact(Self::LANES)) {
+        for (positions, weights) in positions
+            .chunks_exact(Self::LANES)
+            .zip(weights.chunks_exact(Self::LANES))
+        {
             sums += simd.pairwise_dot_product_i16x32(load(simd, positions), load(simd, weights));
         }
         sums.reduce_sum() as u64
@@ -65,7 +68,11 @@ impl Position for i32 {
 
     #[inline(always)]
     fn weighted_sum<S: Simd>(_: S, positions: &[Self], weights: &[Self]) -> u64 {
-        positions.iter().zip(weights).map(|(position, weight)| position.index() as u64 * weight.index() as u64).sum()
+        positions
+            .iter()
+            .zip(weights)
+            .map(|(position, weight)| position.index() as u64 * weight.index() as u64)
+            .sum()
     }
 }
 
@@ -85,7 +92,10 @@ pub struct Lines<P>(Vec<CacheLine>, PhantomData<P>);
 impl<P: Position> Lines<P> {
     /// At least `length` zeros.
     pub fn zeros(length: usize) -> Self {
-        Self(vec![CacheLine::zeroed(); length.div_ceil(P::LANES)], PhantomData)
+        Self(
+            vec![CacheLine::zeroed(); length.div_ceil(P::LANES)],
+            PhantomData,
+        )
     }
 }
 

@@ -14,7 +14,9 @@ pub struct Ranking {
 
 impl Ranking {
     pub fn new(size: usize, pressure: f64) -> Self {
-        let expected = |rank: usize| 2.0 - pressure + 2.0 * (pressure - 1.0) * rank as f64 / (size - 1).max(1) as f64;
+        let expected = |rank: usize| {
+            2.0 - pressure + 2.0 * (pressure - 1.0) * rank as f64 / (size - 1).max(1) as f64
+        };
         let mut reach: Vec<f64> = (0..size)
             .scan(0.0, |sum, rank| {
                 *sum += expected(rank);
@@ -22,14 +24,21 @@ impl Ranking {
             })
             .collect();
         reach[size - 1] = size as f64;
-        Self { reach, keys: Vec::with_capacity(size), parents: vec![0; size + 3] }
+        Self {
+            reach,
+            keys: Vec::with_capacity(size),
+            parents: vec![0; size + 3],
+        }
     }
 
     /// Among equals, the earlier individual ranks lower.
     pub fn rank<P>(&mut self, population: &[Candidate<P>]) {
         self.keys.clear();
         self.keys.extend(
-            population.iter().zip(0..).map(|(individual, index)| u128::from(!individual.fitness) << 64 | index),
+            population
+                .iter()
+                .zip(0..)
+                .map(|(individual, index)| u128::from(!individual.fitness) << 64 | index),
         );
         self.keys.sort_unstable();
     }

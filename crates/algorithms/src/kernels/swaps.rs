@@ -41,21 +41,35 @@ pub fn with_first<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) ->
             outgoing_weight += weight * i64::from(suite.covers(outgoing, element));
         }) as i64;
         staying += (weight - outgoing_weight) * finish;
-        places.push(Place { test, finish, weight, outgoing_weight });
+        places.push(Place {
+            test,
+            finish,
+            weight,
+            outgoing_weight,
+        });
     }
 
-    let (mut earlier, mut earlier_weight, mut waiting_weight) = (0, 0, i64::from(suite.size(outgoing)));
+    let (mut earlier, mut earlier_weight, mut waiting_weight) =
+        (0, 0, i64::from(suite.size(outgoing)));
     Box::new(places.into_iter().zip(1..).map(move |(place, position)| {
         let shift = cost(place.test) - cost(outgoing);
-        let without_incoming = earlier + earlier_weight * shift + waiting_weight * place.finish + staying;
+        let without_incoming =
+            earlier + earlier_weight * shift + waiting_weight * place.finish + staying;
         let size = i64::from(suite.size(place.test));
-        let contributed: i64 = suite.row(place.test).iter().map(|&element| contribution[element as usize]).sum();
+        let contributed: i64 = suite
+            .row(place.test)
+            .iter()
+            .map(|&element| contribution[element as usize])
+            .sum();
         let saved = contributed + (size - place.weight) * shift - size * cost(place.test);
         earlier += place.weight * place.finish;
         earlier_weight += place.weight;
         waiting_weight -= place.outgoing_weight;
         staying -= (place.weight - place.outgoing_weight) * place.finish;
-        Neighbour { position, fitness: (without_incoming - saved) as Fitness }
+        Neighbour {
+            position,
+            fitness: (without_incoming - saved) as Fitness,
+        }
     }))
 }
 
@@ -68,6 +82,9 @@ pub fn with_last<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) -> 
     Box::new((0..last).map(move |position| {
         swapped.copy(&current);
         judge.swap(&mut swapped, (position, last));
-        Neighbour { position, fitness: swapped.fitness }
+        Neighbour {
+            position,
+            fitness: swapped.fitness,
+        }
     }))
 }

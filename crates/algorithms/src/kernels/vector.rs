@@ -16,7 +16,14 @@ impl Vectors {
         let widest = Level::new();
         let mut levels = vec![Level::baseline()];
         #[cfg(target_arch = "x86_64")]
-        levels.extend([widest.as_sse4_2().map(Level::Sse4_2), widest.as_avx2().map(Level::Avx2)].into_iter().flatten());
+        levels.extend(
+            [
+                widest.as_sse4_2().map(Level::Sse4_2),
+                widest.as_avx2().map(Level::Avx2),
+            ]
+            .into_iter()
+            .flatten(),
+        );
         levels.push(widest);
         levels.dedup_by_key(|level| std::mem::discriminant(level));
         levels.into_iter().map(Self)
@@ -25,6 +32,11 @@ impl Vectors {
 
 impl std::fmt::Display for Vectors {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(format!("{:?}", self.0).split('(').next().unwrap_or_default())
+        formatter.write_str(
+            format!("{:?}", self.0)
+                .split('(')
+                .next()
+                .unwrap_or_default(),
+        )
     }
 }

@@ -23,7 +23,10 @@ pub(super) fn by_best_rates(covered: &Covered, offers: &[Offer]) -> Fitness {
     }
     let (mut cheapest_first, mut by_cost) = (offers.to_vec(), covered.clone());
     cheapest_first.sort_unstable_by_key(|offer| offer.cost);
-    halves += cheapest_first.iter().map(|offer| by_cost.add(offer.test) * offer.cost).sum::<u64>() as f64;
+    halves += cheapest_first
+        .iter()
+        .map(|offer| by_cost.add(offer.test) * offer.cost)
+        .sum::<u64>() as f64;
     (halves / 2.0 * ROUNDED_DOWN).ceil() as Fitness
 }
 
@@ -41,34 +44,54 @@ fn by_packing(problem: &Problem, offers: &[Offer]) -> Fitness {
     const RATE_STEP: f64 = 0.85;
     const ROUNDING_MARGIN: f64 = 1e-4;
     let suite = problem.suite;
-    let holders = Matrix::columns_of(suite.weights().len(), offers.iter().map(|offer| suite.row(offer.test)));
+    let holders = Matrix::columns_of(
+        suite.weights().len(),
+        offers.iter().map(|offer| suite.row(offer.test)),
+    );
     let mut rarest_first: Vec<usize> = (0..holders.height()).collect();
     rarest_first.sort_by_key(|&element| holders.row(element).len());
     let packed = |rate: f64| -> f64 {
-        let mut room: Vec<f64> = offers.iter().map(|offer| rate * offer.cost as f64).collect();
+        let mut room: Vec<f64> = offers
+            .iter()
+            .map(|offer| rate * offer.cost as f64)
+            .collect();
         let mut part_of = |element: usize| {
             let holders = holders.row(element).iter().map(|&holder| holder as usize);
             let whole = f64::from(suite.weights()[element]);
-            let part =
-                holders.clone().try_fold(whole, |part, holder| (room[holder] > 0.0).then(|| part.min(room[holder])))?;
+            let part = holders.clone().try_fold(whole, |part, holder| {
+                (room[holder] > 0.0).then(|| part.min(room[holder]))
+            })?;
             holders.for_each(|holder| room[holder] -= part);
             Some(part)
         };
-        rarest_first.iter().filter_map(|&element| part_of(element)).sum()
+        rarest_first
+            .iter()
+            .filter_map(|&element| part_of(element))
+            .sum()
     };
 
     let paid = offers.iter().filter(|offer| offer.cost > 0);
-    let (Some(best), Some(dearest)) = (paid.clone().next(), paid.map(|offer| offer.cost).max()) else { return 0 };
-    let rates = std::iter::successors(Some(best.gain as f64 / best.cost as f64), |rate| Some(rate * RATE_STEP));
-    let lines: Vec<(f64, f64)> =
-        rates.take_while(|rate| rate * dearest as f64 > 0.5).map(|rate| (rate, packed(rate))).collect();
+    let (Some(best), Some(dearest)) = (paid.clone().next(), paid.map(|offer| offer.cost).max())
+    else {
+        return 0;
+    };
+    let rates = std::iter::successors(Some(best.gain as f64 / best.cost as f64), |rate| {
+        Some(rate * RATE_STEP)
+    });
+    let lines: Vec<(f64, f64)> = rates
+        .take_while(|rate| rate * dearest as f64 > 0.5)
+        .map(|rate| (rate, packed(rate)))
+        .collect();
 
     let (mut fitness, mut tick) = (0, 0);
     loop {
         // Less is uncovered as time goes on, so a stretch is judged by its last tick.
         let stretch = (tick / 256).max(1);
         let last = (tick + stretch - 1) as f64;
-        let uncovered = lines.iter().map(|(rate, packed)| packed - rate * last).fold(0.0, f64::max);
+        let uncovered = lines
+            .iter()
+            .map(|(rate, packed)| packed - rate * last)
+            .fold(0.0, f64::max);
         let uncovered = (uncovered * ROUNDED_DOWN - ROUNDING_MARGIN).ceil() as u64;
         if uncovered == 0 {
             return fitness;

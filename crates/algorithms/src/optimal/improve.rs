@@ -19,11 +19,21 @@ pub(super) fn improve(problem: &mut Problem, cover: &mut Cover) {
         let (mut position, mut prefix_fitness) = (0, 0);
         while position < cover.steps.len() {
             let offers = problem.offers(&covered);
-            for (&offer, exchanges) in offers.iter().take(TRIED).flat_map(|offer| [(offer, false), (offer, true)]) {
+            for (&offer, exchanges) in offers
+                .iter()
+                .take(TRIED)
+                .flat_map(|offer| [(offer, false), (offer, true)])
+            {
                 if problem.work == 0 {
                     return;
                 }
-                let tail = settle(problem, covered.clone(), offer, &cover.steps[position..], exchanges);
+                let tail = settle(
+                    problem,
+                    covered.clone(),
+                    offer,
+                    &cover.steps[position..],
+                    exchanges,
+                );
                 if prefix_fitness + tail.fitness < cover.fitness {
                     cover.fitness = prefix_fitness + tail.fitness;
                     cover.steps.splice(position.., tail.steps);
@@ -38,10 +48,23 @@ pub(super) fn improve(problem: &mut Problem, cover: &mut Cover) {
 
 /// Runs `first` and then `steps`, where a test that now adds less moves back behind those that
 /// add more. In an exchange, the first of `steps` runs last, if it is still needed.
-fn settle(problem: &mut Problem, mut covered: Covered, first: Offer, steps: &[Offer], exchanges: bool) -> Cover {
+fn settle(
+    problem: &mut Problem,
+    mut covered: Covered,
+    first: Offer,
+    steps: &[Offer],
+    exchanges: bool,
+) -> Cover {
     let (last, steps) = steps.split_at(usize::from(exchanges));
     let mut steps = steps.iter().copied().peekable();
-    let mut deferred: BinaryHeap<Offer> = last.iter().map(|&step| Offer { gain: 0, cost: 1, ..step }).collect();
+    let mut deferred: BinaryHeap<Offer> = last
+        .iter()
+        .map(|&step| Offer {
+            gain: 0,
+            cost: 1,
+            ..step
+        })
+        .collect();
     let mut tail = Cover::default();
     let mut promised = first;
     loop {
@@ -53,7 +76,11 @@ fn settle(problem: &mut Problem, mut covered: Covered, first: Offer, steps: &[Of
         } else if offer.gain > 0 {
             deferred.push(offer);
         }
-        let in_turn = steps.next_if(|step| deferred.peek().is_none_or(|waiting| step.compare_ratio(waiting).is_ge()));
+        let in_turn = steps.next_if(|step| {
+            deferred
+                .peek()
+                .is_none_or(|waiting| step.compare_ratio(waiting).is_ge())
+        });
         match in_turn.or_else(|| deferred.pop()) {
             Some(next) => promised = next,
             None => return tail,

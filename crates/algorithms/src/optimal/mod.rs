@@ -31,7 +31,10 @@ pub struct Optimal {
 
 impl Default for Optimal {
     fn default() -> Self {
-        Self { objective: Objective::Apxc, work: 50_000_000 }
+        Self {
+            objective: Objective::Apxc,
+            work: 50_000_000,
+        }
     }
 }
 
@@ -59,7 +62,11 @@ impl Problem<'_> {
         let gain = covered.gain(test);
         self.meter.count(1);
         self.spend(covered.words().len() + self.suite.row(test).len().min(gain as usize));
-        Offer { gain, cost: self.objective.cost(self.suite, test), test }
+        Offer {
+            gain,
+            cost: self.objective.cost(self.suite, test),
+            test,
+        }
     }
 
     /// Of every test that adds something, best first.
@@ -75,7 +82,11 @@ impl Problem<'_> {
         let mut cover = Cover::default();
         while let missing @ 1.. = covered.missing() {
             let test = order.next().expect("an order reaches full coverage");
-            let step = Offer { gain: covered.add(test), cost: self.objective.cost(self.suite, test), test };
+            let step = Offer {
+                gain: covered.add(test),
+                cost: self.objective.cost(self.suite, test),
+                test,
+            };
             if step.gain > 0 {
                 cover.fitness += missing * step.cost;
                 cover.steps.push(step);
@@ -85,34 +96,65 @@ impl Problem<'_> {
     }
 
     fn best_greedy_cover(&self) -> Result<Cover, Failure> {
-        let pairs = [PairOrder::Suite, PairOrder::LargerFirst].map(|pair_order| TwoOptimal { pair_order });
-        let algorithms: [&dyn Algorithm; 6] =
-            [&Additional {}, &Ratio {}, &Lexicographic {}, &Greedy {}, &pairs[0], &pairs[1]];
+        let pairs =
+            [PairOrder::Suite, PairOrder::LargerFirst].map(|pair_order| TwoOptimal { pair_order });
+        let algorithms: [&dyn Algorithm; 6] = [
+            &Additional {},
+            &Ratio {},
+            &Lexicographic {},
+            &Greedy {},
+            &pairs[0],
+            &pairs[1],
+        ];
         let mut covers = Vec::new();
         for algorithm in algorithms {
-            covers.push(self.cover(algorithm.order(self.suite, Context::new(Rng::named(0, &[]), self.meter, &[]))?));
+            covers.push(self.cover(algorithm.order(
+                self.suite,
+                Context::new(Rng::named(0, &[]), self.meter, &[]),
+            )?));
         }
-        Ok(covers.into_iter().min_by_key(|cover| cover.fitness).unwrap_or_default())
+        Ok(covers
+            .into_iter()
+            .min_by_key(|cover| cover.fitness)
+            .unwrap_or_default())
     }
 }
 
 impl Algorithm for Optimal {
     fn order<'a>(&'a self, suite: &'a Suite, context: Context<'a>) -> Result<Order<'a>, Failure> {
         let (objective, meter) = (self.objective, context.meter);
-        let mut problem = Problem { suite, objective, meter, work: self.work / 2 };
+        let mut problem = Problem {
+            suite,
+            objective,
+            meter,
+            work: self.work / 2,
+        };
         let mut best = problem.best_greedy_cover()?;
         improve::improve(&mut problem, &mut best);
         problem.work += self.work / 2;
         let is_proven = search::exhaust(&mut problem, &mut best);
-        meter.prove(if is_proven { best.fitness } else { bound::of_suite(&mut problem) });
+        meter.prove(if is_proven {
+            best.fitness
+        } else {
+            bound::of_suite(&mut problem)
+        });
 
         let mut is_taken = vec![false; suite.len()];
-        best.steps.iter().for_each(|step| is_taken[step.test] = true);
+        best.steps
+            .iter()
+            .for_each(|step| is_taken[step.test] = true);
         let rest = std::iter::once_with(move || {
             let others: Vec<Test> = (0..suite.len()).filter(|&test| !is_taken[test]).collect();
-            by_gain_per_cost(&suite.subset(&others), objective, meter).map(|index| others[index]).collect::<Vec<_>>()
+            by_gain_per_cost(&suite.subset(&others), objective, meter)
+                .map(|index| others[index])
+                .collect::<Vec<_>>()
         });
-        Ok(Box::new(best.steps.into_iter().map(|step| step.test).chain(rest.flatten())))
+        Ok(Box::new(
+            best.steps
+                .into_iter()
+                .map(|step| step.test)
+                .chain(rest.flatten()),
+        ))
     }
 
     fn nature(&self) -> Nature {

@@ -22,10 +22,26 @@ const DEEPEST: usize = 2000;
 /// Replaces `best` with any better cover, and says whether the search ran to its end.
 pub(super) fn exhaust(problem: &mut Problem, best: &mut Cover) -> bool {
     let suite = problem.suite;
-    let Some(bits) = suite.bits() else { return false };
-    let all: Vec<Waiting> =
-        (0..suite.len()).map(|test| Waiting { offer: Offer { gain: 0, cost: 0, test }, regret: 0 }).collect();
-    let mut search = Search { problem, bits, best, path: Vec::new(), reached: HashMap::default() };
+    let Some(bits) = suite.bits() else {
+        return false;
+    };
+    let all: Vec<Waiting> = (0..suite.len())
+        .map(|test| Waiting {
+            offer: Offer {
+                gain: 0,
+                cost: 0,
+                test,
+            },
+            regret: 0,
+        })
+        .collect();
+    let mut search = Search {
+        problem,
+        bits,
+        best,
+        path: Vec::new(),
+        reached: HashMap::default(),
+    };
     search.visit(&Covered::nothing(suite), 0, &all).is_some()
 }
 
@@ -52,7 +68,10 @@ impl Search<'_, '_> {
             return Some(());
         }
         if covered.is_complete() {
-            *self.best = Cover { steps: self.path.clone(), fitness };
+            *self.best = Cover {
+                steps: self.path.clone(),
+                fitness,
+            };
             return Some(());
         }
         if self.was_reached(covered, fitness) {
@@ -66,7 +85,11 @@ impl Search<'_, '_> {
             return Some(());
         }
         // A test that costs nothing delays nothing, so there is no choice to make.
-        let choices = if offers[0].cost == 0 { &waiting[..1] } else { &waiting };
+        let choices = if offers[0].cost == 0 {
+            &waiting[..1]
+        } else {
+            &waiting
+        };
         for &Waiting { offer, .. } in choices.iter().filter(|waiting| waiting.regret <= 0) {
             let mut next = covered.clone();
             next.add(offer.test);
@@ -94,18 +117,32 @@ impl Search<'_, '_> {
     fn undominated(&mut self, covered: &Covered, earlier: &[Waiting]) -> Option<Vec<Waiting>> {
         let step = self.path.last().copied();
         let waiting = earlier.iter().map(|&Waiting { offer, regret }| {
-            let by_swapping = step.map_or(0, |step| (offer.gain * step.cost) as i64 - (step.gain * offer.cost) as i64);
-            Waiting { offer: self.problem.offer(covered, offer.test), regret: regret.max(0) + by_swapping }
+            let by_swapping = step.map_or(0, |step| {
+                (offer.gain * step.cost) as i64 - (step.gain * offer.cost) as i64
+            });
+            Waiting {
+                offer: self.problem.offer(covered, offer.test),
+                regret: regret.max(0) + by_swapping,
+            }
         });
         let mut waiting: Vec<Waiting> = waiting.filter(|waiting| waiting.offer.gain > 0).collect();
-        waiting.sort_unstable_by_key(|Waiting { offer, .. }| (Reverse(offer.gain), offer.cost, offer.test));
+        waiting.sort_unstable_by_key(|Waiting { offer, .. }| {
+            (Reverse(offer.gain), offer.cost, offer.test)
+        });
         let mut kept: Vec<Waiting> = Vec::new();
         for candidate @ Waiting { offer, .. } in waiting {
             let adds_all = |other: &Offer| {
-                let rows = self.bits.row(offer.test).iter().zip(self.bits.row(other.test));
-                rows.zip(covered.words()).all(|((own, other), done)| own & !other & !done == 0)
+                let rows = self
+                    .bits
+                    .row(offer.test)
+                    .iter()
+                    .zip(self.bits.row(other.test));
+                rows.zip(covered.words())
+                    .all(|((own, other), done)| own & !other & !done == 0)
             };
-            let dominator = kept.iter().position(|other| other.offer.cost <= offer.cost && adds_all(&other.offer));
+            let dominator = kept
+                .iter()
+                .position(|other| other.offer.cost <= offer.cost && adds_all(&other.offer));
             self.problem.spend(2 * dominator.unwrap_or(kept.len()));
             (self.problem.work > 0).then_some(())?;
             if dominator.is_none() {

@@ -14,38 +14,85 @@ fn rng(seed: u64) -> Rng {
 }
 
 fn suite(plain: &Plain) -> Suite {
-    let width = plain.rows.iter().flatten().max().map_or(0, |&most| most as usize + 1);
+    let width = plain
+        .rows
+        .iter()
+        .flatten()
+        .max()
+        .map_or(0, |&most| most as usize + 1);
     let costs: Vec<f64> = plain.costs.iter().map(|&cost| cost as f64).collect();
     Suite::new(&Matrix::from_rows(width, plain.rows.clone()), Some(&costs))
 }
 
-fn metered(suite: &Suite, kind: &str, settings: Value, seed: u64, meter: &Meter, vectors: Vectors) -> Vec<usize> {
+fn metered(
+    suite: &Suite,
+    kind: &str,
+    settings: Value,
+    seed: u64,
+    meter: &Meter,
+    vectors: Vectors,
+) -> Vec<usize> {
     let algorithm = Registry::default().build(kind, &settings).unwrap();
-    algorithm.order(suite, Context { vectors, ..Context::new(rng(seed), meter, &[]) }).unwrap().collect()
+    algorithm
+        .order(
+            suite,
+            Context {
+                vectors,
+                ..Context::new(rng(seed), meter, &[])
+            },
+        )
+        .unwrap()
+        .collect()
 }
 
 fn tuned(plain: &Plain, kind: &str, settings: Value, seed: u64) -> Vec<usize> {
-    metered(&suite(plain), kind, settings, seed, &Meter::new(None), Vectors::widest())
+    metered(
+        &suite(plain),
+        kind,
+        settings,
+        seed,
+        &Meter::new(None),
+        Vectors::widest(),
+    )
 }
 
 /// Few elements make ties, equal rows and equal columns common. Many pass a word's 64 bits.
 fn suites(most_tests: usize) -> impl Strategy<Value = Plain> {
-    (prop_oneof![1..8u32, 8..150u32], 2..14usize, 0..2u64, 2..12u64).prop_flat_map(
-        move |(elements, size, cheapest, dearest)| {
-            let test = (prop::collection::vec(0..elements, 0..size), cheapest..dearest);
+    (
+        prop_oneof![1..8u32, 8..150u32],
+        2..14usize,
+        0..2u64,
+        2..12u64,
+    )
+        .prop_flat_map(move |(elements, size, cheapest, dearest)| {
+            let test = (
+                prop::collection::vec(0..elements, 0..size),
+                cheapest..dearest,
+            );
             prop::collection::vec(test, 1..=most_tests).prop_map(|tests| {
-                let (rows, costs) = tests.into_iter().map(|(row, cost)| (Set::from_iter(row), cost)).unzip();
+                let (rows, costs) = tests
+                    .into_iter()
+                    .map(|(row, cost)| (Set::from_iter(row), cost))
+                    .unzip();
                 Plain { rows, costs }
             })
-        },
-    )
+        })
 }
 
 fn under(plain: &Plain, with_costs: bool) -> (Plain, Objective) {
-    if with_costs { (plain.clone(), Objective::Ce) } else { (plain.with_unit_costs(), Objective::Apxc) }
+    if with_costs {
+        (plain.clone(), Objective::Ce)
+    } else {
+        (plain.with_unit_costs(), Objective::Apxc)
+    }
 }
 
-fn assert_every_vector_path_breeds_as_the_twin(plain: &Plain, with_costs: bool, how: &Breeding, seed: u64) {
+fn assert_every_vector_path_breeds_as_the_twin(
+    plain: &Plain,
+    with_costs: bool,
+    how: &Breeding,
+    seed: u64,
+) {
     let (twin, objective) = under(plain, with_costs);
     let settings = json!({
         "population": how.size, "generations": how.generations, "elitism": how.elitism, "objective": objective,
@@ -55,7 +102,14 @@ fn assert_every_vector_path_breeds_as_the_twin(plain: &Plain, with_costs: bool, 
     let (suite, expected) = (suite(plain), twin.genetic(&mut rng(seed), how));
     for vectors in Vectors::available() {
         assert!(
-            metered(&suite, "genetic", settings.clone(), seed, &Meter::new(None), vectors) == expected,
+            metered(
+                &suite,
+                "genetic",
+                settings.clone(),
+                seed,
+                &Meter::new(None),
+                vectors
+            ) == expected,
             "{vectors}"
         );
     }
@@ -151,11 +205,22 @@ fn genetic_agrees_on_large_suites_and_past_sixteen_bits() {
     for tests in [127, 128, 129, 200, 1000, 32_000, 32_001, 66_000] {
         let mut rng = rng(tests);
         let rows = (0..tests)
-            .map(|_| Set::from_iter((rng.below(tests as usize) < 400).then(|| rng.below(300) as u32)))
+            .map(|_| {
+                Set::from_iter((rng.below(tests as usize) < 400).then(|| rng.below(300) as u32))
+            })
             .collect();
-        let how = Breeding { size: 4, generations: 4, elitism: 0, per_gene: false, positions: false };
+        let how = Breeding {
+            size: 4,
+            generations: 4,
+            elitism: 0,
+            per_gene: false,
+            positions: false,
+        };
         assert_every_vector_path_breeds_as_the_twin(
-            &Plain { rows, costs: vec![1; tests as usize] },
+            &Plain {
+                rows,
+                costs: vec![1; tests as usize],
+            },
             false,
             &how,
             tests,
@@ -166,18 +231,50 @@ fn genetic_agrees_on_large_suites_and_past_sixteen_bits() {
 #[test]
 fn the_orders_of_the_papers_tables_1_and_12() {
     let letters = |rows: &[&[u32]], kind| -> String {
-        let plain =
-            Plain { rows: rows.iter().map(|row| row.iter().copied().collect()).collect(), costs: vec![1; rows.len()] };
-        tuned(&plain, kind, json!({}), 0).into_iter().map(|t| (b'A' + t as u8) as char).collect()
+        let plain = Plain {
+            rows: rows
+                .iter()
+                .map(|row| row.iter().copied().collect())
+                .collect(),
+            costs: vec![1; rows.len()],
+        };
+        tuned(&plain, kind, json!({}), 0)
+            .into_iter()
+            .map(|t| (b'A' + t as u8) as char)
+            .collect()
     };
     let kinds = ["greedy", "additional", "two-optimal"];
-    let four: [&[u32]; 4] = [&[1, 2, 3, 6, 7, 8], &[1, 2, 3, 7, 8], &[1, 2, 3, 4], &[5, 6, 7, 8]];
-    assert_eq!(kinds.map(|kind| letters(&four, kind)), ["ABCD", "ACDB", "CDAB"]);
-    assert_eq!(kinds.map(|kind| letters(&[four[0], four[2], four[3]], kind)), ["ABC", "ABC", "BCA"]);
+    let four: [&[u32]; 4] = [
+        &[1, 2, 3, 6, 7, 8],
+        &[1, 2, 3, 7, 8],
+        &[1, 2, 3, 4],
+        &[5, 6, 7, 8],
+    ];
+    assert_eq!(
+        kinds.map(|kind| letters(&four, kind)),
+        ["ABCD", "ACDB", "CDAB"]
+    );
+    assert_eq!(
+        kinds.map(|kind| letters(&[four[0], four[2], four[3]], kind)),
+        ["ABC", "ABC", "BCA"]
+    );
 }
 
 #[test]
 fn a_free_test_goes_first_only_if_it_adds_coverage() {
-    let rows = [vec![1, 2, 3], vec![], vec![4], vec![4]].map(Set::from_iter).to_vec();
-    assert_eq!(tuned(&Plain { rows, costs: vec![1, 0, 0, 0] }, "ratio", json!({}), 0), [2, 0, 3, 1]);
+    let rows = [vec![1, 2, 3], vec![], vec![4], vec![4]]
+        .map(Set::from_iter)
+        .to_vec();
+    assert_eq!(
+        tuned(
+            &Plain {
+                rows,
+                costs: vec![1, 0, 0, 0]
+            },
+            "ratio",
+            json!({}),
+            0
+        ),
+        [2, 0, 3, 1]
+    );
 }

@@ -23,7 +23,10 @@ pub struct Breeding {
 
 impl Plain {
     pub fn with_unit_costs(&self) -> Self {
-        Self { rows: self.rows.clone(), costs: vec![1; self.rows.len()] }
+        Self {
+            rows: self.rows.clone(),
+            costs: vec![1; self.rows.len()],
+        }
     }
 
     pub fn fitness(&self, order: &[usize]) -> u64 {
@@ -53,9 +56,9 @@ impl Plain {
         let ((mut rest, empty), mut seen, mut order) = (self.split(), Set::new(), vec![]);
         while !rest.is_empty() {
             let adding = rest.iter().copied().filter(|&t| self.gain(t, &seen) > 0);
-            match adding
-                .min_by(|&a, &b| (self.gain(b, &seen) * self.costs[a]).cmp(&(self.gain(a, &seen) * self.costs[b])))
-            {
+            match adding.min_by(|&a, &b| {
+                (self.gain(b, &seen) * self.costs[a]).cmp(&(self.gain(a, &seen) * self.costs[b]))
+            }) {
                 None => seen.clear(),
                 Some(best) => {
                     seen.extend(&self.rows[best]);
@@ -73,8 +76,15 @@ impl Plain {
             if rest.iter().all(|&t| self.gain(t, &seen) == 0) {
                 seen.clear();
             }
-            let pairs = rest.iter().flat_map(|&a| rest.iter().filter(move |&&b| a < b).map(move |&b| [a, b]));
-            let joint = |&[a, b]: &[usize; 2]| self.rows[a].union(&self.rows[b]).filter(|e| !seen.contains(e)).count();
+            let pairs = rest
+                .iter()
+                .flat_map(|&a| rest.iter().filter(move |&&b| a < b).map(move |&b| [a, b]));
+            let joint = |&[a, b]: &[usize; 2]| {
+                self.rows[a]
+                    .union(&self.rows[b])
+                    .filter(|e| !seen.contains(e))
+                    .count()
+            };
             let mut pair = pairs.min_by_key(|pair| Reverse(joint(pair))).unwrap();
             if larger_first {
                 pair.sort_by_key(|&t| Reverse(self.gain(t, &seen)));
@@ -91,12 +101,14 @@ impl Plain {
         while !rest.is_empty() {
             let profile = |t: usize| {
                 let mut counts = vec![0; order.len() + 1];
-                self.rows[t]
-                    .iter()
-                    .for_each(|e| counts[order.iter().filter(|&&o| self.rows[o].contains(e)).count()] += 1);
+                self.rows[t].iter().for_each(|e| {
+                    counts[order.iter().filter(|&&o| self.rows[o].contains(e)).count()] += 1
+                });
                 counts
             };
-            let best = (0..rest.len()).min_by_key(|&i| Reverse(profile(rest[i]))).unwrap();
+            let best = (0..rest.len())
+                .min_by_key(|&i| Reverse(profile(rest[i])))
+                .unwrap();
             order.push(rest.remove(best));
         }
         order
@@ -104,13 +116,20 @@ impl Plain {
 
     pub fn adaptive_random(&self, rng: &mut Rng) -> Vec<usize> {
         let ((mut rest, empty), mut order) = (self.split(), Vec::<usize>::new());
-        let similarity = |a: &Set, b: &Set| a.intersection(b).count() as f64 / a.union(b).count() as f64;
+        let similarity =
+            |a: &Set, b: &Set| a.intersection(b).count() as f64 / a.union(b).count() as f64;
         while !rest.is_empty() {
             let (drawn, left) = (rest.len().min(10), rest.len());
             (0..drawn).for_each(|i| rest.swap(i, i + rng.below(left - i)));
-            let nearest =
-                |i: usize| order.iter().map(|&o| similarity(&self.rows[rest[i]], &self.rows[o])).fold(0.0, f64::max);
-            let best = (0..drawn).min_by(|&a, &b| nearest(a).total_cmp(&nearest(b))).unwrap();
+            let nearest = |i: usize| {
+                order
+                    .iter()
+                    .map(|&o| similarity(&self.rows[rest[i]], &self.rows[o]))
+                    .fold(0.0, f64::max)
+            };
+            let best = (0..drawn)
+                .min_by(|&a, &b| nearest(a).total_cmp(&nearest(b)))
+                .unwrap();
             order.push(rest.swap_remove(best));
         }
         [order, empty].concat()
@@ -125,8 +144,13 @@ impl Plain {
                 neighbour.swap(if swap_last { n - 1 } else { 0 }, j);
                 neighbour
             });
-            let mut better = neighbours.filter(|neighbour| self.fitness(neighbour) < self.fitness(&order));
-            match if first_ascent { better.next() } else { better.min_by_key(|neighbour| self.fitness(neighbour)) } {
+            let mut better =
+                neighbours.filter(|neighbour| self.fitness(neighbour) < self.fitness(&order));
+            match if first_ascent {
+                better.next()
+            } else {
+                better.min_by_key(|neighbour| self.fitness(neighbour))
+            } {
                 Some(neighbour) => order = neighbour,
                 None => return order,
             }
@@ -154,34 +178,57 @@ impl Plain {
         let decode = |genes: &Vec<usize>| {
             let mut order = genes.clone();
             if how.positions {
-                genes.iter().enumerate().for_each(|(t, &position)| order[position] = t);
+                genes
+                    .iter()
+                    .enumerate()
+                    .for_each(|(t, &position)| order[position] = t);
             }
             order
         };
         let fitness = |genes: &Vec<usize>| self.fitness(&decode(genes));
         let cross = |a: &[usize], b: &[usize], k: usize| {
             let kept: BTreeSet<_> = a[..k].iter().collect();
-            a[..k].iter().chain(b.iter().filter(|t| !kept.contains(t))).copied().collect::<Vec<_>>()
+            a[..k]
+                .iter()
+                .chain(b.iter().filter(|t| !kept.contains(t)))
+                .copied()
+                .collect::<Vec<_>>()
         };
         let mut population: Vec<_> = (0..size).map(|_| rng.permutation(n)).collect();
         let mut seen = population.clone();
         for _ in (0..how.generations).filter(|_| n > 1) {
             population.sort_by_cached_key(|genes| Reverse(fitness(genes)));
             let start = rng.unit();
-            let reach = |rank: usize| if size == 1 { 1.0 } else { (rank * (rank + 1)) as f64 / (size - 1) as f64 };
-            let pointed = |k: usize| (0..size).find(|&rank| start + (k as f64) < reach(rank)).unwrap();
+            let reach = |rank: usize| {
+                if size == 1 {
+                    1.0
+                } else {
+                    (rank * (rank + 1)) as f64 / (size - 1) as f64
+                }
+            };
+            let pointed = |k: usize| {
+                (0..size)
+                    .find(|&rank| start + (k as f64) < reach(rank))
+                    .unwrap()
+            };
             let mut parents: Vec<_> = (0..size).map(|k| population[pointed(k)].clone()).collect();
             rng.shuffle(&mut parents);
             for pair in parents.chunks_mut(2) {
                 if pair.len() == 2 && rng.chance(0.8) {
                     let k = 1 + rng.below(n - 1);
-                    pair.clone_from_slice(&[cross(&pair[0], &pair[1], k), cross(&pair[1], &pair[0], n - k)]);
+                    pair.clone_from_slice(&[
+                        cross(&pair[0], &pair[1], k),
+                        cross(&pair[1], &pair[0], n - k),
+                    ]);
                 }
                 for child in pair {
                     for gene in 0..if how.per_gene { n } else { 1 } {
                         if rng.chance(0.1) {
-                            let (i, j) =
-                                if how.per_gene { (gene, (gene + 1 + rng.below(n - 1)) % n) } else { rng.pair(n) };
+                            let (i, j) = if how.per_gene {
+                                (gene, (gene + 1 + rng.below(n - 1)) % n)
+                            } else {
+                                rng.pair(n)
+                            };
                             child.swap(i, j);
                         }
                     }
@@ -190,7 +237,8 @@ impl Plain {
             seen.extend(parents.clone());
             let mut worst_first = Vec::from_iter(0..size);
             worst_first.sort_by_cached_key(|&i| Reverse(fitness(&parents[i])));
-            (0..how.elitism).for_each(|i| parents[worst_first[i]] = population[size - 1 - i].clone());
+            (0..how.elitism)
+                .for_each(|i| parents[worst_first[i]] = population[size - 1 - i].clone());
             population = parents;
         }
         decode(&seen.into_iter().min_by_key(fitness).unwrap())
@@ -200,14 +248,19 @@ impl Plain {
     pub fn brute_force(&self) -> u64 {
         let n = self.rows.len();
         let covered = |tests: usize| {
-            (0..n).filter(|t| tests >> t & 1 == 1).flat_map(|t| &self.rows[t]).collect::<BTreeSet<_>>().len()
+            (0..n)
+                .filter(|t| tests >> t & 1 == 1)
+                .flat_map(|t| &self.rows[t])
+                .collect::<BTreeSet<_>>()
+                .len()
         };
         let mut least = vec![u64::MAX; 1 << n];
         least[0] = 0;
         for tests in 0..1 << n {
             let missing = (covered((1 << n) - 1) - covered(tests)) as u64;
             for t in (0..n).filter(|t| tests >> t & 1 == 0) {
-                least[tests | 1 << t] = least[tests | 1 << t].min(least[tests] + missing * self.costs[t]);
+                least[tests | 1 << t] =
+                    least[tests | 1 << t].min(least[tests] + missing * self.costs[t]);
             }
         }
         least[(1 << n) - 1]

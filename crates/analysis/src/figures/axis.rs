@@ -23,7 +23,11 @@ impl Spacing {
         const SQUEEZED: f64 = 20.0;
         let distances = values.map(|value| if is_score { 100.0 - value } else { value });
         let [least, most] = extent(distances).unwrap_or_default();
-        match asked.unwrap_or(if most > SQUEEZED * least { Scale::Log } else { Scale::Linear }) {
+        match asked.unwrap_or(if most > SQUEEZED * least {
+            Scale::Log
+        } else {
+            Scale::Linear
+        }) {
             Scale::Log if least > 0.0 && is_score => Self::NearHundred,
             Scale::Log if least > 0.0 => Self::Log,
             _ => Self::Linear,
@@ -40,7 +44,9 @@ impl Spacing {
 }
 
 fn extent(values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
-    values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    values
+        .map(|value| [value; 2])
+        .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
 #[derive(Clone)]
@@ -60,19 +66,34 @@ impl Axis {
             _ if high - low < 1e-6 => [low - 0.5, high + 0.5],
             _ => [low - 0.05 * (high - low), high + 0.05 * (high - low)],
         };
-        Self { label: label.into(), spacing, ends }
+        Self {
+            label: label.into(),
+            spacing,
+            ends,
+        }
     }
 
     /// The axis of a metric, time or count of evaluations, for `values` in its unit.
-    pub fn of_value(label: &str, value: &str, spacing: Spacing, values: impl Iterator<Item = f64>) -> Self {
+    pub fn of_value(
+        label: &str,
+        value: &str,
+        spacing: Spacing,
+        values: impl Iterator<Item = f64>,
+    ) -> Self {
         let scale = match spacing {
             Spacing::Log => "log scale",
             Spacing::NearHundred => "stretched",
             _ => "",
         };
-        let remarks: Vec<&str> =
-            [words::unit(value).1, scale].into_iter().filter(|remark| !remark.is_empty()).collect();
-        let label = if remarks.is_empty() { label.into() } else { format!("{label} ({})", remarks.join(", ")) };
+        let remarks: Vec<&str> = [words::unit(value).1, scale]
+            .into_iter()
+            .filter(|remark| !remark.is_empty())
+            .collect();
+        let label = if remarks.is_empty() {
+            label.into()
+        } else {
+            format!("{label} ({})", remarks.join(", "))
+        };
         Self::new(&label, spacing, values)
     }
 
@@ -92,25 +113,37 @@ impl Axis {
     /// The share and label of each tick: as many as fit `length`, where a label takes `room`.
     pub fn ticks(&self, length: f64, room: impl Fn(&str) -> f64) -> Vec<(f64, String)> {
         let labelled = |values: Vec<f64>| -> Vec<(f64, String)> {
-            let ticks = values.into_iter().map(|value| (self.unclamped(value), label(value)));
+            let ticks = values
+                .into_iter()
+                .map(|value| (self.unclamped(value), label(value)));
             let mut ticks: Vec<_> = ticks.filter(|tick| (0.0..=1.0).contains(&tick.0)).collect();
             ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
             ticks
         };
         let fits = |ticks: &Vec<(f64, String)>| {
-            ticks.windows(2).all(|two| (two[1].0 - two[0].0) * length >= (room(&two[0].1) + room(&two[1].1)) / 2.0)
+            ticks.windows(2).all(|two| {
+                (two[1].0 - two[0].0) * length >= (room(&two[0].1) + room(&two[1].1)) / 2.0
+            })
         };
-        let even =
-            |[low, high]: [f64; 2]| (2..=8).rev().map(move |most| RangedCoordf64::from(low..high).key_points(most));
+        let even = |[low, high]: [f64; 2]| {
+            (2..=8)
+                .rev()
+                .map(move |most| RangedCoordf64::from(low..high).key_points(most))
+        };
         let decades = |to_value: fn(f64) -> f64| {
-            [(&[1.0, 2.0, 5.0][..], 1), (&[1.0, 3.0], 1), (&[1.0], 1), (&[1.0], 2), (&[1.0], 4)].map(
-                |(digits, step)| {
-                    let powers = (-12..=20).step_by(step).map(|power| 10f64.powi(power));
-                    powers
-                        .flat_map(|power| digits.iter().map(move |digit| to_value(digit * power)))
-                        .collect::<Vec<f64>>()
-                },
-            )
+            [
+                (&[1.0, 2.0, 5.0][..], 1),
+                (&[1.0, 3.0], 1),
+                (&[1.0], 1),
+                (&[1.0], 2),
+                (&[1.0], 4),
+            ]
+            .map(|(digits, step)| {
+                let powers = (-12..=20).step_by(step).map(|power| 10f64.powi(power));
+                powers
+                    .flat_map(|power| digits.iter().map(move |digit| to_value(digit * power)))
+                    .collect::<Vec<f64>>()
+            })
         };
         // Over less than a decade, evenly spaced values give more ticks than round ones.
         let is_short = self.ends[1] - self.ends[0] < 0.9;
@@ -128,11 +161,17 @@ impl Axis {
             }
             Spacing::Linear => even(self.ends).collect(),
             Spacing::Log if is_short => even(self.ends.map(|end| 10f64.powf(end))).collect(),
-            Spacing::NearHundred if is_short => even(self.ends.map(|end| 100.0 - 10f64.powf(-end))).collect(),
+            Spacing::NearHundred if is_short => {
+                even(self.ends.map(|end| 100.0 - 10f64.powf(-end))).collect()
+            }
             Spacing::Log => decades(|value| value).into(),
             Spacing::NearHundred => decades(|distance| 100.0 - distance).into(),
         };
-        choices.into_iter().map(labelled).find(fits).unwrap_or_default()
+        choices
+            .into_iter()
+            .map(labelled)
+            .find(fits)
+            .unwrap_or_default()
     }
 }
 
@@ -140,5 +179,8 @@ fn label(value: f64) -> String {
     if value.abs() >= 1000.0 {
         return words::count(value);
     }
-    words::fixed(value, 9).trim_end_matches('0').trim_end_matches('.').into()
+    words::fixed(value, 9)
+        .trim_end_matches('0')
+        .trim_end_matches('.')
+        .into()
 }

@@ -49,10 +49,17 @@ pub fn font() -> &'static [u8] {
 }
 
 pub fn text_width(text: &str, size: Size) -> f64 {
-    static FACE: LazyLock<ttf_parser::Face> = LazyLock::new(|| ttf_parser::Face::parse(font(), 0).expect("a font"));
+    static FACE: LazyLock<ttf_parser::Face> =
+        LazyLock::new(|| ttf_parser::Face::parse(font(), 0).expect("a font"));
     let face = &*FACE;
-    let advance = |character| face.glyph_index(character).and_then(|glyph| face.glyph_hor_advance(glyph));
-    let units: f64 = text.chars().map(|character| f64::from(advance(character).unwrap_or(face.units_per_em()))).sum();
+    let advance = |character| {
+        face.glyph_index(character)
+            .and_then(|glyph| face.glyph_hor_advance(glyph))
+    };
+    let units: f64 = text
+        .chars()
+        .map(|character| f64::from(advance(character).unwrap_or(face.units_per_em())))
+        .sum();
     f64::from(size as u8) * units / f64::from(face.units_per_em())
 }
 
@@ -61,10 +68,16 @@ fn fitted(text: &str, size: Size, room: f64) -> (String, f64) {
     const SMALLEST: f64 = 0.7;
     let characters: Vec<char> = text.chars().collect();
     let shortened = (0..characters.len().min(400) / 2).rev().map(|kept| {
-        characters[..kept].iter().chain(&['…']).chain(&characters[characters.len() - kept..]).collect::<String>()
+        characters[..kept]
+            .iter()
+            .chain(&['…'])
+            .chain(&characters[characters.len() - kept..])
+            .collect::<String>()
     });
     let mut candidates = [text.to_owned()].into_iter().chain(shortened);
-    let text = candidates.find(|text| SMALLEST * text_width(text, size) <= room).unwrap_or_default();
+    let text = candidates
+        .find(|text| SMALLEST * text_width(text, size) <= room)
+        .unwrap_or_default();
     let scale = (room / text_width(&text, size).max(1.0)).min(1.0);
     (text, scale)
 }
@@ -74,7 +87,9 @@ pub struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
 /// The SVG text of a drawing.
 pub fn svg(width: f64, height: f64, draw: impl FnOnce(&Canvas)) -> String {
     let mut svg = String::new();
-    let canvas = Canvas(SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area());
+    let canvas = Canvas(
+        SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area(),
+    );
     canvas.0.fill(&PAPER).expect(DRAWS);
     draw(&canvas);
     canvas.0.present().expect(DRAWS);
@@ -94,21 +109,33 @@ fn path(points: &[Point]) -> Vec<(i32, i32)> {
 
 impl Canvas<'_> {
     pub fn line(&self, points: &[Point], colour: Colour, width: u32) {
-        self.0.draw(&PathElement::new(path(points), colour.stroke_width(width))).expect(DRAWS);
+        self.0
+            .draw(&PathElement::new(path(points), colour.stroke_width(width)))
+            .expect(DRAWS);
     }
 
     pub fn fill(&self, points: &[Point], colour: Colour, opacity: f64) {
-        self.0.draw(&Polygon::new(path(points), colour.mix(opacity).filled())).expect(DRAWS);
+        self.0
+            .draw(&Polygon::new(path(points), colour.mix(opacity).filled()))
+            .expect(DRAWS);
     }
 
     pub fn rectangle(&self, corners: [Point; 2], fill: Option<Colour>) {
-        for style in fill.map(|fill| fill.filled()).into_iter().chain([INK.stroke_width(2)]) {
-            self.0.draw(&Rectangle::new(corners.map(whole), style)).expect(DRAWS);
+        for style in fill
+            .map(|fill| fill.filled())
+            .into_iter()
+            .chain([INK.stroke_width(2)])
+        {
+            self.0
+                .draw(&Rectangle::new(corners.map(whole), style))
+                .expect(DRAWS);
         }
     }
 
     pub fn ring(&self, centre: Point, radius: u32) {
-        self.0.draw(&Circle::new(whole(centre), radius, INK.stroke_width(2))).expect(DRAWS);
+        self.0
+            .draw(&Circle::new(whole(centre), radius, INK.stroke_width(2)))
+            .expect(DRAWS);
     }
 
     /// One of fourteen symbols, each with a shape or filling of its own.
@@ -124,11 +151,26 @@ impl Canvas<'_> {
         ][style % 7];
         let corner = |corner: i32| {
             let angle = std::f64::consts::TAU * (f64::from(corner) + turn) / f64::from(corners);
-            let radius = if corners == 10 && corner % 2 == 1 { radius * 0.45 } else { radius };
+            let radius = if corners == 10 && corner % 2 == 1 {
+                radius * 0.45
+            } else {
+                radius
+            };
             (x + radius * angle.sin(), y - radius * angle.cos())
         };
-        let (outline, colour) = ((0..=corners + 1).map(corner).collect::<Vec<_>>(), PALETTE[style % PALETTE.len()]);
-        self.fill(&outline, if style.is_multiple_of(2) { colour } else { PAPER }, 1.0);
+        let (outline, colour) = (
+            (0..=corners + 1).map(corner).collect::<Vec<_>>(),
+            PALETTE[style % PALETTE.len()],
+        );
+        self.fill(
+            &outline,
+            if style.is_multiple_of(2) {
+                colour
+            } else {
+                PAPER
+            },
+            1.0,
+        );
         self.line(&outline, colour, 3);
     }
 
@@ -144,8 +186,18 @@ impl Canvas<'_> {
             Align::Right => (HPos::Right, FontTransform::None),
             Align::Upwards => (HPos::Center, FontTransform::Rotate270),
         };
-        let font =
-            FontDesc::new(family, (f64::from(size as u8) * scale).floor() * SHRINKS, FontStyle::Normal).transform(turn);
-        self.0.draw(&Text::new(text, whole(at), font.color(&INK).pos(Pos::new(anchor, VPos::Center)))).expect(DRAWS);
+        let font = FontDesc::new(
+            family,
+            (f64::from(size as u8) * scale).floor() * SHRINKS,
+            FontStyle::Normal,
+        )
+        .transform(turn);
+        self.0
+            .draw(&Text::new(
+                text,
+                whole(at),
+                font.color(&INK).pos(Pos::new(anchor, VPos::Center)),
+            ))
+            .expect(DRAWS);
     }
 }

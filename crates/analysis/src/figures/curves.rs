@@ -15,16 +15,45 @@ pub fn plot_curves(x_label: &str, curves: &[(String, &[Point])]) -> String {
         is_shaded: curves.len() <= 2,
         ..Line::default()
     };
-    let found = if let [(_, a), (_, b)] = curves { crossings(a, b) } else { Vec::new() };
-    let mark = |point: &Point| (in_percent(point), format!("crossover at {}%", words::fixed(100.0 * point.0, 1)));
-    let marks = found.iter().filter(|_| found.len() == 1).map(mark).collect();
-    let [x, y] = [x_label, "Covered (%)"].map(|label| Axis::new(label, Spacing::Linear, [0.0, 100.0].into_iter()));
-    let content = Content::Lines { y, lines: curves.iter().map(line).collect(), marks };
-    pages(&[vec![Panel { title: String::new(), x, content }]], 1).remove(0)
+    let found = if let [(_, a), (_, b)] = curves {
+        crossings(a, b)
+    } else {
+        Vec::new()
+    };
+    let mark = |point: &Point| {
+        (
+            in_percent(point),
+            format!("crossover at {}%", words::fixed(100.0 * point.0, 1)),
+        )
+    };
+    let marks = found
+        .iter()
+        .filter(|_| found.len() == 1)
+        .map(mark)
+        .collect();
+    let [x, y] = [x_label, "Covered (%)"]
+        .map(|label| Axis::new(label, Spacing::Linear, [0.0, 100.0].into_iter()));
+    let content = Content::Lines {
+        y,
+        lines: curves.iter().map(line).collect(),
+        marks,
+    };
+    pages(
+        &[vec![Panel {
+            title: String::new(),
+            x,
+            content,
+        }]],
+        1,
+    )
+    .remove(0)
 }
 
 pub fn area(curve: &[Point]) -> f64 {
-    curve.array_windows().map(|[a, b]| (b.0 - a.0) * a.1.midpoint(b.1)).sum()
+    curve
+        .array_windows()
+        .map(|[a, b]| (b.0 - a.0) * a.1.midpoint(b.1))
+        .sum()
 }
 
 fn height(curve: &[Point], x: f64) -> f64 {
@@ -38,7 +67,10 @@ fn height(curve: &[Point], x: f64) -> f64 {
 /// Where the lead passes from one curve to the other.
 fn crossings(a: &[Point], b: &[Point]) -> Vec<Point> {
     let corners = sorted(a.iter().chain(b).map(|point| point.0).collect());
-    let leads: Vec<Point> = corners.into_iter().map(|x| (x, settled(height(a, x) - height(b, x)))).collect();
+    let leads: Vec<Point> = corners
+        .into_iter()
+        .map(|x| (x, settled(height(a, x) - height(b, x))))
+        .collect();
     let (mut found, mut last_lead) = (Vec::new(), 0.0);
     for [before, after] in leads.array_windows().filter(|[_, after]| after.1 != 0.0) {
         if last_lead * after.1 < 0.0 {
@@ -56,10 +88,20 @@ mod tests {
 
     #[test]
     fn the_papers_two_curves_cross_once() {
-        let abc = [(0.0, 0.0), (1.0 / 3.0, 0.75), (2.0 / 3.0, 0.875), (1.0, 1.0)];
+        let abc = [
+            (0.0, 0.0),
+            (1.0 / 3.0, 0.75),
+            (2.0 / 3.0, 0.875),
+            (1.0, 1.0),
+        ];
         let bca = [(0.0, 0.0), (1.0 / 3.0, 0.5), (2.0 / 3.0, 1.0), (1.0, 1.0)];
-        assert_eq!([area(&abc), area(&bca)].map(words::percent), ["70.83", "66.67"]);
-        let [(x, y)] = crossings(&abc, &bca)[..] else { panic!("one crossing") };
+        assert_eq!(
+            [area(&abc), area(&bca)].map(words::percent),
+            ["70.83", "66.67"]
+        );
+        let [(x, y)] = crossings(&abc, &bca)[..] else {
+            panic!("one crossing")
+        };
         assert!((x - 5.0 / 9.0).abs() < 1e-9 && (y - 5.0 / 6.0).abs() < 1e-9);
     }
 }

@@ -31,13 +31,19 @@ impl Image {
             Self::Svg => svg.into(),
             Self::Pdf => {
                 let page = svg2pdf::PageOptions { dpi: DOTS_AN_INCH };
-                svg2pdf::to_pdf(&tree(svg), svg2pdf::ConversionOptions::default(), page).expect(OWN_SVG)
+                svg2pdf::to_pdf(&tree(svg), svg2pdf::ConversionOptions::default(), page)
+                    .expect(OWN_SVG)
             }
             Self::Png => {
                 let tree = tree(svg);
                 let size = tree.size().to_int_size();
-                let mut pixels = tiny_skia::Pixmap::new(size.width(), size.height()).expect(OWN_SVG);
-                resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());
+                let mut pixels =
+                    tiny_skia::Pixmap::new(size.width(), size.height()).expect(OWN_SVG);
+                resvg::render(
+                    &tree,
+                    tiny_skia::Transform::identity(),
+                    &mut pixels.as_mut(),
+                );
                 png(&pixels).expect(OWN_SVG)
             }
         }
@@ -50,7 +56,14 @@ fn tree(svg: &str) -> usvg::Tree {
         fonts.load_font_data(super::canvas::font().into());
         fonts.into()
     });
-    usvg::Tree::from_str(svg, &usvg::Options { fontdb: FONTS.clone(), ..usvg::Options::default() }).expect(OWN_SVG)
+    usvg::Tree::from_str(
+        svg,
+        &usvg::Options {
+            fontdb: FONTS.clone(),
+            ..usvg::Options::default()
+        },
+    )
+    .expect(OWN_SVG)
 }
 
 /// Flat colours compress several times better unfiltered than by tiny-skia's own encoder.
@@ -66,7 +79,13 @@ fn png(pixels: &tiny_skia::Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_filter(png::FilterType::NoFilter);
     encoder.set_compression(png::Compression::Default);
-    let opaque: Vec<[u8; 3]> = pixels.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect();
-    encoder.write_header()?.write_image_data(opaque.as_flattened())?;
+    let opaque: Vec<[u8; 3]> = pixels
+        .pixels()
+        .iter()
+        .map(|pixel| [pixel.red(), pixel.green(), pixel.blue()])
+        .collect();
+    encoder
+        .write_header()?
+        .write_image_data(opaque.as_flattened())?;
     Ok(bytes)
 }

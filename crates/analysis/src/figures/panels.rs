@@ -3,7 +3,9 @@
 use indexmap::IndexSet;
 
 use super::axis::Axis;
-use super::canvas::{Align, Canvas, GRID, INK, PALETTE, Point, SHADE, Size, WIDTH, svg, text_width};
+use super::canvas::{
+    Align, Canvas, GRID, INK, PALETTE, Point, SHADE, Size, WIDTH, svg, text_width,
+};
 use crate::stats::Boxplot;
 
 const PAGE_HEIGHT: f64 = 2750.0;
@@ -21,7 +23,11 @@ pub struct Panel {
 
 pub enum Content {
     Boxes(Vec<(String, Boxplot)>),
-    Lines { y: Axis, lines: Vec<Line>, marks: Vec<(Point, String)> },
+    Lines {
+        y: Axis,
+        lines: Vec<Line>,
+        marks: Vec<(Point, String)>,
+    },
 }
 
 #[derive(Default)]
@@ -35,21 +41,33 @@ pub struct Line {
 
 impl Panel {
     fn lines(&self) -> &[Line] {
-        if let Content::Lines { lines, .. } = &self.content { lines } else { &[] }
+        if let Content::Lines { lines, .. } = &self.content {
+            lines
+        } else {
+            &[]
+        }
     }
 
     fn boxes(&self) -> &[(String, Boxplot)] {
-        if let Content::Boxes(boxes) = &self.content { boxes } else { &[] }
+        if let Content::Boxes(boxes) = &self.content {
+            boxes
+        } else {
+            &[]
+        }
     }
 
     pub fn is_stretched(&self) -> bool {
-        self.x.is_stretched() || matches!(&self.content, Content::Lines { y, .. } if y.is_stretched())
+        self.x.is_stretched()
+            || matches!(&self.content, Content::Lines { y, .. } if y.is_stretched())
     }
 }
 
 /// The boxes' labels, which the panels of a row share.
 fn box_labels(row: &[Panel]) -> IndexSet<&str> {
-    row.iter().flat_map(Panel::boxes).map(|(label, _)| label.as_str()).collect()
+    row.iter()
+        .flat_map(Panel::boxes)
+        .map(|(label, _)| label.as_str())
+        .collect()
 }
 
 /// The SVG text of each page.
@@ -63,14 +81,27 @@ pub fn pages(rows: &[Vec<Panel>], most_pages: usize) -> Vec<String> {
     };
     let legend = Legend::of(rows, width);
     let tallest = rows.iter().map(plot_height).fold(0.0, f64::max) + TITLE + X_AXIS;
-    let page_count = rows.len().div_ceil((((PAGE_HEIGHT - legend.height()) / tallest) as usize).max(1));
+    let page_count = rows
+        .len()
+        .div_ceil((((PAGE_HEIGHT - legend.height()) / tallest) as usize).max(1));
     let page = |rows: &[Vec<Panel>]| {
-        let height: f64 = rows.iter().map(|row| TITLE + plot_height(row) + X_AXIS).sum();
-        let widest = rows.iter().flat_map(|row| box_labels(row)).map(|label| text_width(label, Size::Label));
-        let margin = widest.reduce(f64::max).map_or(0.0, |widest| widest.min(0.3 * width) + 30.0);
+        let height: f64 = rows
+            .iter()
+            .map(|row| TITLE + plot_height(row) + X_AXIS)
+            .sum();
+        let widest = rows
+            .iter()
+            .flat_map(|row| box_labels(row))
+            .map(|label| text_width(label, Size::Label));
+        let margin = widest
+            .reduce(f64::max)
+            .map_or(0.0, |widest| widest.min(0.3 * width) + 30.0);
         svg(width, legend.height() + height, |canvas| {
             legend.draw(canvas);
-            let (mut top, pitch) = (legend.height() + TITLE, (width - margin - 16.0) / columns as f64);
+            let (mut top, pitch) = (
+                legend.height() + TITLE,
+                (width - margin - 16.0) / columns as f64,
+            );
             for row in rows {
                 let (labels, bottom) = (box_labels(row), top + plot_height(row));
                 for (position, label) in labels.iter().enumerate() {
@@ -79,13 +110,27 @@ pub fn pages(rows: &[Vec<Panel>], most_pages: usize) -> Vec<String> {
                 }
                 for (panel, column) in row.iter().zip(0..) {
                     let left = margin + pitch * f64::from(column);
-                    draw(canvas, panel, Frame { left, right: left + pitch - GAP, top, bottom }, &labels, &legend);
+                    draw(
+                        canvas,
+                        panel,
+                        Frame {
+                            left,
+                            right: left + pitch - GAP,
+                            top,
+                            bottom,
+                        },
+                        &labels,
+                        &legend,
+                    );
                 }
                 top = bottom + X_AXIS + TITLE;
             }
         })
     };
-    rows.chunks(rows.len().div_ceil(page_count.max(1)).max(1)).take(most_pages).map(page).collect()
+    rows.chunks(rows.len().div_ceil(page_count.max(1)).max(1))
+        .take(most_pages)
+        .map(page)
+        .collect()
 }
 
 #[derive(Clone, Copy)]
@@ -110,38 +155,81 @@ fn box_centre(top: f64, position: usize) -> f64 {
     top + 8.0 + BOX_PITCH * (position as f64 + 0.5)
 }
 
-fn draw(canvas: &Canvas, panel: &Panel, whole: Frame, box_labels: &IndexSet<&str>, legend: &Legend) {
+fn draw(
+    canvas: &Canvas,
+    panel: &Panel,
+    whole: Frame,
+    box_labels: &IndexSet<&str>,
+    legend: &Legend,
+) {
     let frame = match &panel.content {
         Content::Lines { y, .. } => draw_y_axis(canvas, y, whole),
         Content::Boxes(_) => whole,
     };
     let (length, middle) = (frame.right - frame.left, frame.x(0.5));
-    for (share, label) in panel.x.ticks(length, |label| text_width(label, Size::Label) + 22.0) {
+    for (share, label) in panel
+        .x
+        .ticks(length, |label| text_width(label, Size::Label) + 22.0)
+    {
         let (x, half) = (frame.x(share), text_width(&label, Size::Label) / 2.0);
         canvas.line(&[(x, frame.top), (x, frame.bottom + 9.0)], GRID, 2);
         // A label at either end may give way a little to the next panel's.
-        let placed = x.max(whole.left - GAP / 2.0 + 4.0 + half).min(frame.right + GAP / 2.0 - 4.0 - half);
+        let placed = x
+            .max(whole.left - GAP / 2.0 + 4.0 + half)
+            .min(frame.right + GAP / 2.0 - 4.0 - half);
         if (placed - x).abs() < 15.0 {
-            canvas.text(&label, (placed, frame.bottom + 30.0), Align::Centre, Size::Label, length);
+            canvas.text(
+                &label,
+                (placed, frame.bottom + 30.0),
+                Align::Centre,
+                Size::Label,
+                length,
+            );
         }
     }
-    canvas.text(&panel.title, (middle, frame.top - 28.0), Align::Centre, Size::Title, length + GAP - 12.0);
-    canvas.text(&panel.x.label, (middle, frame.bottom + 74.0), Align::Centre, Size::Label, length + GAP - 12.0);
+    canvas.text(
+        &panel.title,
+        (middle, frame.top - 28.0),
+        Align::Centre,
+        Size::Title,
+        length + GAP - 12.0,
+    );
+    canvas.text(
+        &panel.x.label,
+        (middle, frame.bottom + 74.0),
+        Align::Centre,
+        Size::Label,
+        length + GAP - 12.0,
+    );
     for (label, boxplot) in panel.boxes() {
-        let centre = box_centre(frame.top, box_labels.get_index_of(label.as_str()).unwrap_or_default());
-        draw_box(canvas, boxplot, centre, |value| frame.x(panel.x.share(value)));
+        let centre = box_centre(
+            frame.top,
+            box_labels.get_index_of(label.as_str()).unwrap_or_default(),
+        );
+        draw_box(canvas, boxplot, centre, |value| {
+            frame.x(panel.x.share(value))
+        });
     }
     if let Content::Lines { y, lines, marks } = &panel.content {
         let place = |point: Point| (frame.x(panel.x.share(point.0)), frame.y(y.share(point.1)));
-        lines.iter().filter(|line| line.is_shaded).for_each(|line| shade(canvas, line, legend.style(line), place));
-        lines.iter().for_each(|line| draw_line(canvas, line, legend.style(line), place));
+        lines
+            .iter()
+            .filter(|line| line.is_shaded)
+            .for_each(|line| shade(canvas, line, legend.style(line), place));
+        lines
+            .iter()
+            .for_each(|line| draw_line(canvas, line, legend.style(line), place));
         for (point, label) in marks {
             let (x, y) = place(*point);
             canvas.ring((x, y), 20);
             canvas.line(&[(x, y + 20.0), (x, y + 100.0)], INK, 2);
             // Curves rise to the right, so that side is clear where there is room on it.
             let has_room = frame.right - x > text_width(label, Size::Label);
-            let (start, align) = if has_room { (x - 14.0, Align::Left) } else { (x + 14.0, Align::Right) };
+            let (start, align) = if has_room {
+                (x - 14.0, Align::Left)
+            } else {
+                (x + 14.0, Align::Right)
+            };
             canvas.text(label, (start, y + 126.0), align, Size::Label, length);
         }
     }
@@ -151,11 +239,30 @@ fn draw(canvas: &Canvas, panel: &Panel, whole: Frame, box_labels: &IndexSet<&str
 /// Returns what is left of the frame.
 fn draw_y_axis(canvas: &Canvas, axis: &Axis, whole: Frame) -> Frame {
     let ticks = axis.ticks(whole.bottom - whole.top, |_| 46.0);
-    let widest = ticks.iter().map(|tick| text_width(&tick.1, Size::Label)).fold(66.0, f64::max);
-    let frame = Frame { left: whole.left + widest + 70.0, ..whole };
+    let widest = ticks
+        .iter()
+        .map(|tick| text_width(&tick.1, Size::Label))
+        .fold(66.0, f64::max);
+    let frame = Frame {
+        left: whole.left + widest + 70.0,
+        ..whole
+    };
     for (share, label) in ticks {
-        canvas.line(&[(frame.left - 9.0, frame.y(share)), (frame.right, frame.y(share))], GRID, 2);
-        canvas.text(&label, (frame.left - 14.0, frame.y(share)), Align::Right, Size::Label, widest);
+        canvas.line(
+            &[
+                (frame.left - 9.0, frame.y(share)),
+                (frame.right, frame.y(share)),
+            ],
+            GRID,
+            2,
+        );
+        canvas.text(
+            &label,
+            (frame.left - 14.0, frame.y(share)),
+            Align::Right,
+            Size::Label,
+            widest,
+        );
     }
     canvas.text(
         &axis.label,
@@ -168,10 +275,20 @@ fn draw_y_axis(canvas: &Canvas, axis: &Axis, whole: Frame) -> Frame {
 }
 
 fn draw_box(canvas: &Canvas, boxplot: &Boxplot, y: f64, place: impl Fn(f64) -> f64) {
-    let upright = |x: f64, reach: f64, width: u32| canvas.line(&[(x, y - reach), (x, y + reach)], INK, width);
+    let upright =
+        |x: f64, reach: f64, width: u32| canvas.line(&[(x, y - reach), (x, y + reach)], INK, width);
     canvas.line(&boxplot.whiskers.map(|end| (place(end), y)), INK, 2);
-    boxplot.whiskers.iter().for_each(|&end| upright(place(end), 9.0, 2));
-    canvas.rectangle([(place(boxplot.hinges[0]), y - 17.0), (place(boxplot.hinges[1]), y + 17.0)], Some(SHADE));
+    boxplot
+        .whiskers
+        .iter()
+        .for_each(|&end| upright(place(end), 9.0, 2));
+    canvas.rectangle(
+        [
+            (place(boxplot.hinges[0]), y - 17.0),
+            (place(boxplot.hinges[1]), y + 17.0),
+        ],
+        Some(SHADE),
+    );
     upright(place(boxplot.median), 17.0, 5);
     // Symbols that would hide each other are drawn once, which keeps large samples' figures small.
     let apart = |values: &[f64]| {
@@ -179,15 +296,21 @@ fn draw_box(canvas: &Canvas, boxplot: &Boxplot, y: f64, place: impl Fn(f64) -> f
         places.dedup_by(|next, last| *next - *last < 5.0);
         places
     };
-    apart(&boxplot.outliers).into_iter().for_each(|x| canvas.ring((x, y), 6));
+    apart(&boxplot.outliers)
+        .into_iter()
+        .for_each(|x| canvas.ring((x, y), 6));
     for x in apart(&boxplot.extremes) {
-        let arms = [(0.0, 9.0), (8.0, 4.0), (8.0, -4.0)].map(|(dx, dy)| [(x - dx, y - dy), (x + dx, y + dy), (x, y)]);
+        let arms = [(0.0, 9.0), (8.0, 4.0), (8.0, -4.0)]
+            .map(|(dx, dy)| [(x - dx, y - dy), (x + dx, y + dy), (x, y)]);
         canvas.line(arms.as_flattened(), INK, 2);
     }
 }
 
 fn shade(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Point) {
-    let feet = [line.points.last(), line.points.first()].into_iter().flatten().map(|point| (point.0, 0.0));
+    let feet = [line.points.last(), line.points.first()]
+        .into_iter()
+        .flatten()
+        .map(|point| (point.0, 0.0));
     let outline: Vec<Point> = line.points.iter().copied().chain(feet).map(place).collect();
     // The lower area is opaque, since svg2pdf writes several opacities in an order that differs from run to run.
     match style {
@@ -198,8 +321,10 @@ fn shade(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Po
 
 fn draw_line(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Point) {
     const MARKERS: usize = 6;
-    let (colour, points) =
-        (PALETTE[style % PALETTE.len()], line.points.iter().copied().map(&place).collect::<Vec<_>>());
+    let (colour, points) = (
+        PALETTE[style % PALETTE.len()],
+        line.points.iter().copied().map(&place).collect::<Vec<_>>(),
+    );
     canvas.line(&points, colour, 4);
     for (&(x, y), error) in line.points.iter().zip(&line.errors) {
         let [(x, low), (_, high)] = [y - error, y + error].map(|end| place((x, end)));
@@ -207,12 +332,16 @@ fn draw_line(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -
         canvas.line([cap(low), cap(high)].as_flattened(), colour, 2);
     }
     if points.len() <= MARKERS + 2 || !line.errors.is_empty() {
-        return points.into_iter().for_each(|point| canvas.marker(point, style));
+        return points
+            .into_iter()
+            .for_each(|point| canvas.marker(point, style));
     }
     // Markers are staggered by style, so that lines which coincide still show theirs.
     let (start, end) = (points[0].0, points[points.len() - 1].0);
     for marker in 0..MARKERS {
-        let x = start + (end - start) * (marker as f64 + (0.2 + 0.382 * style as f64).fract()) / MARKERS as f64;
+        let x = start
+            + (end - start) * (marker as f64 + (0.2 + 0.382 * style as f64).fract())
+                / MARKERS as f64;
         if let Some([a, b]) = points.array_windows().find(|[a, b]| a.0 <= x && x < b.0) {
             canvas.marker((x, a.1 + (b.1 - a.1) * (x - a.0) / (b.0 - a.0)), style);
         }
@@ -228,19 +357,34 @@ struct Legend<'a> {
 
 impl<'a> Legend<'a> {
     fn of(rows: &'a [Vec<Panel>], width: f64) -> Self {
-        let labels: IndexSet<&str> = rows.iter().flatten().flat_map(Panel::lines).map(|line| &*line.label).collect();
+        let labels: IndexSet<&str> = rows
+            .iter()
+            .flatten()
+            .flat_map(Panel::lines)
+            .map(|line| &*line.label)
+            .collect();
         let (mut next, room) = ((40.0, 30.0), width - 160.0);
         let place = |label: &&str| {
             let length = 130.0 + text_width(label, Size::Label).min(room);
-            let at = if next.0 > 40.0 && next.0 + length > width { (40.0, next.1 + LEGEND_LINE) } else { next };
+            let at = if next.0 > 40.0 && next.0 + length > width {
+                (40.0, next.1 + LEGEND_LINE)
+            } else {
+                next
+            };
             next = (at.0 + length, at.1);
             at
         };
-        Self { places: labels.iter().map(place).collect(), labels, room }
+        Self {
+            places: labels.iter().map(place).collect(),
+            labels,
+            room,
+        }
     }
 
     fn style(&self, line: &Line) -> usize {
-        self.labels.get_index_of(line.label.as_str()).unwrap_or_default()
+        self.labels
+            .get_index_of(line.label.as_str())
+            .unwrap_or_default()
     }
 
     fn height(&self) -> f64 {

@@ -20,11 +20,20 @@ struct Diagram {
 }
 
 pub fn pages(facets: &[Facet], value: &str, most_pages: usize) -> Vec<String> {
-    let diagrams: Vec<Diagram> = facets.iter().filter_map(|facet| Diagram::of(facet, value)).collect();
+    let diagrams: Vec<Diagram> = facets
+        .iter()
+        .filter_map(|facet| Diagram::of(facet, value))
+        .collect();
     let page = |diagrams: &[Diagram]| {
-        svg(WIDTH, diagrams.iter().map(Diagram::height).sum(), |canvas| {
-            diagrams.iter().fold(0.0, |top, diagram| diagram.draw(canvas, top));
-        })
+        svg(
+            WIDTH,
+            diagrams.iter().map(Diagram::height).sum(),
+            |canvas| {
+                diagrams
+                    .iter()
+                    .fold(0.0, |top, diagram| diagram.draw(canvas, top));
+            },
+        )
     };
     diagrams.chunks(4).take(most_pages).map(page).collect()
 }
@@ -33,39 +42,90 @@ impl Diagram {
     fn of(Facet { title, scope }: &Facet, value: &str) -> Option<Self> {
         let mut samples = scope.paired(value)?;
         if !words::is_score(value) {
-            samples.iter_mut().flatten().for_each(|value| *value = -*value);
+            samples
+                .iter_mut()
+                .flatten()
+                .for_each(|value| *value = -*value);
         }
-        let labels = scope.algorithms().into_iter().map(|algorithm| algorithm.algorithm().label.clone());
-        let mut ranked: Vec<(f64, String)> = Friedman::of(&samples).mean_ranks.into_iter().zip(labels).collect();
+        let labels = scope
+            .algorithms()
+            .into_iter()
+            .map(|algorithm| algorithm.algorithm().label.clone());
+        let mut ranked: Vec<(f64, String)> = Friedman::of(&samples)
+            .mean_ranks
+            .into_iter()
+            .zip(labels)
+            .collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
         let critical = critical_difference(samples.len(), samples[0].len());
         let mut bars: Vec<[f64; 2]> = Vec::new();
         for (position, &(first, _)) in ranked.iter().enumerate() {
-            let last = ranked[position + 1..].iter().map(|other| other.0).rfind(|rank| rank - first < critical);
-            bars.extend(last.filter(|&last| bars.last().is_none_or(|bar| last > bar[1])).map(|last| [first, last]));
+            let last = ranked[position + 1..]
+                .iter()
+                .map(|other| other.0)
+                .rfind(|rank| rank - first < critical);
+            bars.extend(
+                last.filter(|&last| bars.last().is_none_or(|bar| last > bar[1]))
+                    .map(|last| [first, last]),
+            );
         }
         let suites = words::count(samples[0].len() as f64);
-        let title =
-            format!("{title}: {}, {suites} suites, critical difference {}", scope.label(value), fixed(critical, 2));
-        Some(Self { title, ranked, critical, bars })
+        let title = format!(
+            "{title}: {}, {suites} suites, critical difference {}",
+            scope.label(value),
+            fixed(critical, 2)
+        );
+        Some(Self {
+            title,
+            ranked,
+            critical,
+            bars,
+        })
     }
 
     fn height(&self) -> f64 {
-        AXIS_TOP + BAR_PITCH * self.bars.len() as f64 + LABEL_PITCH * self.ranked.len().div_ceil(2) as f64 + 60.0
+        AXIS_TOP
+            + BAR_PITCH * self.bars.len() as f64
+            + LABEL_PITCH * self.ranked.len().div_ceil(2) as f64
+            + 60.0
     }
 
     /// Returns where the next diagram starts.
     fn draw(&self, canvas: &Canvas, top: f64) -> f64 {
         let (count, axis) = (self.ranked.len(), top + AXIS_TOP);
         let x = |rank: f64| SIDE + (WIDTH - 2.0 * SIDE) * (rank - 1.0) / (count - 1) as f64;
-        canvas.text(&self.title, (WIDTH / 2.0, top + 30.0), Align::Centre, Size::Title, WIDTH - 40.0);
-        canvas.text("critical difference", (SIDE - 24.0, top + 78.0), Align::Right, Size::Label, SIDE);
-        canvas.rectangle([(SIDE, top + 73.0), (x(1.0 + self.critical).min(WIDTH - 10.0), top + 83.0)], None);
+        canvas.text(
+            &self.title,
+            (WIDTH / 2.0, top + 30.0),
+            Align::Centre,
+            Size::Title,
+            WIDTH - 40.0,
+        );
+        canvas.text(
+            "critical difference",
+            (SIDE - 24.0, top + 78.0),
+            Align::Right,
+            Size::Label,
+            SIDE,
+        );
+        canvas.rectangle(
+            [
+                (SIDE, top + 73.0),
+                (x(1.0 + self.critical).min(WIDTH - 10.0), top + 83.0),
+            ],
+            None,
+        );
         canvas.line(&[(SIDE, axis), (WIDTH - SIDE, axis)], INK, 2);
         for rank in (1..=count).step_by(count.div_ceil(16)) {
             let x = x(rank as f64);
             canvas.line(&[(x, axis - 12.0), (x, axis)], INK, 2);
-            canvas.text(&rank.to_string(), (x, axis - 34.0), Align::Centre, Size::Label, SIDE);
+            canvas.text(
+                &rank.to_string(),
+                (x, axis - 34.0),
+                Align::Centre,
+                Size::Label,
+                SIDE,
+            );
         }
         for (&[first, last], row) in self.bars.iter().zip(1..) {
             let y = axis + BAR_PITCH * f64::from(row);
@@ -78,7 +138,13 @@ impl Diagram {
             };
             let y = axis + BAR_PITCH * self.bars.len() as f64 + LABEL_PITCH * (row + 1) as f64;
             canvas.line(&[(x(*rank), axis), (x(*rank), y), (end, y)], INK, 2);
-            canvas.text(&format!("{label} ({})", fixed(*rank, 2)), (end + gap, y), align, Size::Label, SIDE - 44.0);
+            canvas.text(
+                &format!("{label} ({})", fixed(*rank, 2)),
+                (end + gap, y),
+                align,
+                Size::Label,
+                SIDE - 44.0,
+            );
         }
         top + self.height()
     }

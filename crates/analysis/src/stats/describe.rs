@@ -4,7 +4,9 @@
 pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let mut values = values.into_iter();
     let first = values.next()?;
-    let (sum, count) = values.fold((0.0, 1.0), |(sum, count), value| (sum + (value - first), count + 1.0));
+    let (sum, count) = values.fold((0.0, 1.0), |(sum, count), value| {
+        (sum + (value - first), count + 1.0)
+    });
     Some(first + sum / count)
 }
 
@@ -29,7 +31,11 @@ pub fn sorted(mut values: Vec<f64>) -> Vec<f64> {
 }
 
 pub fn median(sorted: &[f64]) -> Option<f64> {
-    Some(sorted.get(sorted.len() / 2)?.midpoint(sorted[(sorted.len() - 1) / 2]))
+    Some(
+        sorted
+            .get(sorted.len() / 2)?
+            .midpoint(sorted[(sorted.len() - 1) / 2]),
+    )
 }
 
 /// A boxplot as SPSS draws it, from Tukey's hinges.
@@ -48,10 +54,15 @@ impl Boxplot {
     pub fn of(values: Vec<f64>) -> Option<Self> {
         let values = sorted(values);
         let half = values.len().div_ceil(2);
-        let hinges @ [low, high] = [median(&values[..half])?, median(&values[values.len() - half..])?];
-        let is_within =
-            |value: f64, lengths: f64| settled((low - value).max(value - high) - lengths * (high - low)) <= 0.0;
-        let (inside, outside): (Vec<f64>, Vec<f64>) = values.iter().partition(|&&value| is_within(value, 1.5));
+        let hinges @ [low, high] = [
+            median(&values[..half])?,
+            median(&values[values.len() - half..])?,
+        ];
+        let is_within = |value: f64, lengths: f64| {
+            settled((low - value).max(value - high) - lengths * (high - low)) <= 0.0
+        };
+        let (inside, outside): (Vec<f64>, Vec<f64>) =
+            values.iter().partition(|&&value| is_within(value, 1.5));
         let (outliers, extremes) = outside.iter().partition(|&&value| is_within(value, 3.0));
         Some(Self {
             median: median(&values)?,

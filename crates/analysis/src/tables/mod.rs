@@ -16,7 +16,12 @@ pub use table::Table;
 
 pub fn all(results: &Results, verdicts: &[Verdict]) -> Vec<Table> {
     let everything = Scope(results.series.iter().collect());
-    let metrics: Vec<&str> = results.design.metrics.iter().map(|metric| metric.name()).collect();
+    let metrics: Vec<&str> = results
+        .design
+        .metrics
+        .iter()
+        .map(|metric| metric.name())
+        .collect();
     let comparisons: Vec<(Scope, &str)> = everything
         .split(&["group", "suites"])
         .into_iter()
@@ -42,5 +47,8 @@ pub fn all(results: &Results, verdicts: &[Verdict]) -> Vec<Table> {
     ];
     // Programs rely on these four files, even where they have no rows.
     let is_fixed = |table: &Table| ["claims", "anova", "lsd", "paired"].contains(&table.name);
-    tables.into_iter().filter(|table| is_fixed(table) || !table.records.is_empty()).collect()
+    tables
+        .into_iter()
+        .filter(|table| is_fixed(table) || !table.records.is_empty())
+        .collect()
 }

@@ -15,8 +15,12 @@ const PAGE_WIDTH: usize = 84;
 
 pub fn files(table: &Table) -> [(String, Vec<u8>); 3] {
     let csv = format!("{}\n{}", table.columns, rows::csv(&table.records));
-    [("csv", csv), ("md", markdown(table)), ("tex", latex(table))]
-        .map(|(extension, text)| (format!("tables/{}.{extension}", table.name), text.into_bytes()))
+    [("csv", csv), ("md", markdown(table)), ("tex", latex(table))].map(|(extension, text)| {
+        (
+            format!("tables/{}.{extension}", table.name),
+            text.into_bytes(),
+        )
+    })
 }
 
 fn is_numeric(part: &Part) -> impl Iterator<Item = bool> {
@@ -31,21 +35,42 @@ fn markdown(table: &Table) -> String {
             _ = write!(text, "\n## {}\n", markdown_text(&part.caption));
         }
         text += "\n";
-        text += &line(part.headings.iter().map(|heading| markdown_text(heading)).collect());
-        text += &line(is_numeric(part).map(|is_numeric| if is_numeric { "--:" } else { "---" }.into()).collect());
-        text.extend(part.rows.iter().map(|row| line(row.iter().map(|field| markdown_text(&field.shown)).collect())));
+        text += &line(
+            part.headings
+                .iter()
+                .map(|heading| markdown_text(heading))
+                .collect(),
+        );
+        text += &line(
+            is_numeric(part)
+                .map(|is_numeric| if is_numeric { "--:" } else { "---" }.into())
+                .collect(),
+        );
+        text.extend(part.rows.iter().map(|row| {
+            line(
+                row.iter()
+                    .map(|field| markdown_text(&field.shown))
+                    .collect(),
+            )
+        }));
     }
     text
 }
 
 fn markdown_text(text: &str) -> String {
     let characters: Vec<char> = text.chars().collect();
-    let is_word = |position: usize| characters.get(position).is_some_and(|character| character.is_alphanumeric());
+    let is_word = |position: usize| {
+        characters
+            .get(position)
+            .is_some_and(|character| character.is_alphanumeric())
+    };
     let escaped = |(position, &character): (usize, &char)| match character {
         '_' if is_word(position.wrapping_sub(1)) && is_word(position + 1) => "_".into(),
         '<' => "&lt;".into(),
         '&' => "&amp;".into(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '>' => format!("\\{character}"),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' | '>' => {
+            format!("\\{character}")
+        }
         _ => character.to_string(),
     };
     characters.iter().enumerate().map(escaped).collect()
@@ -57,19 +82,48 @@ fn latex(table: &Table) -> String {
     let mut floats = 0;
     for (number, part) in table.parts.values().enumerate() {
         let (alignment, lines_a_row, size) = layout(part);
-        for (chunk, rows) in part.rows.chunks((LINES_A_FLOAT / lines_a_row).max(1)).enumerate() {
+        for (chunk, rows) in part
+            .rows
+            .chunks((LINES_A_FLOAT / lines_a_row).max(1))
+            .enumerate()
+        {
             floats += 1;
             if floats % WAITING_FLOATS == 0 {
                 text += "\\clearpage\n";
             }
-            let about = if part.caption.is_empty() { String::new() } else { format!(". {}", part.caption) };
-            let caption = latex_text(&format!("{}{about}{}", table.title, if chunk > 0 { " (continued)" } else { "" }));
-            _ = writeln!(text, "\n\\begin{{table}}[!htbp]\n\\centering{size}\n\\caption{{{caption}}}");
-            _ = writeln!(text, "\\label{{tab:{}-{}-{}}}\\smallskip", table.name, number + 1, chunk + 1);
+            let about = if part.caption.is_empty() {
+                String::new()
+            } else {
+                format!(". {}", part.caption)
+            };
+            let caption = latex_text(&format!(
+                "{}{about}{}",
+                table.title,
+                if chunk > 0 { " (continued)" } else { "" }
+            ));
+            _ = writeln!(
+                text,
+                "\n\\begin{{table}}[!htbp]\n\\centering{size}\n\\caption{{{caption}}}"
+            );
+            _ = writeln!(
+                text,
+                "\\label{{tab:{}-{}-{}}}\\smallskip",
+                table.name,
+                number + 1,
+                chunk + 1
+            );
             _ = writeln!(text, "\\begin{{tabular}}{{{alignment}}}\n\\toprule");
-            text += &line(part.headings.iter().map(|heading| latex_text(heading)).collect());
+            text += &line(
+                part.headings
+                    .iter()
+                    .map(|heading| latex_text(heading))
+                    .collect(),
+            );
             text += "\\midrule\n";
-            text.extend(rows.iter().map(|row| line(row.iter().map(|field| latex_text(&field.shown)).collect())));
+            text.extend(
+                rows.iter()
+                    .map(|row| line(row.iter().map(|field| latex_text(&field.shown)).collect())),
+            );
             text += "\\bottomrule\n\\end{tabular}\n\\end{table}\n";
         }
     }
@@ -80,14 +134,25 @@ fn latex(table: &Table) -> String {
 fn layout(part: &Part) -> (String, usize, &'static str) {
     const PROSE: usize = 36;
     let widest = |column: usize| {
-        let cells = part.rows.iter().map(|row| &row[column].shown).chain([&part.headings[column]]);
-        cells.map(|cell| cell.chars().count()).max().unwrap_or_default() + 2
+        let cells = part
+            .rows
+            .iter()
+            .map(|row| &row[column].shown)
+            .chain([&part.headings[column]]);
+        cells
+            .map(|cell| cell.chars().count())
+            .max()
+            .unwrap_or_default()
+            + 2
     };
     let widths: Vec<usize> = (0..part.headings.len()).map(widest).collect();
     let (prose, rest): (Vec<usize>, Vec<usize>) = widths.iter().partition(|&&width| width > PROSE);
     let room = (PAGE_WIDTH.saturating_sub(rest.iter().sum()) / prose.len().max(1)).max(20);
     let column = |(&width, is_numeric): (&usize, bool)| match is_numeric {
-        _ if width > PROSE => format!("p{{{:.2}\\linewidth}}", 0.9 * room as f64 / PAGE_WIDTH as f64),
+        _ if width > PROSE => format!(
+            "p{{{:.2}\\linewidth}}",
+            0.9 * room as f64 / PAGE_WIDTH as f64
+        ),
         true => "r".into(),
         false => "l".into(),
     };
@@ -97,7 +162,11 @@ fn layout(part: &Part) -> (String, usize, &'static str) {
         width if width <= PAGE_WIDTH + 8 => "\\scriptsize\\setlength{\\tabcolsep}{2.5pt}",
         _ => "\\tiny\\setlength{\\tabcolsep}{2pt}",
     };
-    (widths.iter().zip(is_numeric(part)).map(column).collect(), lines, size)
+    (
+        widths.iter().zip(is_numeric(part)).map(column).collect(),
+        lines,
+        size,
+    )
 }
 
 fn latex_text(text: &str) -> String {

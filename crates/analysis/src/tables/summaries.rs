@@ -16,46 +16,81 @@ pub fn subjects(results: &Results, everything: &Scope) -> Table {
     let mut table = Table::new("subjects", "Subjects", "subject,quantity,of,value", note);
     for scope in everything.split(&["subject"]) {
         let (subject, criteria) = (scope.cell().subject.as_str(), &scope.cell().criteria);
-        let Some(pool) = results.size(subject, &criteria[0]).map(|size| size.tests) else { continue };
+        let Some(pool) = results.size(subject, &criteria[0]).map(|size| size.tests) else {
+            continue;
+        };
         let count = |count: Option<f64>| Field::number(count, words::count);
-        let mut columns = vec![("Subject".to_owned(), Field::text(subject)), ("Pool".into(), count(Some(pool)))];
+        let mut columns = vec![
+            ("Subject".to_owned(), Field::text(subject)),
+            ("Pool".into(), count(Some(pool))),
+        ];
         table.record(&[subject, "tests", "pool"], &[count(Some(pool))]);
         for criterion in criteria.iter().map(String::as_str).chain([rows::FAULTS]) {
-            let Some(size) = results.size(subject, criterion) else { continue };
+            let Some(size) = results.size(subject, criterion) else {
+                continue;
+            };
             let [covered, all] = [size.covered, size.elements].map(|size| count(Some(size)));
-            columns
-                .push((criterion.into(), Field { shown: format!("{} / {}", covered.shown, all.shown), ..all.clone() }));
+            columns.push((
+                criterion.into(),
+                Field {
+                    shown: format!("{} / {}", covered.shown, all.shown),
+                    ..all.clone()
+                },
+            ));
             table.record(&[subject, "covered", criterion], &[covered]);
             table.record(&[subject, "elements", criterion], &[all]);
         }
-        for cell in
-            everything.filtered(|place| results.size(&place.cell.subject, place.criterion).is_some()).split(&["suites"])
+        for cell in everything
+            .filtered(|place| results.size(&place.cell.subject, place.criterion).is_some())
+            .split(&["suites"])
         {
             let suites = &cell.cell().suites;
-            let tests = count(mean(scope.filtered(|place| place.cell.suites == *suites).runs("tests")));
+            let tests = count(mean(
+                scope
+                    .filtered(|place| place.cell.suites == *suites)
+                    .runs("tests"),
+            ));
             if !tests.stored.is_empty() {
-                table.record(&[subject, "mean suite size", suites], std::slice::from_ref(&tests));
+                table.record(
+                    &[subject, "mean suite size", suites],
+                    std::slice::from_ref(&tests),
+                );
             }
             columns.push((suites.clone(), tests));
         }
         let (headings, row): (Vec<String>, Vec<Field>) = columns.into_iter().unzip();
-        table.show(String::new(), &headings.iter().map(String::as_str).collect::<Vec<_>>(), row);
+        table.show(
+            String::new(),
+            &headings.iter().map(String::as_str).collect::<Vec<_>>(),
+            row,
+        );
     }
     table
 }
 
 pub fn means(everything: &Scope, metrics: &[&str]) -> Table {
     let columns = "subject,suites,metric,algorithm,mean";
-    let mut table = Table::new("means", "Mean scores", columns, "In percent, with the criteria pooled.");
+    let mut table = Table::new(
+        "means",
+        "Mean scores",
+        columns,
+        "In percent, with the criteria pooled.",
+    );
     for metric in metrics {
         for scope in everything.split(&["subject", "suites"]) {
             let cell = scope.cell();
             for algorithms in scope.algorithms().chunks(ACROSS) {
                 let mut headings = vec!["Subject", "Suites"];
-                let mut row = vec![Field::text(&cell.subject), Field::text(&suites_label(&scope))];
+                let mut row = vec![
+                    Field::text(&cell.subject),
+                    Field::text(&suites_label(&scope)),
+                ];
                 for algorithm in algorithms {
                     let mean = Field::percent(mean(algorithm.observations(metric)));
-                    table.record(&[&cell.subject, &cell.suites, metric], &[Field::algorithm(algorithm), mean.clone()]);
+                    table.record(
+                        &[&cell.subject, &cell.suites, metric],
+                        &[Field::algorithm(algorithm), mean.clone()],
+                    );
                     headings.push(&algorithm.algorithm().label);
                     row.push(mean);
                 }
@@ -74,17 +109,42 @@ pub fn summary(everything: &Scope, metrics: &[&str]) -> Table {
         "In percent, over all runs. A suite that covers nothing, or for APFD detects no fault, is unscored.",
     );
     for scope in everything.split(&["group", "suites"]) {
-        for (metric, algorithm) in
-            metrics.iter().flat_map(|metric| scope.algorithms().into_iter().map(move |one| (metric, one)))
+        for (metric, algorithm) in metrics
+            .iter()
+            .flat_map(|metric| scope.algorithms().into_iter().map(move |one| (metric, one)))
         {
             let scores = sorted(algorithm.runs(metric));
-            let unscored = algorithm.suites(metric).iter().filter(|score| score.is_none()).count();
-            let mut row = vec![Field::algorithm(&algorithm), Field::count(scores.len()), Field::count(unscored)];
+            let unscored = algorithm
+                .suites(metric)
+                .iter()
+                .filter(|score| score.is_none())
+                .count();
+            let mut row = vec![
+                Field::algorithm(&algorithm),
+                Field::count(scores.len()),
+                Field::count(unscored),
+            ];
             let (least, most) = (scores.first().copied(), scores.last().copied());
             row.extend(
-                [mean(scores.iter().copied()), deviation(&scores), least, median(&scores), most].map(Field::percent),
+                [
+                    mean(scores.iter().copied()),
+                    deviation(&scores),
+                    least,
+                    median(&scores),
+                    most,
+                ]
+                .map(Field::percent),
             );
-            let headings = ["Algorithm", "Runs", "Unscored", "Mean", "SD", "Least", "Median", "Most"];
+            let headings = [
+                "Algorithm",
+                "Runs",
+                "Unscored",
+                "Mean",
+                "SD",
+                "Least",
+                "Median",
+                "Most",
+            ];
             table.add(&scope, metric, &headings, &row);
         }
     }
@@ -100,15 +160,26 @@ pub fn timing(results: &Results, everything: &Scope) -> Table {
         "CPU time for the whole order, set-up included. A search evaluates whole orders, and a greedy algorithm the \
         gains of single tests, so their counts measure different work.",
     );
-    for scope in everything.split(&["group", "suites", "algorithm"]).iter().filter(|_| results.design.timing) {
+    for scope in everything
+        .split(&["group", "suites", "algorithm"])
+        .iter()
+        .filter(|_| results.design.timing)
+    {
         let mut row = vec![Field::algorithm(scope)];
         for value in rows::TIMES {
             let (runs, (factor, _)) = (scope.runs(value), words::unit(value));
             let numbers = [mean(runs.iter().copied()), deviation(&runs)];
-            row.extend(numbers.map(|number| Field::number(number, |number| significant(factor * number))));
+            row.extend(
+                numbers.map(|number| Field::number(number, |number| significant(factor * number))),
+            );
         }
         table.record(&[&scope.cell().group, &scope.cell().suites], &row);
-        table.show_in(scope, "seconds", &["Algorithm", "Mean (ms)", "SD (ms)", "Evaluations", "SD"], &row);
+        table.show_in(
+            scope,
+            "seconds",
+            &["Algorithm", "Mean (ms)", "SD (ms)", "Evaluations", "SD"],
+            &row,
+        );
     }
     table
 }

@@ -22,7 +22,11 @@ impl Field {
 
     /// A name for programs, which people know by a label.
     pub fn named(name: &str, label: &str) -> Self {
-        Self { stored: rows::text(name), shown: label.into(), is_number: false }
+        Self {
+            stored: rows::text(name),
+            shown: label.into(),
+            is_number: false,
+        }
     }
 
     pub fn algorithm(scope: &Scope) -> Self {
@@ -31,7 +35,11 @@ impl Field {
 
     pub fn number(value: impl Into<Option<f64>>, show: impl Fn(f64) -> String) -> Self {
         let value = value.into().filter(|value| value.is_finite());
-        Self { stored: rows::number(value), shown: value.map_or(words::NONE.into(), show), is_number: true }
+        Self {
+            stored: rows::number(value),
+            shown: value.map_or(words::NONE.into(), show),
+            is_number: true,
+        }
     }
 
     pub fn count(count: usize) -> Self {
@@ -71,27 +79,53 @@ pub struct Table {
 
 impl Table {
     pub fn new(name: &'static str, title: &'static str, columns: &'static str, note: &str) -> Self {
-        Self { name, title, note: note.into(), columns, records: Vec::new(), parts: IndexMap::new() }
+        Self {
+            name,
+            title,
+            note: note.into(),
+            columns,
+            records: Vec::new(),
+            parts: IndexMap::new(),
+        }
     }
 
     /// Adds a row for programs.
     pub fn record(&mut self, keys: &[&str], fields: &[Field]) {
         let stored = fields.iter().map(|field| field.stored.clone());
-        self.records.push(keys.iter().map(|key| rows::text(key)).chain(stored).collect());
+        self.records.push(
+            keys.iter()
+                .map(|key| rows::text(key))
+                .chain(stored)
+                .collect(),
+        );
     }
 
     /// Adds a row for people, to the part with this caption and these headings.
     pub fn show(&mut self, caption: String, headings: &[&str], row: Vec<Field>) {
         let headings: Vec<String> = headings.iter().map(|&heading| heading.into()).collect();
         let part = self.parts.entry((caption.clone(), headings.clone()));
-        part.or_insert(Part { caption, headings, rows: Vec::new() }).rows.push(row);
+        part.or_insert(Part {
+            caption,
+            headings,
+            rows: Vec::new(),
+        })
+        .rows
+        .push(row);
     }
 
     /// Shows a row about one group and `suites` value. The cells of a sweep share a part.
     pub fn show_in(&mut self, scope: &Scope, value: &str, headings: &[&str], row: &[Field]) {
-        let caption = format!("{}: {}", scope.title(&["group", FAMILY]), scope.label(value));
+        let caption = format!(
+            "{}: {}",
+            scope.title(&["group", FAMILY]),
+            scope.label(value)
+        );
         match swept(scope) {
-            Some(cell) => self.show(caption, &[&["Cell"], headings].concat(), [&[Field::text(&cell)], row].concat()),
+            Some(cell) => self.show(
+                caption,
+                &[&["Cell"], headings].concat(),
+                [&[Field::text(&cell)], row].concat(),
+            ),
             None => self.show(caption, headings, row.into()),
         }
     }
@@ -106,8 +140,17 @@ impl Table {
 /// The factors of a sweep's cell, for people.
 fn swept(scope: &Scope) -> Option<String> {
     let cell = scope.cell();
-    let is_swept = |factor: &&str| ["[", " "].iter().any(|before| cell.suites.contains(&format!("{before}{factor}=")));
-    let factors: Vec<&str> = cell.factors.keys().map(String::as_str).filter(is_swept).collect();
+    let is_swept = |factor: &&str| {
+        ["[", " "]
+            .iter()
+            .any(|before| cell.suites.contains(&format!("{before}{factor}=")))
+    };
+    let factors: Vec<&str> = cell
+        .factors
+        .keys()
+        .map(String::as_str)
+        .filter(is_swept)
+        .collect();
     (cell.suites != cell.family).then(|| scope.title(&factors))
 }
 

@@ -43,12 +43,24 @@ pub struct At<'a> {
 
 impl Document {
     pub fn read(path: &Path) -> std::result::Result<Self, Error> {
-        let mut document =
-            Self { path: path.to_owned(), text: read_text(path, limits::SPEC_BYTES)?, value: Value::Null };
+        let mut document = Self {
+            path: path.to_owned(),
+            text: read_text(path, limits::SPEC_BYTES)?,
+            value: Value::Null,
+        };
         document.value = toml::from_str(&document.text).map_err(|error| {
-            let mut mistake = document.error(error.span().unwrap_or(0..0), error.message().trim_end().to_owned());
-            if document.text.lines().nth(mistake.line - 1).is_some_and(|line| line.contains('\\')) {
-                mistake.help = Some("write a Windows path with `/`, or between single quotes".into());
+            let mut mistake = document.error(
+                error.span().unwrap_or(0..0),
+                error.message().trim_end().to_owned(),
+            );
+            if document
+                .text
+                .lines()
+                .nth(mistake.line - 1)
+                .is_some_and(|line| line.contains('\\'))
+            {
+                mistake.help =
+                    Some("write a Windows path with `/`, or between single quotes".into());
             }
             mistake
         })?;
@@ -57,11 +69,20 @@ impl Document {
     }
 
     pub fn root(&self) -> At<'_> {
-        At { document: self, keys: Vec::new(), value: &self.value }
+        At {
+            document: self,
+            keys: Vec::new(),
+            value: &self.value,
+        }
     }
 
     fn error(&self, span: Range<usize>, message: String) -> Box<SpecError> {
-        let line = 1 + self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
+        let line = 1 + self
+            .text
+            .bytes()
+            .take(span.start)
+            .filter(|&byte| byte == b'\n')
+            .count();
         Box::new(SpecError {
             path: self.path.clone(),
             line,
@@ -74,19 +95,26 @@ impl Document {
 
     /// The span of the deepest of `keys` that the text has.
     fn span(&self, keys: &[String]) -> Range<usize> {
-        let Ok(root) = DeTable::parse(&self.text) else { return 0..0 };
+        let Ok(root) = DeTable::parse(&self.text) else {
+            return 0..0;
+        };
         let (mut value, mut span) = (&DeValue::Table(root.into_inner()), 0..0);
         for key in keys {
             let inner = match value {
-                DeValue::Table(table) => {
-                    table.iter().find(|(name, _)| name.get_ref() == key).map(|(name, inner)| (name.span(), inner))
-                }
-                DeValue::Array(items) => {
-                    key.parse().ok().and_then(|index: usize| items.get(index)).map(|item| (item.span(), item))
-                }
+                DeValue::Table(table) => table
+                    .iter()
+                    .find(|(name, _)| name.get_ref() == key)
+                    .map(|(name, inner)| (name.span(), inner)),
+                DeValue::Array(items) => key
+                    .parse()
+                    .ok()
+                    .and_then(|index: usize| items.get(index))
+                    .map(|item| (item.span(), item)),
                 _ => None,
             };
-            let Some((inner_span, inner)) = inner else { break };
+            let Some((inner_span, inner)) = inner else {
+                break;
+            };
             (span, value) = (inner_span, inner.get_ref());
         }
         span
@@ -97,8 +125,16 @@ impl<'a> At<'a> {
     /// The value under a key or index, which is null if there is none.
     pub fn get(&self, key: impl Display) -> Self {
         let key = key.to_string();
-        let value = self.value.get(&key).or_else(|| self.value.get(key.parse::<usize>().ok()?)).unwrap_or(&Value::Null);
-        Self { document: self.document, keys: [self.keys.clone(), vec![key]].concat(), value }
+        let value = self
+            .value
+            .get(&key)
+            .or_else(|| self.value.get(key.parse::<usize>().ok()?))
+            .unwrap_or(&Value::Null);
+        Self {
+            document: self.document,
+            keys: [self.keys.clone(), vec![key]].concat(),
+            value,
+        }
     }
 
     pub fn is_given(&self) -> bool {
@@ -115,15 +151,24 @@ impl<'a> At<'a> {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&'a String, Self)> {
-        self.value.as_object().into_iter().flat_map(Map::keys).map(|key| (key, self.get(key)))
+        self.value
+            .as_object()
+            .into_iter()
+            .flat_map(Map::keys)
+            .map(|key| (key, self.get(key)))
     }
 
     pub fn error(&self, message: impl Display) -> Box<SpecError> {
-        self.document.error(self.document.span(&self.keys), message.to_string())
+        self.document
+            .error(self.document.span(&self.keys), message.to_string())
     }
 
     pub fn ensure(&self, is_sound: bool, message: impl Display) -> Result<()> {
-        if is_sound { Ok(()) } else { Err(self.error(message)) }
+        if is_sound {
+            Ok(())
+        } else {
+            Err(self.error(message))
+        }
     }
 
     /// Refuses a `name` that is not among the `known` ones of its sort.
@@ -133,11 +178,18 @@ impl<'a> At<'a> {
         name: &str,
         known: impl IntoIterator<Item = T>,
     ) -> Result<()> {
-        let known: indexmap::IndexSet<String> = known.into_iter().map(|known| known.as_ref().to_owned()).collect();
+        let known: indexmap::IndexSet<String> = known
+            .into_iter()
+            .map(|known| known.as_ref().to_owned())
+            .collect();
         if known.contains(name) {
             return Ok(());
         }
-        let listed: Vec<String> = known.iter().take(40).map(|known| format!("`{known}`")).collect();
+        let listed: Vec<String> = known
+            .iter()
+            .take(40)
+            .map(|known| format!("`{known}`"))
+            .collect();
         let expected = if listed.is_empty() {
             "and there is none".into()
         } else {
@@ -153,11 +205,14 @@ impl<'a> At<'a> {
     /// Reads `value`, which was made from the value here and has the same keys.
     pub fn parse_instead<T: DeserializeOwned>(&self, value: &Value) -> Result<T> {
         serde_path_to_error::deserialize(value).map_err(|error| {
-            let at = error.path().iter().fold(self.clone(), |at, segment| match segment {
-                Segment::Seq { index } => at.get(index),
-                Segment::Map { key } => at.get(key),
-                _ => at,
-            });
+            let at = error
+                .path()
+                .iter()
+                .fold(self.clone(), |at, segment| match segment {
+                    Segment::Seq { index } => at.get(index),
+                    Segment::Map { key } => at.get(key),
+                    _ => at,
+                });
             at.error(in_toml_terms(&error.inner().to_string()))
         })
     }
@@ -189,7 +244,9 @@ impl<'a> At<'a> {
         match self.value {
             Value::Null => Err(self.error("this is not a finite number")),
             Value::Array(_) => self.items().iter().try_for_each(Self::check_values),
-            _ => self.entries().try_for_each(|(_, inner)| inner.check_values()),
+            _ => self
+                .entries()
+                .try_for_each(|(_, inner)| inner.check_values()),
         }
     }
 }
@@ -209,12 +266,20 @@ pub fn in_toml_terms(message: &str) -> String {
         ("type: sequence", "type: list"),
         ("type: map", "type: table"),
     ];
-    terms.iter().fold(message.to_owned(), |message, (rust, toml)| message.replace(rust, toml))
+    terms
+        .iter()
+        .fold(message.to_owned(), |message, (rust, toml)| {
+            message.replace(rust, toml)
+        })
 }
 
 /// The nearest of the names that an "unknown …, expected …" message lists.
 fn suggestion(message: &str) -> Option<String> {
-    let mut names = message.strip_prefix("unknown ")?.split('`').skip(1).step_by(2);
+    let mut names = message
+        .strip_prefix("unknown ")?
+        .split('`')
+        .skip(1)
+        .step_by(2);
     let written = names.next()?.to_lowercase();
     let similarity = |name: &str| strsim::jaro_winkler(&written, &name.to_lowercase());
     let nearest = names.max_by(|one, other| similarity(one).total_cmp(&similarity(other)))?;

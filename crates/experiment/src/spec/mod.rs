@@ -54,25 +54,48 @@ pub fn load(path: &Path, registry: &Registry, allows_commands: bool) -> Result<E
     let document = Document::read(path)?;
     let root = document.root();
     let written: Written = root.parse()?;
-    let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let name = path
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
     distinct_names(&root.get("metrics"))?;
     let metrics = written.metrics.unwrap_or(vec![Metric::Apxc]);
 
-    let families: Vec<Family> =
-        root.get("suites").entries().map(|(name, at)| Family::read(name, at)).collect::<Result<_, _>>()?;
+    let families: Vec<Family> = root
+        .get("suites")
+        .entries()
+        .map(|(name, at)| Family::read(name, at))
+        .collect::<Result<_, _>>()?;
     let subject = |at| Subject::read(at, &root, &families, &metrics);
-    let subjects: Vec<Subject> = root.get("subject").items().into_iter().map(subject).collect::<Result<_, _>>()?;
+    let subjects: Vec<Subject> = root
+        .get("subject")
+        .items()
+        .into_iter()
+        .map(subject)
+        .collect::<Result<_, _>>()?;
     let mut synthetic = Vec::new();
-    for family in families.iter().filter(|family| family.written().method.is_synthetic()) {
+    for family in families
+        .iter()
+        .filter(|family| family.written().method.is_synthetic())
+    {
         synthetic.extend(family.synthetic_cells()?);
-        limits::SWEEP.check(synthetic.len()).map_err(|error| family.at.error(error))?;
+        limits::SWEEP
+            .check(synthetic.len())
+            .map_err(|error| family.at.error(error))?;
     }
     let (synthetic_cells, synthetic_sources): (Vec<_>, Vec<_>) = synthetic.into_iter().unzip();
     let mut names: IndexSet<&String> = synthetic_cells.iter().map(|cell| &cell.subject).collect();
     subjects.iter().try_for_each(|subject| {
-        subject.at.get("name").ensure(names.insert(&subject.name), "another subject or a generator has this name")
+        subject.at.get("name").ensure(
+            names.insert(&subject.name),
+            "another subject or a generator has this name",
+        )
     })?;
-    root.ensure(!names.is_empty(), "the spec has nothing to order: add a [[subject]], or [suites.*] with a generator")?;
+    root.ensure(
+        !names.is_empty(),
+        "the spec has nothing to order: add a [[subject]], or [suites.*] with a generator",
+    )?;
 
     let mut design = Design {
         title: written.title.unwrap_or_else(|| name.clone()),
@@ -88,8 +111,16 @@ pub fn load(path: &Path, registry: &Registry, allows_commands: bool) -> Result<E
                 written: subject.at.value.clone(),
             })
             .collect(),
-        suites: written.suites.into_iter().map(|(name, table)| (name, table.into())).collect(),
-        cells: subjects.iter().flat_map(Subject::cells).chain(synthetic_cells).collect(),
+        suites: written
+            .suites
+            .into_iter()
+            .map(|(name, table)| (name, table.into()))
+            .collect(),
+        cells: subjects
+            .iter()
+            .flat_map(Subject::cells)
+            .chain(synthetic_cells)
+            .collect(),
         algorithms: Vec::new(),
         landscape: None,
         examples: written.example,
@@ -98,17 +129,32 @@ pub fn load(path: &Path, registry: &Registry, allows_commands: bool) -> Result<E
         figures: written.figure,
     };
     let groups = design.cells.iter().map(|cell| cell.group.clone()).collect();
-    let mut builder = Builder { registry, groups, metrics: &metrics, allows_commands, scripts: Vec::new() };
+    let mut builder = Builder {
+        registry,
+        groups,
+        metrics: &metrics,
+        allows_commands,
+        scripts: Vec::new(),
+    };
     let algorithms = read_algorithms(&root, &mut builder, &mut design)?;
     let climber;
-    (design.landscape, climber) =
-        written.landscape.map(|_| builder.landscape(&root.get("landscape"))).transpose()?.unzip();
-    let check_size =
-        |design: &Design| limits::RUNS.check(design.rows()).map_err(|error| largest_count(&root).error(error));
+    (design.landscape, climber) = written
+        .landscape
+        .map(|_| builder.landscape(&root.get("landscape")))
+        .transpose()?
+        .unzip();
+    let check_size = |design: &Design| {
+        limits::RUNS
+            .check(design.rows())
+            .map_err(|error| largest_count(&root).error(error))
+    };
     check_size(&design)?;
     questions::check(&root, &design)?;
 
-    let pools: Vec<Result<Pool, ReadError>> = subjects.par_iter().map(|subject| Pool::load(&subject.files)).collect();
+    let pools: Vec<Result<Pool, ReadError>> = subjects
+        .par_iter()
+        .map(|subject| Pool::load(&subject.files))
+        .collect();
     let pools: Vec<Pool> = pools.into_iter().collect::<Result<_, _>>()?;
     let (mut sources, mut files) = (Vec::new(), builder.scripts);
     for (index, (subject, pool)) in subjects.iter().zip(&pools).enumerate() {
@@ -125,18 +171,39 @@ pub fn load(path: &Path, registry: &Registry, allows_commands: bool) -> Result<E
     }
     sources.extend(synthetic_sources);
     check_size(&design)?;
-    let notes = pools.iter().flat_map(|pool| pool.notes.clone()).collect::<IndexSet<_>>().into_iter().collect();
-    Ok(Experiment { name, design, notes, inputs: hashes(files, root.folder())?, pools, sources, algorithms, climber })
+    let notes = pools
+        .iter()
+        .flat_map(|pool| pool.notes.clone())
+        .collect::<IndexSet<_>>()
+        .into_iter()
+        .collect();
+    Ok(Experiment {
+        name,
+        design,
+        notes,
+        inputs: hashes(files, root.folder())?,
+        pools,
+        sources,
+        algorithms,
+        climber,
+    })
 }
 
-fn read_algorithms(root: &At, builder: &mut Builder, design: &mut Design) -> document::Result<Vec<Contestant>> {
+fn read_algorithms(
+    root: &At,
+    builder: &mut Builder,
+    design: &mut Design,
+) -> document::Result<Vec<Contestant>> {
     let mut contestants = Vec::new();
     for at in root.get("algorithm").items() {
         for (entry, contestant) in builder.entries(&at)? {
             let others = &design.algorithms;
             at.get("name").ensure(
                 others.iter().all(|other| other.name != entry.name),
-                format!("two algorithms are named `{}`: give one another `name`", entry.name),
+                format!(
+                    "two algorithms are named `{}`: give one another `name`",
+                    entry.name
+                ),
             )?;
             at.get("label").ensure(
                 others.iter().all(|other| other.label != entry.label),
@@ -145,14 +212,28 @@ fn read_algorithms(root: &At, builder: &mut Builder, design: &mut Design) -> doc
             design.algorithms.push(entry);
             contestants.push(contestant);
         }
-        limits::ALGORITHMS.check(contestants.len()).map_err(|error| at.error(error))?;
+        limits::ALGORITHMS
+            .check(contestants.len())
+            .map_err(|error| at.error(error))?;
     }
-    root.ensure(!contestants.is_empty(), "the spec has no algorithm: add [[algorithm]] with a `kind`")?;
+    root.ensure(
+        !contestants.is_empty(),
+        "the spec has no algorithm: add [[algorithm]] with a `kind`",
+    )?;
     Ok(contestants)
 }
 
-fn check_costs(subject: &Subject, pool: &Pool, design: &Design, algorithms: &[Contestant]) -> document::Result<()> {
-    let metrics = design.metrics.iter().filter(|metric| metric.needs_costs()).map(|metric| metric.name());
+fn check_costs(
+    subject: &Subject,
+    pool: &Pool,
+    design: &Design,
+    algorithms: &[Contestant],
+) -> document::Result<()> {
+    let metrics = design
+        .metrics
+        .iter()
+        .filter(|metric| metric.needs_costs())
+        .map(|metric| metric.name());
     let tuned = design
         .algorithms
         .iter()
@@ -172,26 +253,51 @@ fn check_costs(subject: &Subject, pool: &Pool, design: &Design, algorithms: &[Co
 /// The likeliest cause of too many runs.
 fn largest_count<'a>(root: &At<'a>) -> At<'a> {
     let suites = root.get("suites");
-    let counts = suites.entries().flat_map(|(_, family)| [family.get("count"), family.get("repetitions")]);
-    counts.max_by_key(|count| count.value.as_u64()).unwrap_or_else(|| root.clone())
+    let counts = suites
+        .entries()
+        .flat_map(|(_, family)| [family.get("count"), family.get("repetitions")]);
+    counts
+        .max_by_key(|count| count.value.as_u64())
+        .unwrap_or_else(|| root.clone())
 }
 
 fn hashes(files: Vec<PathBuf>, folder: &Path) -> Result<IndexMap<String, String>, ReadError> {
-    let files: Vec<PathBuf> = files.into_iter().collect::<IndexSet<_>>().into_iter().collect();
+    let files: Vec<PathBuf> = files
+        .into_iter()
+        .collect::<IndexSet<_>>()
+        .into_iter()
+        .collect();
     let hash = |file: &PathBuf| {
-        Ok((file.strip_prefix(folder).unwrap_or(file).to_string_lossy().replace('\\', "/"), sha256(file)?))
+        Ok((
+            file.strip_prefix(folder)
+                .unwrap_or(file)
+                .to_string_lossy()
+                .replace('\\', "/"),
+            sha256(file)?,
+        ))
     };
-    Ok(files.par_iter().map(hash).collect::<Result<Vec<_>, ReadError>>()?.into_iter().collect())
+    Ok(files
+        .par_iter()
+        .map(hash)
+        .collect::<Result<Vec<_>, ReadError>>()?
+        .into_iter()
+        .collect())
 }
 
 /// The names in a list that, if given, is not empty and repeats none.
 fn distinct_names<'a>(list: &At<'a>) -> document::Result<IndexMap<String, At<'a>>> {
-    list.ensure(!list.is_given() || !list.items().is_empty(), "this list is empty: name at least one")?;
+    list.ensure(
+        !list.is_given() || !list.items().is_empty(),
+        "this list is empty: name at least one",
+    )?;
     let mut names = IndexMap::new();
     for item in list.items() {
         let name: String = item.parse()?;
         item.ensure_name(&name)?;
-        item.ensure(names.insert(name.clone(), item.clone()).is_none(), format!("`{name}` is in this list twice"))?;
+        item.ensure(
+            names.insert(name.clone(), item.clone()).is_none(),
+            format!("`{name}` is in this list twice"),
+        )?;
     }
     Ok(names)
 }

@@ -43,49 +43,86 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn read(at: At<'a>, root: &At<'a>, families: &'a [Family<'a>], metrics: &[Metric]) -> Result<Self> {
+    pub fn read(
+        at: At<'a>,
+        root: &At<'a>,
+        families: &'a [Family<'a>],
+        metrics: &[Metric],
+    ) -> Result<Self> {
         let written: Written = at.parse()?;
         let group = written.group.unwrap_or_else(|| written.name.clone());
         at.get("name").ensure_name(&written.name)?;
         at.get("group").ensure_name(&group)?;
 
-        let drawn = || families.iter().filter(|family| !family.written().method.is_synthetic());
+        let drawn = || {
+            families
+                .iter()
+                .filter(|family| !family.written().method.is_synthetic())
+        };
         let chosen = super::distinct_names(&at.get("suites"))?;
-        chosen.iter().try_for_each(|(name, at)| at.ensure_known("suites", name, drawn().map(|family| family.name)))?;
+        chosen.iter().try_for_each(|(name, at)| {
+            at.ensure_known("suites", name, drawn().map(|family| family.name))
+        })?;
         let families: Vec<&Family> = drawn()
-            .filter(|family| written.suites.as_ref().is_none_or(|names| names.iter().any(|name| name == family.name)))
+            .filter(|family| {
+                written
+                    .suites
+                    .as_ref()
+                    .is_none_or(|names| names.iter().any(|name| name == family.name))
+            })
             .collect();
         at.ensure(
             !families.is_empty(),
             "this subject has no suites: add a table such as [suites.all] with method = \"whole\"",
         )?;
 
-        let mut criteria =
-            super::distinct_names(&if written.criteria.is_some() { at.get("criteria") } else { root.get("criteria") })?;
+        let mut criteria = super::distinct_names(&if written.criteria.is_some() {
+            at.get("criteria")
+        } else {
+            root.get("criteria")
+        })?;
         if criteria.is_empty() {
             criteria.insert("statement".into(), at.get("path"));
         }
         let scored = criteria.keys().cloned().collect();
         for family in &families {
-            criteria.extend(family.written().adequacy.clone().map(|adequacy| (adequacy, family.at.get("adequacy"))));
+            criteria.extend(
+                family
+                    .written()
+                    .adequacy
+                    .clone()
+                    .map(|adequacy| (adequacy, family.at.get("adequacy"))),
+            );
         }
         let path = at.get("path");
-        let paths_of =
-            |(criterion, named): (&String, &At)| Ok((criterion.clone(), coverage_paths(&path, criterion, named)?));
-        let coverage: IndexMap<String, Vec<PathBuf>> = criteria.iter().map(paths_of).collect::<Result<_>>()?;
+        let paths_of = |(criterion, named): (&String, &At)| {
+            Ok((criterion.clone(), coverage_paths(&path, criterion, named)?))
+        };
+        let coverage: IndexMap<String, Vec<PathBuf>> =
+            criteria.iter().map(paths_of).collect::<Result<_>>()?;
 
         let folder = Some(coverage[0].as_slice())
             .filter(|_| path.value.is_string())
             .map(|paths| paths[0].as_path())
             .filter(|path| path.is_dir());
-        let beside =
-            |stem: &str| folder.map_or(Ok(None), |folder| find_table(folder, stem)).map_err(|error| path.error(error));
+        let beside = |stem: &str| {
+            folder
+                .map_or(Ok(None), |folder| find_table(folder, stem))
+                .map_err(|error| path.error(error))
+        };
         let costs = match &written.costs {
             Some(written) => Some((at.get("costs").path(written)?, ExtraTests::Adopt)),
             None => beside("costs")?.map(|path| (path, ExtraTests::Ignore)),
         };
-        let mut faults = written.faults.map(|written| at.get("faults").path(&written)).transpose()?;
-        if let Some(metric) = metrics.iter().find(|metric| metric.needs_faults()).filter(|_| faults.is_none()) {
+        let mut faults = written
+            .faults
+            .map(|written| at.get("faults").path(&written))
+            .transpose()?;
+        if let Some(metric) = metrics
+            .iter()
+            .find(|metric| metric.needs_faults())
+            .filter(|_| faults.is_none())
+        {
             faults = beside("faults")?;
             at.ensure(
                 faults.is_some(),
@@ -95,12 +132,28 @@ impl<'a> Subject<'a> {
                 ),
             )?;
         }
-        let files = Files { coverage, costs, faults, format: written.format, allow_disjoint: written.allow_disjoint };
-        Ok(Self { at, name: written.name, group, note: written.note, criteria: scored, families, files })
+        let files = Files {
+            coverage,
+            costs,
+            faults,
+            format: written.format,
+            allow_disjoint: written.allow_disjoint,
+        };
+        Ok(Self {
+            at,
+            name: written.name,
+            group,
+            note: written.note,
+            criteria: scored,
+            families,
+            files,
+        })
     }
 
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
-        self.families.iter().map(|family| family.cell(&self.name, &self.group, &self.criteria))
+        self.families
+            .iter()
+            .map(|family| family.cell(&self.name, &self.group, &self.criteria))
     }
 
     /// Where one family's suites come from, and the file that lists them if one does.
@@ -112,42 +165,83 @@ impl<'a> Subject<'a> {
     ) -> std::result::Result<(Source, Option<PathBuf>), Error> {
         let written = family.written();
         if let Some(adequacy) = written.adequacy.clone() {
-            let message =
-                format!("no test of `{}` covers anything under `{adequacy}`, so no suite can be drawn", self.name);
-            family.at.get("adequacy").ensure(pool.criteria[&adequacy].suite.elements() > 0, message)?;
+            let message = format!(
+                "no test of `{}` covers anything under `{adequacy}`, so no suite can be drawn",
+                self.name
+            );
+            family
+                .at
+                .get("adequacy")
+                .ensure(pool.criteria[&adequacy].suite.elements() > 0, message)?;
             return Ok((
-                Source::Sampled { pool: index, adequacy, keeps_all: written.method == Method::Cumulative },
+                Source::Sampled {
+                    pool: index,
+                    adequacy,
+                    keeps_all: written.method == Method::Cumulative,
+                },
                 None,
             ));
         }
-        let Some(file) = &written.file else { return Ok((Source::Whole { pool: index }, None)) };
-        let path = family.at.get("file").path(&file.replace("{subject}", &self.name))?;
+        let Some(file) = &written.file else {
+            return Ok((Source::Whole { pool: index }, None));
+        };
+        let path = family
+            .at
+            .get("file")
+            .path(&file.replace("{subject}", &self.name))?;
         let listed = forerun_suites::listed(&read_text(&path, limits::FILE_BYTES)?, &pool.tests);
         let mut suites = listed.map_err(|error| forerun_formats::ReadError::of(&path, error))?;
         let count = written.count.unwrap_or(suites.len());
         family.at.get("count").ensure(
             count <= suites.len(),
-            format!("`count` is {count}, but {} lists {} suites", path.display(), suites.len()),
+            format!(
+                "`count` is {count}, but {} lists {} suites",
+                path.display(),
+                suites.len()
+            ),
         )?;
         suites.truncate(count);
-        Ok((Source::Listed { pool: index, suites }, Some(path)))
+        Ok((
+            Source::Listed {
+                pool: index,
+                suites,
+            },
+            Some(path),
+        ))
     }
 }
 
 /// `path` is a path, a list of them, or a table of those by criterion.
 fn coverage_paths(path: &At, criterion: &str, named: &At) -> Result<Vec<PathBuf>> {
-    let own = if path.value.is_object() { path.get(criterion) } else { path.clone() };
-    let paths: Vec<PathBuf> =
-        own.items().iter().map(|item| item.path(&item.parse::<String>()?)).collect::<Result<_>>()?;
-    own.ensure(!paths.is_empty(), format!("there is no path for the criterion `{criterion}`"))?;
-    let has_table =
-        |folder: &Path, stem: &str| folder.is_dir() && find_table(folder, stem).is_ok_and(|table| table.is_some());
-    let tables = ["block", "decision", "statement", "function"].into_iter().filter(|stem| has_table(&paths[0], stem));
-    if tables.clone().next().is_some() && find_table(&paths[0], criterion).is_ok_and(|table| table.is_none()) {
-        named.ensure_known("criterion", criterion, tables).map_err(|mut error| {
-            error.message += &format!(": {} has no {criterion}.csv", paths[0].display());
-            error
-        })?;
+    let own = if path.value.is_object() {
+        path.get(criterion)
+    } else {
+        path.clone()
+    };
+    let paths: Vec<PathBuf> = own
+        .items()
+        .iter()
+        .map(|item| item.path(&item.parse::<String>()?))
+        .collect::<Result<_>>()?;
+    own.ensure(
+        !paths.is_empty(),
+        format!("there is no path for the criterion `{criterion}`"),
+    )?;
+    let has_table = |folder: &Path, stem: &str| {
+        folder.is_dir() && find_table(folder, stem).is_ok_and(|table| table.is_some())
+    };
+    let tables = ["block", "decision", "statement", "function"]
+        .into_iter()
+        .filter(|stem| has_table(&paths[0], stem));
+    if tables.clone().next().is_some()
+        && find_table(&paths[0], criterion).is_ok_and(|table| table.is_none())
+    {
+        named
+            .ensure_known("criterion", criterion, tables)
+            .map_err(|mut error| {
+                error.message += &format!(": {} has no {criterion}.csv", paths[0].display());
+                error
+            })?;
     }
     Ok(paths)
 }

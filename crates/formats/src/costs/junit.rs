@@ -27,7 +27,12 @@ pub fn read(text: Text, known: &[String]) -> Result<Entries> {
     let path = text.path.clone();
     let cases = cases(&text.into_bytes()?, &path)?;
     let pytest = PytestIds::new(known, &path);
-    let joined = |glue: &str| cases.iter().map(|case| Some(format!("{}{glue}{}", case.class, case.name))).collect();
+    let joined = |glue: &str| {
+        cases
+            .iter()
+            .map(|case| Some(format!("{}{glue}{}", case.class, case.name)))
+            .collect()
+    };
     let namings: [Vec<Option<String>>; 6] = [
         cases.iter().map(|case| Some(case.name.clone())).collect(),
         joined("."),
@@ -40,12 +45,22 @@ pub fn read(text: Text, known: &[String]) -> Result<Entries> {
     let known: HashSet<&String> = known.iter().collect();
     let names = namings
         .into_iter()
-        .max_by_key(|names| names.iter().flatten().filter(|name| known.contains(name)).count())
+        .max_by_key(|names| {
+            names
+                .iter()
+                .flatten()
+                .filter(|name| known.contains(name))
+                .count()
+        })
         .unwrap_or_default();
 
     let mut entries = Entries::new();
     let mut positions = HashMap::new();
-    for (case, name) in cases.iter().zip(names).filter_map(|(case, name)| Some((case, name?))) {
+    for (case, name) in cases
+        .iter()
+        .zip(names)
+        .filter_map(|(case, name)| Some((case, name?)))
+    {
         check_test_name(name.as_bytes()).map_err(|message| ReadError::of(&path, message))?;
         let position = *positions.entry(name.clone()).or_insert(entries.len());
         if position == entries.len() {
@@ -57,9 +72,17 @@ pub fn read(text: Text, known: &[String]) -> Result<Entries> {
             .flatten()
             .reduce(|sum, seconds| (sum + seconds).min(f64::MAX));
     }
-    let decimals = cases.iter().map(|case| case.decimals).max().unwrap_or(0).min(9);
+    let decimals = cases
+        .iter()
+        .map(|case| case.decimals)
+        .max()
+        .unwrap_or(0)
+        .min(9);
     let floor = 0.5 / 10f64.powi(decimals as i32);
-    entries.iter_mut().filter(|entry| entry.1 == Some(0.0)).for_each(|entry| entry.1 = Some(floor));
+    entries
+        .iter_mut()
+        .filter(|entry| entry.1 == Some(0.0))
+        .for_each(|entry| entry.1 = Some(floor));
     Ok(entries)
 }
 
@@ -70,10 +93,17 @@ fn cases(xml: &[u8], path: &Path) -> Result<Vec<Case>> {
         let event = reader.read_event();
         let refuse = |message: String| {
             let before = &xml[..xml.len().min(reader.buffer_position() as usize)];
-            ReadError::at(path, 1 + memchr::memchr_iter(b'\n', before.trim_ascii_end()).count() as u64, message)
+            ReadError::at(
+                path,
+                1 + memchr::memchr_iter(b'\n', before.trim_ascii_end()).count() as u64,
+                message,
+            )
         };
-        let event =
-            event.map_err(|error| refuse(format!("the XML is truncated or damaged ({error}): run the tests again")))?;
+        let event = event.map_err(|error| {
+            refuse(format!(
+                "the XML is truncated or damaged ({error}): run the tests again"
+            ))
+        })?;
         match &event {
             Event::Start(tag) | Event::Empty(tag) => {
                 match tag.local_name().as_ref() {
@@ -90,7 +120,9 @@ fn cases(xml: &[u8], path: &Path) -> Result<Vec<Case>> {
                 depth += usize::from(matches!(event, Event::Start(_)));
             }
             Event::End(_) => depth = depth.saturating_sub(1),
-            Event::Eof if depth > 0 => return Err(refuse("the XML is truncated: run the tests again".into())),
+            Event::Eof if depth > 0 => {
+                return Err(refuse("the XML is truncated: run the tests again".into()));
+            }
             Event::Eof => return Ok(cases),
             _ => {}
         }
@@ -100,10 +132,13 @@ fn cases(xml: &[u8], path: &Path) -> Result<Vec<Case>> {
 fn case(tag: &BytesStart) -> Result<Case, String> {
     let mut case = Case::default();
     for attribute in tag.attributes() {
-        let attribute = attribute.map_err(|error| format!("the XML is damaged ({error}): run the tests again"))?;
+        let attribute = attribute
+            .map_err(|error| format!("the XML is damaged ({error}): run the tests again"))?;
         let value = attribute
             .unescape_value()
-            .map_err(|error| format!("an attribute cannot be read ({error}): save the file as UTF-8"))?
+            .map_err(|error| {
+                format!("an attribute cannot be read ({error}): save the file as UTF-8")
+            })?
             .into_owned();
         match attribute.key.as_ref() {
             b"classname" => case.class = value,
@@ -111,11 +146,21 @@ fn case(tag: &BytesStart) -> Result<Case, String> {
             b"file" => case.file = value,
             b"time" if !value.trim().is_empty() => {
                 let time = value.trim();
-                let seconds =
-                    DecimalMark::Point.read(time).or(DecimalMark::Comma.read(time)).filter(|seconds| *seconds >= 0.0);
-                case.seconds =
-                    Some(seconds.ok_or(format!("the time {} is negative or not a number", quoted(time)))?.abs());
-                case.decimals = time.rsplit_once(['.', ',']).map_or(0, |(_, fraction)| fraction.len());
+                let seconds = DecimalMark::Point
+                    .read(time)
+                    .or(DecimalMark::Comma.read(time))
+                    .filter(|seconds| *seconds >= 0.0);
+                case.seconds = Some(
+                    seconds
+                        .ok_or(format!(
+                            "the time {} is negative or not a number",
+                            quoted(time)
+                        ))?
+                        .abs(),
+                );
+                case.decimals = time
+                    .rsplit_once(['.', ','])
+                    .map_or(0, |(_, fraction)| fraction.len());
             }
             _ => {}
         }

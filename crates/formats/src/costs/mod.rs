@@ -31,12 +31,20 @@ impl Coverage {
     pub fn read_costs(&mut self, path: &Path, extra_tests: ExtraTests) -> Result<()> {
         let text = Text::open(path)?;
         self.files.push(path.to_owned());
-        let first = text.head_lines().next().ok_or_else(|| ReadError::of(path, "is empty: export the costs again"))?;
-        let is_junit = [&b"<?xml"[..], b"<test", b"<!"].iter().any(|start| first.starts_with(start));
+        let first = text
+            .head_lines()
+            .next()
+            .ok_or_else(|| ReadError::of(path, "is empty: export the costs again"))?;
+        let is_junit = [&b"<?xml"[..], b"<test", b"<!"]
+            .iter()
+            .any(|start| first.starts_with(start));
         let mut entries = if is_junit {
             junit::read(text, &self.tests)?
         } else if first.starts_with(gzoltar::TESTS_HEADER) {
-            gzoltar::read_tests(text)?.into_iter().map(|(name, seconds)| (name, Some(seconds))).collect()
+            gzoltar::read_tests(text)?
+                .into_iter()
+                .map(|(name, seconds)| (name, Some(seconds)))
+                .collect()
         } else {
             table::read(text)?
         };
@@ -47,8 +55,12 @@ impl Coverage {
         self.respell(entries.iter_mut().map(|entry| &mut entry.0), path);
 
         let known: HashSet<&String> = self.tests.iter().collect();
-        let extra: Vec<String> =
-            entries.iter().map(|entry| &entry.0).filter(|name| !known.contains(name)).cloned().collect();
+        let extra: Vec<String> = entries
+            .iter()
+            .map(|entry| &entry.0)
+            .filter(|name| !known.contains(name))
+            .cloned()
+            .collect();
         let Some((example, _)) = entries.first() else {
             return Err(ReadError::of(path, "has no tests: export the costs again"));
         };
@@ -56,7 +68,11 @@ impl Coverage {
             return Err(no_match(path, example, &self.tests[0]));
         }
         if !extra.is_empty() {
-            let fate = if extra_tests == ExtraTests::Adopt { "kept as covering nothing" } else { "left out" };
+            let fate = if extra_tests == ExtraTests::Adopt {
+                "kept as covering nothing"
+            } else {
+                "left out"
+            };
             self.notes.push(format!(
                 "{}: names {} without coverage, {fate}: {}",
                 path.display(),
@@ -65,13 +81,16 @@ impl Coverage {
             ));
         }
         if extra_tests == ExtraTests::Adopt {
-            limits::TESTS.check(self.tests.len() + extra.len()).map_err(|error| ReadError::of(path, error))?;
+            limits::TESTS
+                .check(self.tests.len() + extra.len())
+                .map_err(|error| ReadError::of(path, error))?;
             extra.iter().for_each(|_| self.matrix.push([]));
             self.tests.extend(extra);
         }
         // The report has the tests as they ran, where a combined database has them by name.
         if is_junit && self.format == Format::CoveragePy {
-            let ranks: HashMap<&String, usize> = entries.iter().map(|entry| &entry.0).zip(0..).collect();
+            let ranks: HashMap<&String, usize> =
+                entries.iter().map(|entry| &entry.0).zip(0..).collect();
             let mut tests = self.tests.clone();
             tests.sort_by_key(|test| ranks.get(test).copied().unwrap_or(usize::MAX));
             (self.matrix, self.tests) = (self.rows_of(&tests), tests);
@@ -83,26 +102,38 @@ impl Coverage {
     /// Names the entries by position, unless their names are positions already.
     fn number(&self, entries: &mut Entries, path: &Path) -> Result<()> {
         let count = self.tests.len();
-        if entries
-            .iter()
-            .all(|(name, _)| whole(name.as_bytes()).is_some_and(|number| (1..=count as u64).contains(&number)))
-        {
+        if entries.iter().all(|(name, _)| {
+            whole(name.as_bytes()).is_some_and(|number| (1..=count as u64).contains(&number))
+        }) {
             return Ok(());
         }
         if entries.len() != count {
             let cure = "give one cost for each test, in order, or name the tests by their numbers";
             return Err(ReadError::of(
                 path,
-                format!("has {} costs for {count} tests, which go by position: {cure}", entries.len()),
+                format!(
+                    "has {} costs for {count} tests, which go by position: {cure}",
+                    entries.len()
+                ),
             ));
         }
-        entries.iter_mut().zip(&self.tests).for_each(|(entry, test)| entry.0.clone_from(test));
+        entries
+            .iter_mut()
+            .zip(&self.tests)
+            .for_each(|(entry, test)| entry.0.clone_from(test));
         Ok(())
     }
 
     fn fill_in(&mut self, entries: &Entries, path: &Path) -> Result<Vec<f64>> {
-        let given: HashMap<&String, f64> = entries.iter().filter_map(|(name, cost)| Some((name, (*cost)?))).collect();
-        let mut sorted: Vec<f64> = self.tests.iter().filter_map(|test| given.get(test).copied()).collect();
+        let given: HashMap<&String, f64> = entries
+            .iter()
+            .filter_map(|(name, cost)| Some((name, (*cost)?)))
+            .collect();
+        let mut sorted: Vec<f64> = self
+            .tests
+            .iter()
+            .filter_map(|test| given.get(test).copied())
+            .collect();
         sorted.sort_by(f64::total_cmp);
         if sorted.last().is_none_or(|&dearest| dearest == 0.0) {
             return Err(ReadError::of(
@@ -111,7 +142,11 @@ impl Coverage {
             ));
         }
         let median = sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2]);
-        let lacking: Vec<&String> = self.tests.iter().filter(|test| !given.contains_key(test)).collect();
+        let lacking: Vec<&String> = self
+            .tests
+            .iter()
+            .filter(|test| !given.contains_key(test))
+            .collect();
         if !lacking.is_empty() {
             self.notes.push(format!(
                 "{}: has no cost for {}, so the median, {median}, stands in: {}",
@@ -120,6 +155,10 @@ impl Coverage {
                 some_of(&lacking)
             ));
         }
-        Ok(self.tests.iter().map(|test| given.get(test).copied().unwrap_or(median)).collect())
+        Ok(self
+            .tests
+            .iter()
+            .map(|test| given.get(test).copied().unwrap_or(median))
+            .collect())
     }
 }

@@ -91,7 +91,9 @@ impl<'a> Collector<'a> {
 
     /// The test that a file or folder stands for.
     pub fn test_named_after(&mut self, path: &Path, name: &str) -> Result<usize> {
-        let test = self.test(name.as_bytes()).map_err(|message| ReadError::of(path, message))?;
+        let test = self
+            .test(name.as_bytes())
+            .map_err(|message| ReadError::of(path, message))?;
         match self.namesakes.insert(test, path.to_owned()) {
             Some(other) if other != path => Err(ReadError::of(
                 path,
@@ -124,18 +126,30 @@ impl<'a> Collector<'a> {
     }
 
     /// As [`Self::record`], for many elements and the test that covers each, if one does.
-    pub fn record_all(&mut self, elements: &NameList, tests: &[Option<usize>]) -> Result<(), String> {
+    pub fn record_all(
+        &mut self,
+        elements: &NameList,
+        tests: &[Option<usize>],
+    ) -> Result<(), String> {
         let elements = self.elements.numbers(elements);
         within(limits::ELEMENTS, self.elements.len())?;
         elements
             .into_iter()
             .zip(tests)
-            .try_for_each(|(element, test)| test.map_or(Ok(()), |test| self.cover(test, &[element])))
+            .try_for_each(|(element, test)| {
+                test.map_or(Ok(()), |test| self.cover(test, &[element]))
+            })
     }
 
     pub fn finish(self, path: &Path) -> Result<Coverage> {
-        if let Some(empty) = self.empty_file.filter(|_| !self.formats.contains(&Format::Lcov)) {
-            return Err(ReadError::of(&empty, "is empty: collect or export it again"));
+        if let Some(empty) = self
+            .empty_file
+            .filter(|_| !self.formats.contains(&Format::Lcov))
+        {
+            return Err(ReadError::of(
+                &empty,
+                "is empty: collect or export it again",
+            ));
         }
         let Some(&format) = self.formats.first() else {
             return Err(ReadError::of(
@@ -144,14 +158,23 @@ impl<'a> Collector<'a> {
             ));
         };
         if self.rows.is_empty() {
-            return Err(ReadError::of(path, "has no tests: it may be truncated, so collect or export it again"));
+            return Err(ReadError::of(
+                path,
+                "has no tests: it may be truncated, so collect or export it again",
+            ));
         }
         if self.rows.len() == 1 && self.namesakes.len() == 1 {
             let cure = "collect each test's coverage apart, as a `TN:` section, a file or a folder, and name them all";
-            return Err(ReadError::of(path, format!("has no per-test data, only one total: {cure}")));
+            return Err(ReadError::of(
+                path,
+                format!("has no per-test data, only one total: {cure}"),
+            ));
         }
         if self.formats.len() > 1
-            && self.formats.iter().any(|&format| format.is_positional() || format == Format::Gzoltar)
+            && self
+                .formats
+                .iter()
+                .any(|&format| format.is_positional() || format == Format::Gzoltar)
         {
             return Err(ReadError::of(
                 path,
@@ -185,11 +208,15 @@ impl<'a> Collector<'a> {
 /// A name must come back as it is, on a line of its own.
 pub fn check_test_name(name: &[u8]) -> Result<&str, String> {
     match std::str::from_utf8(name) {
-        Err(_) => Err(format!("the name {} is not UTF-8 text: save the file as UTF-8", quoted(name))),
+        Err(_) => Err(format!(
+            "the name {} is not UTF-8 text: save the file as UTF-8",
+            quoted(name)
+        )),
         Ok(name) if name.trim().is_empty() => Err("a test has no name: give it one".into()),
-        Ok(name) if name.contains(['\n', '\r', '\0']) => {
-            Err(format!("the name {} runs over its line: close the quote, or rename the test", quoted(name)))
-        }
+        Ok(name) if name.contains(['\n', '\r', '\0']) => Err(format!(
+            "the name {} runs over its line: close the quote, or rename the test",
+            quoted(name)
+        )),
         Ok(name) => Ok(name),
     }
 }

@@ -36,7 +36,9 @@ pub fn read_file(path: &Path, test: Option<usize>, collector: &mut Collector) ->
         Some(Format::Gzoltar) => gzoltar::read(text, collector).map(|()| Format::Gzoltar),
         Some(Format::Lists) => lists::read(text, collector).map(|()| Format::Lists),
         Some(Format::Raise) => raise::read(text, collector).map(|()| Format::Raise),
-        Some(Format::Matrix | Format::Transposed | Format::Pairs) | None => read_table(text, format, collector),
+        Some(Format::Matrix | Format::Transposed | Format::Pairs) | None => {
+            read_table(text, format, collector)
+        }
     }?;
     collector.formats.push(format);
     Ok(())
@@ -58,7 +60,10 @@ fn read_table(text: Text, format: Option<Format>, collector: &mut Collector) -> 
 /// `None` for what can only be a table with names.
 fn by_signature(text: &Text) -> Result<Option<Format>> {
     let refuse = |message: &str| Err(ReadError::of(&text.path, message));
-    let first = text.head_lines().find(|line| !line.starts_with(b"#")).unwrap_or_default();
+    let first = text
+        .head_lines()
+        .find(|line| !line.starts_with(b"#"))
+        .unwrap_or_default();
     if first.starts_with(b"SQLite format 3") {
         return Ok(Some(Format::CoveragePy));
     }
@@ -68,8 +73,13 @@ fn by_signature(text: &Text) -> Result<Option<Format>> {
     if text.head().contains(&0) {
         return refuse(&format!("is not text: {KNOWN}"));
     }
-    if first.starts_with(b"<?xml") || first.starts_with(b"<testsuite") || first.starts_with(b"<coverage") {
-        return refuse(&format!("is XML, which has no per-test coverage (JUnit XML goes in --costs): {KNOWN}"));
+    if first.starts_with(b"<?xml")
+        || first.starts_with(b"<testsuite")
+        || first.starts_with(b"<coverage")
+    {
+        return refuse(&format!(
+            "is XML, which has no per-test coverage (JUnit XML goes in --costs): {KNOWN}"
+        ));
     }
     if first.starts_with(b"TN:") || first.starts_with(b"SF:") {
         return Ok(Some(Format::Lcov));
@@ -89,13 +99,22 @@ fn of_bare_numbers(text: &Text) -> Result<Option<Format>> {
                         `pairs` for a test and an element a row, or `raise` if the last row and column are sums";
         Err(ReadError::of(
             &text.path,
-            format!("is a table of bare numbers, which has several readings: choose with --format {readings}"),
+            format!(
+                "is a table of bare numbers, which has several readings: choose with --format {readings}"
+            ),
         ))
     };
-    let lines: Vec<Vec<&[u8]>> = text.head_lines().map(|line| words(line).collect()).collect();
+    let lines: Vec<Vec<&[u8]>> = text
+        .head_lines()
+        .map(|line| words(line).collect())
+        .collect();
     let has_blank_corner = text.head().starts_with(b"\t");
     if has_blank_corner || !lines.iter().take(2).flatten().all(|word| is_digits(word)) {
-        return if matrix::is_bare(text) { ambiguous() } else { Ok(None) };
+        return if matrix::is_bare(text) {
+            ambiguous()
+        } else {
+            Ok(None)
+        };
     }
     let is_bit = |word: &&[u8]| matches!(*word, b"0" | b"1");
     let width = lines[0].len();
@@ -106,7 +125,11 @@ fn of_bare_numbers(text: &Text) -> Result<Option<Format>> {
     if lines.iter().flatten().all(is_bit) && (is_even || lines.iter().any(repeats)) {
         return ambiguous();
     }
-    if lines.iter().any(repeats) && body.iter().all(|line| line[..line.len() - 1].iter().all(is_bit)) {
+    if lines.iter().any(repeats)
+        && body
+            .iter()
+            .all(|line| line[..line.len() - 1].iter().all(is_bit))
+    {
         return Ok(Some(Format::Raise));
     }
     let is_table = lines.len() > 1 && lines.iter().all(|line| line.len() == width);

@@ -12,10 +12,21 @@ const LCOV_ENDINGS: [&str; 4] = [".info", ".info.gz", ".lcov", ".lcov.gz"];
 
 /// The table in `folder` that is called `stem`, in any letter case.
 pub fn find_table(folder: &Path, stem: &str) -> Result<Option<PathBuf>> {
-    let is_wanted =
-        |path: &PathBuf| TABLE_ENDINGS.iter().any(|ending| name(path).to_lowercase() == stem.to_lowercase() + ending);
-    match entries(folder)?.into_iter().filter(is_wanted).collect::<Vec<_>>().as_slice() {
-        [one, other, ..] => Err(ReadError::of(folder, format!("has both {} and {}: keep one", name(one), name(other)))),
+    let is_wanted = |path: &PathBuf| {
+        TABLE_ENDINGS
+            .iter()
+            .any(|ending| name(path).to_lowercase() == stem.to_lowercase() + ending)
+    };
+    match entries(folder)?
+        .into_iter()
+        .filter(is_wanted)
+        .collect::<Vec<_>>()
+        .as_slice()
+    {
+        [one, other, ..] => Err(ReadError::of(
+            folder,
+            format!("has both {} and {}: keep one", name(one), name(other)),
+        )),
         found => Ok(found.first().cloned()),
     }
 }
@@ -34,11 +45,16 @@ pub fn read(folder: &Path, is_one_of_many: bool, collector: &mut Collector) -> R
         return read_file(&matrix, None, collector);
     }
     let entries = entries(folder)?;
-    if entries.iter().any(|entry| ends_in(entry, &GCOV_ENDINGS)) || (entries.is_empty() && is_one_of_many) {
+    if entries.iter().any(|entry| ends_in(entry, &GCOV_ENDINGS))
+        || (entries.is_empty() && is_one_of_many)
+    {
         return read_test(folder, collector);
     }
-    let tables: Vec<String> =
-        entries.iter().filter(|entry| ends_in(entry, &TABLE_ENDINGS)).map(|entry| name(entry)).collect();
+    let tables: Vec<String> = entries
+        .iter()
+        .filter(|entry| ends_in(entry, &TABLE_ENDINGS))
+        .map(|entry| name(entry))
+        .collect();
     let files_before = collector.files.len();
     for entry in &entries {
         if entry.is_dir() {
@@ -50,7 +66,10 @@ pub fn read(folder: &Path, is_one_of_many: bool, collector: &mut Collector) -> R
     if collector.files.len() == files_before && !tables.is_empty() {
         return Err(ReadError::of(
             folder,
-            format!("has no {criterion}.csv, only {}: choose one of those as the criterion", tables.join(", ")),
+            format!(
+                "has no {criterion}.csv, only {}: choose one of those as the criterion",
+                tables.join(", ")
+            ),
         ));
     }
     Ok(())
@@ -77,7 +96,8 @@ fn read_test(folder: &Path, collector: &mut Collector) -> Result<()> {
 
 /// What is not hidden, by name.
 fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listed = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let listed = std::fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut entries: Vec<PathBuf> =
         listed.map_err(|error| ReadError::of(folder, format!("cannot be listed: {error}")))?;
     entries.retain(|entry| !name(entry).starts_with('.'));
@@ -86,7 +106,10 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 fn ends_in(path: &Path, endings: &[&str]) -> bool {

@@ -55,7 +55,10 @@ struct Function<'a> {
 pub fn read(text: Text, folder_test: Option<usize>, collector: &mut Collector) -> Result<()> {
     let path = text.path.clone();
     let criterion = collector.criterion(&path)?;
-    let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let parent = path
+        .parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."));
     let test = folder_test.map_or_else(|| folder::test_of(parent, collector), Ok)?;
     let bytes = text.into_bytes()?;
     // `gcov --stdout` writes one report after another.
@@ -70,22 +73,29 @@ pub fn read(text: Text, folder_test: Option<usize>, collector: &mut Collector) -
         for source in &report.files {
             let file = Path::new(&report.current_working_directory).join(&source.file);
             let mut record = |place: String, count: &RawValue| {
-                let is_covered =
-                    is_above_zero(count.get().as_bytes()).ok_or(format!("{count} is not a count: run gcov again"))?;
-                collector.record(test, format!("{}:{place}", file.display()).as_bytes(), is_covered)
+                let is_covered = is_above_zero(count.get().as_bytes())
+                    .ok_or(format!("{count} is not a count: run gcov again"))?;
+                collector.record(
+                    test,
+                    format!("{}:{place}", file.display()).as_bytes(),
+                    is_covered,
+                )
             };
             let recorded = match criterion {
-                Criterion::Statement => {
-                    source.lines.iter().try_for_each(|line| record(line.line_number.to_string(), line.count))
-                }
-                Criterion::Function => source
-                    .functions
+                Criterion::Statement => source
+                    .lines
                     .iter()
-                    .try_for_each(|function| record(function.name.clone(), function.execution_count)),
+                    .try_for_each(|line| record(line.line_number.to_string(), line.count)),
+                Criterion::Function => source.functions.iter().try_for_each(|function| {
+                    record(function.name.clone(), function.execution_count)
+                }),
                 Criterion::Decision => source.lines.iter().try_for_each(|line| {
                     let mut branches = line.branches.iter().enumerate();
                     branches.try_for_each(|(at, branch)| {
-                        record(format!("{},{},{at}", line.line_number, line.function_name), branch.count)
+                        record(
+                            format!("{},{},{at}", line.line_number, line.function_name),
+                            branch.count,
+                        )
                     })
                 }),
             };

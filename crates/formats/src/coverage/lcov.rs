@@ -10,9 +10,19 @@ use crate::text::Text;
 
 /// The file's name without `.gz` and its extension.
 pub fn stem(path: &Path) -> String {
-    let is_gzip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
-    let plain = if is_gzip { path.with_extension("") } else { path.to_owned() };
-    plain.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    let is_gzip = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    let plain = if is_gzip {
+        path.with_extension("")
+    } else {
+        path.to_owned()
+    };
+    plain
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// `folder_test` is the test whose folder the file is in.
@@ -30,7 +40,11 @@ pub fn read(text: Text, folder_test: Option<usize>, collector: &mut Collector) -
             (b"TN" | b"SF", _) if source.is_some() => return Err(TRUNCATED.into()),
             (b"TN", _) if folder_test.is_none() => {
                 let name = value.strip_suffix(b",diff").unwrap_or(value).trim_ascii();
-                test = if name.is_empty() { None } else { Some(collector.test(name)?) };
+                test = if name.is_empty() {
+                    None
+                } else {
+                    Some(collector.test(name)?)
+                };
                 has_names |= test.is_some();
                 return Ok(());
             }
@@ -45,15 +59,25 @@ pub fn read(text: Text, folder_test: Option<usize>, collector: &mut Collector) -
             }
             (b"DA", Criterion::Statement) => {
                 let (number, rest) = split_once(value, b',').ok_or_else(|| malformed(line))?;
-                (number, split_once(rest, b',').map_or(rest, |(count, _checksum)| count))
+                (
+                    number,
+                    split_once(rest, b',').map_or(rest, |(count, _checksum)| count),
+                )
             }
             (b"BRDA", Criterion::Decision) => {
                 let comma = memchr::memrchr(b',', value).ok_or_else(|| malformed(line))?;
-                (&value[..comma], if &value[comma + 1..] == b"-" { b"0" } else { &value[comma + 1..] })
+                (
+                    &value[..comma],
+                    if &value[comma + 1..] == b"-" {
+                        b"0"
+                    } else {
+                        &value[comma + 1..]
+                    },
+                )
             }
-            (b"FNDA", Criterion::Function) => {
-                split_once(value, b',').map(|(count, name)| (name, count)).ok_or_else(|| malformed(line))?
-            }
+            (b"FNDA", Criterion::Function) => split_once(value, b',')
+                .map(|(count, name)| (name, count))
+                .ok_or_else(|| malformed(line))?,
             (b"FNL", Criterion::Function) => {
                 let (index, lines) = split_once(value, b',').ok_or_else(|| malformed(line))?;
                 function_lines.insert(index.to_vec(), lines.to_vec());
@@ -73,9 +97,12 @@ pub fn read(text: Text, folder_test: Option<usize>, collector: &mut Collector) -
             }
             _ => return Err(malformed(line)),
         };
-        let file = source.as_deref().ok_or("this record belongs to no `SF:` line: collect the coverage again")?;
-        let is_covered =
-            is_above_zero(count).filter(|_| !count.is_empty()).or(count.eq_ignore_ascii_case(b"nan").then_some(false));
+        let file = source
+            .as_deref()
+            .ok_or("this record belongs to no `SF:` line: collect the coverage again")?;
+        let is_covered = is_above_zero(count)
+            .filter(|_| !count.is_empty())
+            .or(count.eq_ignore_ascii_case(b"nan").then_some(false));
         let covered = [collector.element(&[file, b":", element].concat())?];
         let covered = &covered[..usize::from(is_covered.ok_or_else(|| malformed(line))?)];
         match test {
@@ -89,17 +116,26 @@ pub fn read(text: Text, folder_test: Option<usize>, collector: &mut Collector) -
     }
     if !has_names && folder_test.is_none() {
         let test = collector.test_named_after(&path, &stem(&path))?;
-        collector.cover(test, &unnamed).map_err(|message| ReadError::of(&path, message))?;
+        collector
+            .cover(test, &unnamed)
+            .map_err(|message| ReadError::of(&path, message))?;
     } else if !unnamed.is_empty() {
-        collector.notes.push(format!("{}: the sections without a test name are left out", path.display()));
+        collector.notes.push(format!(
+            "{}: the sections without a test name are left out",
+            path.display()
+        ));
     }
     Ok(())
 }
 
-const TRUNCATED: &str = "a record has no `end_of_record`, so the file is truncated: collect the coverage again";
+const TRUNCATED: &str =
+    "a record has no `end_of_record`, so the file is truncated: collect the coverage again";
 
 fn malformed(line: &[u8]) -> String {
-    format!("{} is not an lcov record: the file may be truncated, so collect the coverage again", quoted(line))
+    format!(
+        "{} is not an lcov record: the file may be truncated, so collect the coverage again",
+        quoted(line)
+    )
 }
 
 fn split_once(bytes: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {

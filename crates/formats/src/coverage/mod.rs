@@ -62,7 +62,11 @@ pub struct Options<'a> {
 
 impl Default for Options<'_> {
     fn default() -> Self {
-        Self { criterion: "statement", format: None, allow_disjoint: false }
+        Self {
+            criterion: "statement",
+            format: None,
+            allow_disjoint: false,
+        }
     }
 }
 
@@ -99,13 +103,16 @@ impl Coverage {
     pub fn read_faults(&mut self, path: &Path) -> Result<Matrix> {
         let mut faults = Self::read(&[path.to_owned()], Options::default())?;
         if faults.format.is_positional()
-            || (self.format.is_positional() && faults.positions_of(&self.tests).all(|row| row.is_none()))
+            || (self.format.is_positional()
+                && faults.positions_of(&self.tests).all(|row| row.is_none()))
         {
             if faults.tests.len() != self.tests.len() {
                 let (found, expected) = (faults.tests.len(), self.tests.len());
                 return Err(ReadError::of(
                     path,
-                    format!("has {found} tests and the coverage has {expected}, so they cannot be joined by position"),
+                    format!(
+                        "has {found} tests and the coverage has {expected}, so they cannot be joined by position"
+                    ),
                 ));
             }
             faults.tests.clone_from(&self.tests);
@@ -142,16 +149,28 @@ impl Coverage {
         Ok(faults.rows_of(&self.tests))
     }
 
-    pub(crate) fn respell<'a>(&mut self, names: impl IntoIterator<Item = &'a mut String>, path: &Path) {
+    pub(crate) fn respell<'a>(
+        &mut self,
+        names: impl IntoIterator<Item = &'a mut String>,
+        path: &Path,
+    ) {
         if let count @ 1.. = spelling::respell(names, &self.tests) {
             let tests = counted_tests(count);
-            self.notes.push(format!("{}: names {tests} in another letter case or form of accent", path.display()));
+            self.notes.push(format!(
+                "{}: names {tests} in another letter case or form of accent",
+                path.display()
+            ));
         }
     }
 
     /// The rows of `tests`, in that order. An unknown test covers nothing.
     pub fn rows_of(&self, tests: &[String]) -> Matrix {
-        let row = |position: Option<usize>| position.map_or(&[][..], |row| self.matrix.row(row)).iter().copied();
+        let row = |position: Option<usize>| {
+            position
+                .map_or(&[][..], |row| self.matrix.row(row))
+                .iter()
+                .copied()
+        };
         Matrix::from_rows(self.matrix.width(), self.positions_of(tests).map(row))
     }
 
@@ -177,6 +196,8 @@ pub(crate) fn no_match(path: &Path, its_name: &str, known_name: &str) -> ReadErr
     let cure = "use a file from the same suite, with the same test names";
     ReadError::of(
         path,
-        format!("matches no test: it has names like {its_name}, and the coverage has names like {known_name}; {cure}"),
+        format!(
+            "matches no test: it has names like {its_name}, and the coverage has names like {known_name}; {cure}"
+        ),
     )
 }

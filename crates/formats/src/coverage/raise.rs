@@ -5,7 +5,8 @@ use crate::error::{ReadError, Result, quoted};
 use crate::numbers::whole;
 use crate::text::{Text, words};
 
-const CURE: &str = "the file may be truncated; if it has no sums, choose --format `matrix` or `transposed`";
+const CURE: &str =
+    "the file may be truncated; if it has no sums, choose --format `matrix` or `transposed`";
 
 pub fn read(text: Text, collector: &mut Collector) -> Result<()> {
     let path = text.path.clone();
@@ -42,7 +43,15 @@ pub fn read(text: Text, collector: &mut Collector) -> Result<()> {
         Ok(())
     })?;
     match last {
-        Some((sums, _)) if sums.starts_with(&column_sums) && sums.len() <= column_sums.len() + 1 => Ok(()),
-        _ => Err(ReadError::at(&path, line_number, format!("the last row is not the sums of the columns: {CURE}"))),
+        Some((sums, _))
+            if sums.starts_with(&column_sums) && sums.len() <= column_sums.len() + 1 =>
+        {
+            Ok(())
+        }
+        _ => Err(ReadError::at(
+            &path,
+            line_number,
+            format!("the last row is not the sums of the columns: {CURE}"),
+        )),
     }
 }

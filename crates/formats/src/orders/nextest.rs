@@ -12,10 +12,14 @@ const NAMES_A_FILTER: usize = 50;
 /// The filters leave that id out, because one that no longer exists would stop the run.
 pub fn nextest_config(order: &[&str]) -> String {
     let mut seen = HashSet::new();
-    let names = order.iter().map(|name| name.split_once(' ').map_or(*name, |(_, test)| test));
+    let names = order
+        .iter()
+        .map(|name| name.split_once(' ').map_or(*name, |(_, test)| test));
     let names: Vec<&str> = names.filter(|name| seen.insert(*name)).collect();
     let (exact, rest) = names.split_at(names.len().min(EXACT_RANKS));
-    let ranks = exact.chunks(1).chain(rest.chunks(rest.len().div_ceil(BUCKETS).max(1)));
+    let ranks = exact
+        .chunks(1)
+        .chain(rest.chunks(rest.len().div_ceil(BUCKETS).max(1)));
 
     let mut config = String::from(
         "# Written by forerun. Use it with: cargo nextest run --tool-config-file forerun:<absolute path>\n",
@@ -30,7 +34,14 @@ pub fn nextest_config(order: &[&str]) -> String {
     };
     for (names, priority) in ranks.zip((-100..100).rev()) {
         for names in names.chunks(NAMES_A_FILTER) {
-            add(names.iter().map(|name| format!("test(={})", escaped(name))).collect::<Vec<_>>().join(" | "), priority);
+            add(
+                names
+                    .iter()
+                    .map(|name| format!("test(={})", escaped(name)))
+                    .collect::<Vec<_>>()
+                    .join(" | "),
+                priority,
+            );
         }
     }
     // The first override that matches counts, so this is for new tests only.
@@ -41,6 +52,12 @@ pub fn nextest_config(order: &[&str]) -> String {
 fn escaped(name: &str) -> String {
     let plain = |character: char| character.is_alphanumeric() || "_:-".contains(character);
     name.chars()
-        .map(|character| if plain(character) { character.to_string() } else { character.escape_unicode().to_string() })
+        .map(|character| {
+            if plain(character) {
+                character.to_string()
+            } else {
+                character.escape_unicode().to_string()
+            }
+        })
         .collect()
 }

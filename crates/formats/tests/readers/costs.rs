@@ -4,7 +4,9 @@ use crate::{Files, assert_refused, fixture, read, read_path};
 
 fn with_costs(matrix: &str, costs: &str) -> Result<Coverage, ReadError> {
     let mut coverage = read(matrix).unwrap();
-    coverage.read_costs(&Files::new().write("costs", costs), ExtraTests::Adopt).map(|()| coverage)
+    coverage
+        .read_costs(&Files::new().write("costs", costs), ExtraTests::Adopt)
+        .map(|()| coverage)
 }
 
 const MATRIX: &str = "test,x,y\na,1,0\nb,0,1\nc,1,1\n";
@@ -19,7 +21,11 @@ fn a_table_of_costs_reads_the_same_however_it_is_saved() {
         "test,cost\na,0.25\nb,0\nc,\"1,250.5\"\n",
         "duration\toutcome\tname\n2.5e-1\tpassed\ta\n0\tpassed\tb\n1250.5\tfailed\tc\n",
     ] {
-        assert_eq!(with_costs(MATRIX, table).unwrap().costs.unwrap(), [0.25, 0.0, 1250.5], "{table}");
+        assert_eq!(
+            with_costs(MATRIX, table).unwrap().costs.unwrap(),
+            [0.25, 0.0, 1250.5],
+            "{table}"
+        );
     }
 }
 
@@ -34,7 +40,10 @@ fn bad_costs_name_the_file_the_line_and_the_cause() {
         ("a,7\nb,\"1,250\"\n", "decimals or thousands"),
         ("x,1\n", "matches no test"),
     ] {
-        assert_refused(with_costs(MATRIX, &format!("test,cost\n{rows}")), &["costs", phrase]);
+        assert_refused(
+            with_costs(MATRIX, &format!("test,cost\n{rows}")),
+            &["costs", phrase],
+        );
     }
 }
 
@@ -42,22 +51,49 @@ fn bad_costs_name_the_file_the_line_and_the_cause() {
 fn a_test_without_a_cost_gets_the_median_and_is_counted() {
     let coverage = with_costs(MATRIX, "test,cost\na,1\nb,4\n").unwrap();
     assert_eq!(coverage.costs.unwrap(), [1.0, 4.0, 2.5]);
-    assert!(coverage.notes[0].contains("no cost for 1 test,"), "{:?}", coverage.notes);
+    assert!(
+        coverage.notes[0].contains("no cost for 1 test,"),
+        "{:?}",
+        coverage.notes
+    );
 }
 
 #[test]
 fn numbered_tests_take_costs_by_position_where_the_ids_have_gaps() {
-    assert_eq!(with_costs("1 2\n3\n4\n", "id time\n1 5\n4 6\n9 7\n").unwrap().costs.unwrap(), [5.0, 6.0, 7.0]);
-    assert_eq!(with_costs("1 2\n3\n4\n", "test,cost\n3,7\n1,5\n2,6\n").unwrap().costs.unwrap(), [5.0, 6.0, 7.0]);
+    assert_eq!(
+        with_costs("1 2\n3\n4\n", "id time\n1 5\n4 6\n9 7\n")
+            .unwrap()
+            .costs
+            .unwrap(),
+        [5.0, 6.0, 7.0]
+    );
+    assert_eq!(
+        with_costs("1 2\n3\n4\n", "test,cost\n3,7\n1,5\n2,6\n")
+            .unwrap()
+            .costs
+            .unwrap(),
+        [5.0, 6.0, 7.0]
+    );
 }
 
 #[test]
 fn pytests_report_adds_the_tests_without_a_context_and_gives_the_original_order() {
     let mut coverage = read_path(fixture("branches.coverage"), "statement").unwrap();
-    coverage.read_costs(&fixture("junit.xml"), ExtraTests::Adopt).unwrap();
+    coverage
+        .read_costs(&fixture("junit.xml"), ExtraTests::Adopt)
+        .unwrap();
     assert_eq!(coverage.tests.len(), 12);
-    assert_eq!(coverage.tests[..2], ["tests/test_cart.py::test_nothing", "tests/test_cart.py::test_skipped"]);
-    assert_eq!([0, 1, 11].map(|test| coverage.matrix.row(test).len()), [0, 0, 10]);
+    assert_eq!(
+        coverage.tests[..2],
+        [
+            "tests/test_cart.py::test_nothing",
+            "tests/test_cart.py::test_skipped"
+        ]
+    );
+    assert_eq!(
+        [0, 1, 11].map(|test| coverage.matrix.row(test).len()),
+        [0, 0, 10]
+    );
     assert!(coverage.costs.unwrap().iter().all(|&cost| cost >= 0.0005));
 }
 
@@ -73,7 +109,14 @@ fn junit_floors_zeros_adds_repeats_and_finds_the_way_back_to_an_id() {
     </testsuite>"#;
     let matrix = "test,x,y\nt/test_a.py::one,1,0\nt/test_a.py::K::two[a::b],0,1\n";
     let coverage = with_costs(matrix, report).unwrap();
-    assert_eq!(coverage.tests[2..], ["t/test_a.py::lower::three", "t/test_b.py::K::four", "v1.2/test_c.py::five"]);
+    assert_eq!(
+        coverage.tests[2..],
+        [
+            "t/test_a.py::lower::three",
+            "t/test_b.py::K::four",
+            "v1.2/test_c.py::five"
+        ]
+    );
     assert_eq!(coverage.costs.unwrap()[..2], [0.0005, 0.75]);
     assert_refused(with_costs(matrix, &report[..200]), &["truncated"]);
     assert_refused(with_costs(MATRIX, report), &["matches no test"]);

@@ -10,16 +10,21 @@ fn empty_and_unknown_files_name_the_cause_and_the_cure() {
     assert_refused(read("test,a,b\n"), &["has no tests"]);
     assert_refused(read("Dear reader\n"), &["no known format", "--format"]);
     assert_refused(read(b"PK\x03\x04"), &["save the sheet as CSV"]);
-    assert_refused(read("<?xml version=\"1.0\"?><coverage/>"), &["no per-test coverage"]);
+    assert_refused(
+        read("<?xml version=\"1.0\"?><coverage/>"),
+        &["no per-test coverage"],
+    );
     assert_refused(read(r#"{"meta": {}, "files": {}}"#), &[".coverage"]);
 }
 
 #[test]
 fn no_part_of_a_file_that_marks_its_end_passes_for_the_whole() {
     let bytes = |name| std::fs::read(fixture(name)).unwrap();
-    for (whole, from) in
-        [(bytes("lines.coverage"), 16), (bytes("lcov/both.info"), 14), (gzip("test,a,b\none,1,0\ntwo,0,1\n"), 2)]
-    {
+    for (whole, from) in [
+        (bytes("lines.coverage"), 16),
+        (bytes("lcov/both.info"), 14),
+        (gzip("test,a,b\none,1,0\ntwo,0,1\n"), 2),
+    ] {
         assert!(read(&whole).is_ok());
         for length in (from..whole.len() - 1).step_by(1 + whole.len() / 100) {
             assert_refused(read(&whole[..length]), &["truncated"]);
@@ -31,8 +36,15 @@ fn no_part_of_a_file_that_marks_its_end_passes_for_the_whole() {
 fn a_file_past_the_limit_is_refused_before_it_is_read() {
     let files = Files::new();
     let path = files.write("huge.csv", "");
-    std::fs::File::options().write(true).open(&path).and_then(|file| file.set_len(5 << 30)).unwrap();
-    assert_refused(crate::read_path(path, "statement"), &["5368709120", "4294967296"]);
+    std::fs::File::options()
+        .write(true)
+        .open(&path)
+        .and_then(|file| file.set_len(5 << 30))
+        .unwrap();
+    assert_refused(
+        crate::read_path(path, "statement"),
+        &["5368709120", "4294967296"],
+    );
 }
 
 const SAMPLES: [&str; 9] = [

@@ -26,15 +26,29 @@ impl Files {
 }
 
 fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/fixtures")
+        .join(name)
 }
 
 fn read_path(path: PathBuf, criterion: &str) -> Result<Coverage, ReadError> {
-    Coverage::read(&[path], Options { criterion, ..Options::default() })
+    Coverage::read(
+        &[path],
+        Options {
+            criterion,
+            ..Options::default()
+        },
+    )
 }
 
 fn read_as(bytes: impl AsRef<[u8]>, format: Option<Format>) -> Result<Coverage, ReadError> {
-    Coverage::read(&[Files::new().write("input", bytes)], Options { format, ..Options::default() })
+    Coverage::read(
+        &[Files::new().write("input", bytes)],
+        Options {
+            format,
+            ..Options::default()
+        },
+    )
 }
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<Coverage, ReadError> {
@@ -44,21 +58,38 @@ fn read(bytes: impl AsRef<[u8]>) -> Result<Coverage, ReadError> {
 /// Each test as `name=its elements`, without the elements' files.
 fn shown(coverage: &Coverage) -> Vec<String> {
     let line = |(test, row): (&String, &[u32])| {
-        let name = |&column: &u32| coverage.element(column as usize).rsplit(':').next().unwrap().to_owned();
+        let name = |&column: &u32| {
+            coverage
+                .element(column as usize)
+                .rsplit(':')
+                .next()
+                .unwrap()
+                .to_owned()
+        };
         let mut elements: Vec<String> = row.iter().map(name).collect();
         elements.sort_by_key(|name| (name.len(), name.clone()));
         format!("{test}={}", elements.join(" "))
     };
-    coverage.tests.iter().zip(coverage.matrix.rows()).map(line).collect()
+    coverage
+        .tests
+        .iter()
+        .zip(coverage.matrix.rows())
+        .map(line)
+        .collect()
 }
 
 #[track_caller]
 fn assert_refused<T>(outcome: Result<T, ReadError>, phrases: &[&str]) {
     let message = outcome.err().expect("a refusal").to_string();
-    assert!(phrases.iter().all(|phrase| message.contains(phrase)), "{message}");
+    assert!(
+        phrases.iter().all(|phrase| message.contains(phrase)),
+        "{message}"
+    );
 }
 
 fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    std::io::Write::write_all(&mut encoder, bytes.as_ref()).and_then(|()| encoder.finish()).unwrap()
+    std::io::Write::write_all(&mut encoder, bytes.as_ref())
+        .and_then(|()| encoder.finish())
+        .unwrap()
 }

@@ -2,7 +2,10 @@ use crate::{Files, assert_refused, read, read_path, shown};
 
 #[test]
 fn lists_name_tests_by_line_and_an_empty_line_is_a_test() {
-    assert_eq!(shown(&read("3 10 7 \n\n7 99999999999\r\n").unwrap()), ["1=3 7 10", "2=", "3=7 99999999999"]);
+    assert_eq!(
+        shown(&read("3 10 7 \n\n7 99999999999\r\n").unwrap()),
+        ["1=3 7 10", "2=", "3=7 99999999999"]
+    );
     assert_refused(read("1 2 3\n4\n5 x\n"), &["line 3", "`x`"]);
 }
 
@@ -22,5 +25,8 @@ fn gzoltar_joins_names_and_nanoseconds_by_position() {
     let coverage = read_path(matrix.parent().unwrap().into(), "statement").unwrap();
     assert_eq!(shown(&coverage), ["A#adds[1,2]=#0 #2", "A#fails=#1"]);
     assert_eq!(coverage.costs.unwrap(), [0.002, 0.5]);
-    assert_refused(read_path(files.write("matrix.txt", "1 0 1 +\n"), "statement"), &["truncated"]);
+    assert_refused(
+        read_path(files.write("matrix.txt", "1 0 1 +\n"), "statement"),
+        &["truncated"],
+    );
 }

@@ -22,23 +22,43 @@ fn as_people_save(table: &str) -> Vec<Vec<u8>> {
         format!("Coverage of the shop, March\n\n{table}"),
         format!("sep=;\n{}", table.replace(',', ";")),
     ];
-    let utf16 = format!("\u{FEFF}{table}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    texts.into_iter().map(String::into_bytes).chain([utf16, gzip(table)]).collect()
+    let utf16 = format!("\u{FEFF}{table}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    texts
+        .into_iter()
+        .map(String::into_bytes)
+        .chain([utf16, gzip(table)])
+        .collect()
 }
 
 #[test]
 fn a_matrix_or_pair_list_reads_the_same_however_it_is_saved() {
     for table in [MATRIX, "test,element\none,a\ntwo,b\none,c\none,a\nidle,\n"] {
         for bytes in as_people_save(table) {
-            assert_eq!(shown(&read(&bytes).unwrap()), EXPECTED, "{}", String::from_utf8_lossy(&bytes));
+            assert_eq!(
+                shown(&read(&bytes).unwrap()),
+                EXPECTED,
+                "{}",
+                String::from_utf8_lossy(&bytes)
+            );
         }
     }
 }
 
 #[test]
 fn any_count_above_zero_is_covered_and_a_blank_is_not() {
-    for (yes, no) in [("TRUE", "FALSE"), ("1.0", "0.0"), ("1", ""), ("18446744073709551616", "0"), ("0.001", "0")] {
-        let matrix = MATRIX.replace(",0", &format!(",{no}")).replace(",1", &format!(",{yes}"));
+    for (yes, no) in [
+        ("TRUE", "FALSE"),
+        ("1.0", "0.0"),
+        ("1", ""),
+        ("18446744073709551616", "0"),
+        ("0.001", "0"),
+    ] {
+        let matrix = MATRIX
+            .replace(",0", &format!(",{no}"))
+            .replace(",1", &format!(",{yes}"));
         assert_eq!(shown(&read(matrix).unwrap()), EXPECTED, "{yes}");
     }
 }
@@ -46,38 +66,69 @@ fn any_count_above_zero_is_covered_and_a_blank_is_not() {
 #[test]
 fn totals_and_an_index_column_are_neither_tests_nor_elements() {
     let with_totals = "test,a,b,c,Total\none,1,0,1,2\ntwo,0,1,0,1\nidle,0,0,0,0\nTotal,1,1,1,3\n";
-    for matrix in
-        [with_totals, ",test,a,b,c\n0,one,1,0,1\n1,two,0,1,0\n2,idle,0,0,0\n", &MATRIX.replacen("test", "", 1)]
-    {
+    for matrix in [
+        with_totals,
+        ",test,a,b,c\n0,one,1,0,1\n1,two,0,1,0\n2,idle,0,0,0\n",
+        &MATRIX.replacen("test", "", 1),
+    ] {
         assert_eq!(shown(&read(matrix).unwrap()), EXPECTED, "{matrix}");
     }
 }
 
 #[test]
 fn a_mistake_is_named_with_its_line() {
-    assert_refused(read(format!("{MATRIX}\none,0,0,0\n")), &["input, line 6", "duplicate", "line 2"]);
+    assert_refused(
+        read(format!("{MATRIX}\none,0,0,0\n")),
+        &["input, line 6", "duplicate", "line 2"],
+    );
     assert_refused(read(format!("{MATRIX}cut,1")), &["line 5", "this has 2"]);
-    assert_refused(read(format!("{MATRIX}long,1,0,0,1")), &["line 5", "this has 5"]);
-    assert_refused(read(format!("{MATRIX}odd,1,perhaps,0")), &["line 5", "`perhaps`"]);
-    assert_refused(read([MATRIX.as_bytes(), b"caf\xE9,1,0,0"].concat()), &["line 5", "UTF-8"]);
+    assert_refused(
+        read(format!("{MATRIX}long,1,0,0,1")),
+        &["line 5", "this has 5"],
+    );
+    assert_refused(
+        read(format!("{MATRIX}odd,1,perhaps,0")),
+        &["line 5", "`perhaps`"],
+    );
+    assert_refused(
+        read([MATRIX.as_bytes(), b"caf\xE9,1,0,0"].concat()),
+        &["line 5", "UTF-8"],
+    );
 }
 
 #[test]
 fn readings_that_differ_are_never_guessed() {
     for bare in ["1 0 1\n0 1 1\n", "1,0,1\n0,1,1\n"] {
-        assert_refused(read(bare), &["--format", "`matrix`", "`transposed`", "`lists`"]);
-        assert_eq!(shown(&read_as(bare, Some(Format::Matrix)).unwrap()), ["1=1 3", "2=2 3"]);
-        assert_eq!(shown(&read_as(bare, Some(Format::Transposed)).unwrap()), ["1=1", "2=2", "3=1 2"]);
+        assert_refused(
+            read(bare),
+            &["--format", "`matrix`", "`transposed`", "`lists`"],
+        );
+        assert_eq!(
+            shown(&read_as(bare, Some(Format::Matrix)).unwrap()),
+            ["1=1 3", "2=2 3"]
+        );
+        assert_eq!(
+            shown(&read_as(bare, Some(Format::Transposed)).unwrap()),
+            ["1=1", "2=2", "3=1 2"]
+        );
     }
     let turned = "element,one,two,idle\na,1,0,0\nb,0,1,0\nc,1,0,0\n";
     assert_refused(read(turned), &["--format"]);
-    assert_eq!(shown(&read_as(turned, Some(Format::Transposed)).unwrap()), EXPECTED);
+    assert_eq!(
+        shown(&read_as(turned, Some(Format::Transposed)).unwrap()),
+        EXPECTED
+    );
 }
 
 #[test]
 fn faults_join_by_name_in_any_order() {
     let (files, mut coverage) = (Files::new(), read(MATRIX).unwrap());
-    let faults = coverage.read_faults(&files.write("faults", "test;f1;f2\nidle;0;1\nOne;1;0\ntwo;0;0\n")).unwrap();
+    let faults = coverage
+        .read_faults(&files.write("faults", "test;f1;f2\nidle;0;1\nOne;1;0\ntwo;0;0\n"))
+        .unwrap();
     assert_eq!(Vec::from_iter(faults.rows()), [&[0][..], &[], &[1]]);
-    assert_refused(coverage.read_faults(&files.write("other", "test,f1,f2\nx,1,0\n")), &["matches no test"]);
+    assert_refused(
+        coverage.read_faults(&files.write("other", "test,f1,f2\nx,1,0\n")),
+        &["matches no test"],
+    );
 }

@@ -26,20 +26,47 @@ fn coverage_py_unites_a_tests_phases_with_or_without_branches() {
 #[test]
 fn coverage_py_decisions_are_the_arcs_from_lines_that_branch() {
     let decisions = shown(&read_path(fixture("branches.coverage"), "decision").unwrap());
-    assert!(decisions.contains(&"tests/test_cart.py::test_fixture=6,8 18,20".into()), "{decisions:?}");
-    assert_refused(read_path(fixture("lines.coverage"), "decision"), &["--cov-branch"]);
-    assert_refused(read_path(fixture("totals.coverage"), "statement"), &["totals.coverage", "--cov-context=test"]);
+    assert!(
+        decisions.contains(&"tests/test_cart.py::test_fixture=6,8 18,20".into()),
+        "{decisions:?}"
+    );
+    assert_refused(
+        read_path(fixture("lines.coverage"), "decision"),
+        &["--cov-branch"],
+    );
+    assert_refused(
+        read_path(fixture("totals.coverage"), "statement"),
+        &["totals.coverage", "--cov-context=test"],
+    );
 }
 
 #[test]
 fn coverage_py_data_in_which_no_line_is_shared_is_refused_unless_allowed() {
     let files = Files::new();
-    let path = files.write(".coverage", std::fs::read(fixture("lines.coverage")).unwrap());
+    let path = files.write(
+        ".coverage",
+        std::fs::read(fixture("lines.coverage")).unwrap(),
+    );
     let own_line = "UPDATE line_bits SET numbits = CAST(zeroblob(context_id) || '(' AS BLOB)";
-    rusqlite::Connection::open(&path).unwrap().execute(own_line, []).unwrap();
-    assert_refused(read_path(path.clone(), "statement"), &["COVERAGE_CORE=ctrace", "--allow-disjoint"]);
+    rusqlite::Connection::open(&path)
+        .unwrap()
+        .execute(own_line, [])
+        .unwrap();
+    assert_refused(
+        read_path(path.clone(), "statement"),
+        &["COVERAGE_CORE=ctrace", "--allow-disjoint"],
+    );
     assert_eq!(
-        Coverage::read(&[path], Options { allow_disjoint: true, ..Options::default() }).unwrap().tests.len(),
+        Coverage::read(
+            &[path],
+            Options {
+                allow_disjoint: true,
+                ..Options::default()
+            }
+        )
+        .unwrap()
+        .tests
+        .len(),
         10
     );
 }
@@ -56,10 +83,19 @@ fn lcov_and_gcov_agree_and_keep_a_test_that_aborted() {
             "zero=4 5 7 9 12 13 15 16 17",
         ];
         assert_eq!(shown(&under("statement")), statements);
-        assert_eq!(shown(&under("function"))[2..4], ["negative=main sign", "none=main"]);
-        assert_eq!(Vec::from_iter(under("decision").matrix.rows().map(<[u32]>::len)), [0, 6, 4, 2, 5]);
+        assert_eq!(
+            shown(&under("function"))[2..4],
+            ["negative=main sign", "none=main"]
+        );
+        assert_eq!(
+            Vec::from_iter(under("decision").matrix.rows().map(<[u32]>::len)),
+            [0, 6, 4, 2, 5]
+        );
     }
-    assert_refused(read_path(fixture("gcov/zero"), "statement"), &["no per-test data"]);
+    assert_refused(
+        read_path(fixture("gcov/zero"), "statement"),
+        &["no per-test data"],
+    );
 }
 
 #[test]
@@ -67,7 +103,8 @@ fn lcov_sections_of_one_name_unite_in_every_dialect() {
     let trace = "TN:a\nSF:x.c\nVER:1\nFN:2,9,f\nFNDA:1,f\nDA:2,18446744073709551615\nDA:3,-1\nBRDA:2,0,a > 1,3\nBRDA:2,e0,1,-\nend_of_record\n\
         TN:b\nSF:y.c\nFNL:0,4,6\nFNA:0,2,g\nFNA:0,0,alias\nDA:4,1\nend_of_record\n\
         TN:a\nSF:y.c\nDA:5,1\nend_of_record\n";
-    let under = |criterion| shown(&read_path(Files::new().write("all.info", trace), criterion).unwrap());
+    let under =
+        |criterion| shown(&read_path(Files::new().write("all.info", trace), criterion).unwrap());
     assert_eq!(under("statement"), ["a=2 5", "b=4"]);
     assert_eq!(under("function"), ["a=f", "b=4,6"]);
     assert_eq!(under("decision"), ["a=2,0,a > 1", "b="]);
@@ -77,6 +114,9 @@ fn lcov_sections_of_one_name_unite_in_every_dialect() {
 fn lcov_files_without_a_name_are_named_by_their_stems() {
     let (files, trace) = (Files::new(), "TN:\nSF:x.c\nDA:1,1\nend_of_record\n");
     let paths = ["one.info", "two.info"].map(|name| files.write(name, trace));
-    assert_eq!(shown(&Coverage::read(&paths, Options::default()).unwrap()), ["one=1", "two=1"]);
+    assert_eq!(
+        shown(&Coverage::read(&paths, Options::default()).unwrap()),
+        ["one=1", "two=1"]
+    );
     assert_refused(read(trace), &["no per-test data"]);
 }
