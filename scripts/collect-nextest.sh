@@ -1,14 +1,16 @@
 #!/usr/bin/env bash
 # Runs a Rust project's tests with cargo-nextest. Leaves an lcov file for each test, and their
-# times in costs.csv. It needs `rustup component add llvm-tools`, or else LLVM_COV and
-# LLVM_PROFDATA set to those of rustc's own LLVM version.
+# times in costs.csv. It needs cargo-nextest 0.9.116 or later, and
+# `rustup component add llvm-tools` or else LLVM_COV and LLVM_PROFDATA
+# set to those of rustc's own LLVM version.
 set -euo pipefail
 export LC_NUMERIC=C TIMEFORMAT=%3R
 
 # nextest starts each test through this script, with its name in the environment.
 if [[ ${1-} == --run-test ]]; then
     shift
-    [[ -n ${NEXTEST_TEST_NAME-} ]] || exec "$@"
+    [[ " $* " != *" --list "* ]] || exec "$@"
+    : "${NEXTEST_TEST_NAME:?is not set: upgrade cargo-nextest to 0.9.116 or later}"
     name="$NEXTEST_BINARY_ID $NEXTEST_TEST_NAME"
     stem=$(echo "$name" | tr -c 'A-Za-z0-9_\n' - | cut -c 1-150)-$(echo "$name" | cksum | cut -d ' ' -f 1)
     counts=$(mktemp -d "$COLLECT_SCRATCH/test.XXXXXX")
@@ -49,11 +51,18 @@ shift
 
 # Cargo splits a runner at its spaces, and this script's own path may have some.
 cp -- "$0" "$COLLECT_SCRATCH/runner"
+# Setting RUSTFLAGS would discard the project's own flags, so a wrapper adds this one. Cargo builds
+# again when a wrapper's path changes.
+target=${CARGO_TARGET_DIR:-target}/coverage
+mkdir -p -- "$target"
+wrapper=$(cd -- "$target" && pwd)/instrument
+printf '#!/bin/sh\nexec "$@" -C instrument-coverage\n' >"$wrapper"
+chmod +x "$wrapper"
 host=$(rustc --print host-tuple | tr 'a-z.-' 'A-Z__')
 status=0
 env "CARGO_TARGET_${host}_RUNNER=bash $COLLECT_SCRATCH/runner --run-test" \
-    RUSTFLAGS="${RUSTFLAGS-} -C instrument-coverage" LLVM_PROFILE_FILE="$COLLECT_SCRATCH/unused/%m.profraw" \
-    cargo nextest run --no-fail-fast --target-dir "${CARGO_TARGET_DIR:-target}/coverage" "$@" || status=$?
+    RUSTC_WORKSPACE_WRAPPER="$wrapper" LLVM_PROFILE_FILE="$COLLECT_SCRATCH/unused/%m.profraw" \
+    cargo nextest run --no-fail-fast --target-dir "$target" "$@" || status=$?
 {
     echo 'test,cost'
     find "$COLLECT_SCRATCH" -name '*.cost' -exec cat {} +

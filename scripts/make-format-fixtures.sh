@@ -7,7 +7,7 @@ need_python
 need gcc gcc libc6-dev
 need lcov lcov
 fixtures=$checkout/crates/formats/tests/fixtures
-rm -rf "$fixtures"
+rm -rf "$fixtures"/{gcov,lcov}
 mkdir -p "$fixtures"
 cp -R "$checkout/scripts/samples/." "$scratch"
 

@@ -13,6 +13,7 @@ if ! rustup component add llvm-tools 2>/dev/null; then
     need "llvm-cov-$llvm" "llvm-$llvm"
     export LLVM_COV=llvm-cov-$llvm LLVM_PROFDATA=llvm-profdata-$llvm
 fi
+cargo test --quiet --locked --manifest-path "$checkout/Cargo.toml" --test cli -- --ignored pytest
 cp -R "$checkout/scripts/samples" "$scratch/with space"
 
 ran_by_pytest() {
@@ -46,6 +47,9 @@ same "gcov: the new test runs first, and the others in order" "$(printf 'RUN %s\
 
 cd "$scratch/with space/rust"
 export CARGO_TARGET_DIR=$PWD/target
+mkdir .cargo
+echo 'build.rustflags = ["--cfg", "own_flag"]' >.cargo/config.toml
+printf '#![allow(unexpected_cfgs)]\n#[cfg(not(own_flag))]\ncompile_error!("flags lost");\n' >tests/flags.rs
 "$checkout/scripts/collect-nextest.sh" coverage --status-level none
 same "nextest: costs name every test" 4 "$(forerun order coverage --costs coverage/costs.csv | wc -l)"
 forerun order coverage >order.txt

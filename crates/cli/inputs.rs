@@ -1,9 +1,9 @@
 //! The arguments that `order` and `score` share: a user's coverage and costs.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use forerun_formats::{Coverage, ExtraTests, Format, Options};
+use forerun_formats::{Coverage, Format, Log, Options, read_costs, read_coverage, read_faults};
 use forerun_model::Metric;
 
 use crate::failure::Result;
@@ -16,18 +16,21 @@ pub struct Inputs {
     /// statement (the default), decision or function, where the input has several
     #[arg(long, value_name = "NAME")]
     criterion: Option<String>,
-    /// Each test's time: JUnit XML, or a table of names and numbers
+    /// Each test's time: JUnit XML, a folder of it, or a table of names and numbers
     #[arg(long, value_name = "FILE")]
-    costs: Option<PathBuf>,
-    /// matrix, transposed, pairs, lists, raise, gzoltar, lcov, gcov or coverage-py [default: detected]
+    costs: Vec<PathBuf>,
+    /// matrix, transposed, pairs, lists, bits, raise, gzoltar, lcov, gcov, coverage-py or pit [default: detected]
     #[arg(long, value_name = "NAME", value_parser = format)]
     format: Option<Format>,
-    /// Accept coverage.py data in which no two tests share a line
+    /// The project's folder where it was measured. Repeat it for several checkouts
+    #[arg(long = "root", value_name = "DIR")]
+    pub roots: Vec<String>,
+    /// Accept coverage.py data in which tests share almost no lines
     #[arg(long)]
     allow_disjoint: bool,
 }
 
-fn format(name: &str) -> serde_json::Result<Format> {
+pub fn format(name: &str) -> serde_json::Result<Format> {
     serde_json::from_value(name.to_lowercase().into())
 }
 
@@ -38,29 +41,54 @@ impl Inputs {
             .unwrap_or(Options::default().criterion)
     }
 
+    fn options<'a>(&'a self, working_folder: Option<&'a Path>) -> Options<'a> {
+        Options {
+            criterion: self.criterion(),
+            format: self.format,
+            allow_disjoint: self.allow_disjoint,
+            roots: &self.roots,
+            working_folder,
+        }
+    }
+
     /// The coverage alone, under `criterion`.
-    pub fn read_as(&self, criterion: &str) -> Result<Coverage> {
-        Ok(Coverage::read(
+    pub fn read_as(&self, criterion: &str, log: &mut Log) -> Result<Coverage> {
+        let here = std::env::current_dir().ok();
+        Ok(read_coverage(
             &self.coverage,
             Options {
                 criterion,
-                format: self.format,
-                allow_disjoint: self.allow_disjoint,
+                ..self.options(here.as_deref())
             },
+            log,
         )?)
     }
 
-    pub fn read(&self) -> Result<Coverage> {
-        let mut coverage = self.read_as(self.criterion())?;
+    pub fn read(&self, log: &mut Log) -> Result<Coverage> {
+        let mut coverage = self.read_as(self.criterion(), log)?;
         if let Some(criterion) = self.criterion.as_ref().filter(|_| !coverage.has_criteria) {
-            coverage.notes.push(format!(
-                "the coverage is of one criterion only, which is taken to be `{criterion}`"
-            ));
+            log.note(
+                &self.coverage[0],
+                format!("has one criterion only, which is taken to be `{criterion}`"),
+            );
         }
-        self.costs
-            .iter()
-            .try_for_each(|costs| coverage.read_costs(costs, ExtraTests::Adopt))?;
+        read_costs(&self.costs, &mut coverage, log)?;
         Ok(coverage)
+    }
+
+    pub fn read_faults(
+        &self,
+        path: &Path,
+        format: Option<Format>,
+        coverage: &Coverage,
+        log: &mut Log,
+    ) -> Result<Coverage> {
+        let options = Options {
+            format,
+            criterion: "statement",
+            ..self.options(None)
+        };
+        Ok(read_faults(path, coverage, options, self.format, log)?)
     }
 
     /// What people call `metric` on this coverage.

@@ -20,7 +20,7 @@ pub fn tell(message: impl Display) {
     _ = writeln!(io::stderr(), "{message}");
 }
 
-pub fn tell_notes(notes: &[String]) {
+pub fn tell_notes(notes: &[impl Display]) {
     notes
         .iter()
         .for_each(|note| tell(format_args!("note: {note}")));

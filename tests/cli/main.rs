@@ -1,6 +1,8 @@
 //! Each feature, through the real binary.
 
 mod bad_specs;
+#[cfg(unix)]
+mod cases;
 mod claims;
 #[cfg(unix)]
 mod commands;

@@ -16,7 +16,7 @@ const DIFF: &str = "--- a/cart.py\n+++ b/cart.py\n@@ -9,2 +9,2 @@\n-old\n-older\
 fn the_default_is_additional_and_with_costs_ratio() {
     let lab = Lab::new();
     lab.write("m.csv", MATRIX);
-    lab.write("costs.csv", format!("{COSTS}skipped,1\n"));
+    lab.write("costs.csv", COSTS);
     let plain = lab.run("order m.csv");
     assert_eq!(plain.out, "t1\nt4\nt2\nt3\nidle\n");
     assert!(
@@ -26,9 +26,9 @@ fn the_default_is_additional_and_with_costs_ratio() {
         plain.err
     );
     let timed = lab.run("order m.csv --costs costs.csv");
-    assert_eq!(timed.out, "t2\nt4\nt3\nt1\nidle\nskipped\n");
+    assert_eq!(timed.out, "t2\nt4\nt3\nt1\nidle\n");
     assert!(
-        timed.err.contains("after 3 tests and 37.5% of the time"),
+        timed.err.contains("after 3 tests and 42.9% of the time"),
         "{}",
         timed.err
     );

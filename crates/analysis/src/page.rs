@@ -54,6 +54,7 @@ pub fn html(
         algorithms => algorithms.collect::<Vec<_>>(),
         metrics => design.metrics,
         timing => design.timing,
+        readings => design.notes,
         inputs => manifest.inputs.iter().take(200).collect::<Vec<_>>(),
     };
     // The name's extension turns on escaping.

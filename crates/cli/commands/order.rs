@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use forerun_algorithms::{Algorithm, Registry};
 use forerun_analysis::percent;
-use forerun_experiment::{Ordering, Reach, file_of};
+use forerun_experiment::{Ordering, Reach};
 use forerun_formats::{
-    Changes, Coverage, Impact, ReadError, Side, counted_tests, nextest_config, pytest_plugin,
+    Checkout, Coverage, Log, Side, counted, match_change, nextest_config, pytest_plugin,
+    read_change,
 };
-use forerun_model::{Metric, Objective, Suite, Test};
+use forerun_model::{Matrix, Metric, Objective, Suite, Test, file_of};
 use serde_json::{Map, Value};
 
 use crate::failure::{Failure, Result};
@@ -69,8 +70,9 @@ fn setting(text: &str) -> std::result::Result<(String, Value), &'static str> {
 
 impl Order {
     pub fn execute(self, registry: &Registry) -> Result {
-        let coverage = self.inputs.read()?;
-        tell_notes(&coverage.notes);
+        let mut log = Log::default();
+        let coverage = self.inputs.read(&mut log)?;
+        tell_notes(log.notes());
         // A file costs as much as its tests together, so files differ in cost even where tests do not.
         let has_costs = coverage.costs.is_some() || self.keep_files;
         let kind =
@@ -146,33 +148,49 @@ impl Order {
     }
 
     fn impact(&self, diff: &Path, coverage: &Coverage) -> Result<Impact> {
-        let changes = Changes::read(
+        let log = &mut Log::default();
+        let mut change = read_change(
             diff,
             if self.measured_after {
                 Side::New
             } else {
                 Side::Old
             },
+            log,
         )?;
         let needs_lines = coverage.has_criteria && self.inputs.criterion() != "statement";
         let lines = needs_lines
-            .then(|| self.inputs.read_as("statement"))
+            .then(|| self.inputs.read_as("statement", log))
             .transpose()?;
-        let impact = changes.impact(lines.as_ref().unwrap_or(coverage), &coverage.tests);
-        let cure = "use coverage.py, lcov or gcov data, or name a table's elements `file:line`";
-        Ok(impact.ok_or_else(|| {
-            ReadError::of(
-                &coverage.files[0],
-                format!("names no source lines, which --changed needs: {cure}"),
-            )
-        })?)
+        let lines = lines.as_ref().unwrap_or(coverage);
+        let (sources, matrix) = (lines.source_map(), lines.rows_of(&coverage.tests));
+        if sources.files().is_empty() {
+            let message = "the coverage names no source lines, which --changed needs: use coverage.py, lcov or gcov data, or name a table's elements `file:line`";
+            return Err(forerun_formats::Problem::Mismatch(message.into())
+                .of(diff)
+                .into());
+        }
+        match_change(
+            &mut change,
+            &sources,
+            &Checkout::new(std::env::current_dir().ok().as_deref(), &self.inputs.roots),
+        );
+        let uncovered = change
+            .uncovered(&matrix, &sources)
+            .into_iter()
+            .map(|(file, lines)| (file.to_owned(), lines))
+            .collect();
+        Ok(Impact {
+            covered: change.covered_by(&matrix, &sources),
+            uncovered,
+        })
     }
 
     fn summarise(&self, kind: &str, coverage: &Coverage, suite: &Suite, order: &[Test]) {
         let original: Vec<Test> = (0..suite.len()).collect();
         tell(format_args!(
             "Ordered {} with {kind}.",
-            counted_tests(suite.len())
+            counted(suite.len(), "test")
         ));
         let metrics = [Metric::Apxc]
             .into_iter()
@@ -203,7 +221,7 @@ fn summarise_change(impact: &Impact) {
     let affected = impact.covered.rows().filter(|row| !row.is_empty()).count();
     tell(format_args!(
         "Changed lines are covered by {}, placed first.",
-        counted_tests(affected)
+        counted(affected, "test")
     ));
     for (file, lines) in &impact.uncovered {
         let stretch = |run: &[u64]| match run {
@@ -216,4 +234,9 @@ fn summarise_change(impact: &Impact) {
             stretches.join(", ")
         ));
     }
+}
+
+struct Impact {
+    covered: Matrix,
+    uncovered: Vec<(String, Vec<u64>)>,
 }

@@ -58,7 +58,7 @@ impl Run {
         forerun_experiment::use_threads(self.jobs).map_err(Failure::System)?;
         let experiment =
             Experiment::load(&self.spec, registry, self.allow_commands || self.dry_run)?;
-        tell_notes(&experiment.notes);
+        tell_notes(&experiment.design.notes);
         let runner = Runner::new(&experiment, self.shard, self.save_orders);
         if self.dry_run {
             return self.list(&experiment, &runner);

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use forerun_analysis::{Image, percent, plot_curves};
-use forerun_formats::{Coverage, read_order};
+use forerun_formats::{Coverage, Format, Log, read_order};
 use forerun_model::{Metric, Objective, Suite, Test, coverage_curve};
 use serde_json::{Map, Value};
 
@@ -26,6 +26,9 @@ pub struct Score {
     /// Which test detects which fault, in any format that coverage may have
     #[arg(long, value_name = "FILE")]
     faults: Option<PathBuf>,
+    /// The format of the faults [default: detected, or else as --format]
+    #[arg(long, value_name = "NAME", value_parser = crate::inputs::format, requires = "faults")]
+    faults_format: Option<Format>,
     /// Print a line of JSON for each order, with fractions at full precision
     #[arg(long)]
     json: bool,
@@ -41,20 +44,24 @@ impl Score {
             .as_deref()
             .map(|path| image_for(path).map(|image| (path, image)))
             .transpose()?;
-        let mut coverage = self.inputs.read()?;
+        let mut log = Log::default();
+        let coverage = self.inputs.read(&mut log)?;
         let faults = self
             .faults
             .as_ref()
-            .map(|path| coverage.read_faults(path))
+            .map(|path| {
+                self.inputs
+                    .read_faults(path, self.faults_format, &coverage, &mut log)
+            })
             .transpose()?;
-        tell_notes(&coverage.notes);
+        tell_notes(log.notes());
         let orders = self
             .orders
             .iter()
-            .map(|path| Ok(read_order(path, &coverage.tests)?));
+            .map(|path| Ok(read_order(path, &coverage.tests, &mut log)?));
         let orders: Vec<Vec<Test>> = orders.collect::<Result<_>>()?;
         let suite = Suite::new(&coverage.matrix, coverage.costs.as_deref());
-        let faults = faults.map(|faults| Suite::new(&faults, coverage.costs.as_deref()));
+        let faults = faults.map(|faults| Suite::new(&faults.matrix, coverage.costs.as_deref()));
         if let Some((path, image)) = plot {
             std::fs::write(path, image.convert(&self.draw(&coverage, &suite, &orders)))
                 .map_err(Failure::writing(path))?;

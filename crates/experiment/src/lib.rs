@@ -20,7 +20,7 @@ use forerun_store::design::Design;
 use forerun_store::{Identity, Shard, StoreError};
 use indexmap::IndexMap;
 
-pub use ordering::{Ordering, Reach, file_of};
+pub use ordering::{Ordering, Reach};
 pub use runner::{Runner, use_threads};
 pub use spec::SpecError;
 
@@ -45,8 +45,7 @@ pub struct Experiment {
     /// The spec's stem.
     pub name: String,
     pub design: Design,
-    /// What the user should know about how the data was read.
-    pub notes: Vec<String>,
+
     /// The SHA-256 of each file that was read.
     inputs: IndexMap<String, String>,
     pools: Vec<pool::Pool>,
@@ -71,7 +70,8 @@ impl Experiment {
         } else {
             std::env::current_exe()
         };
-        let program = program.map_err(|error| ReadError::of(Path::new("forerun"), error))?;
+        let program = program
+            .map_err(|error| forerun_formats::Problem::from(error).of(Path::new("forerun")))?;
         Ok(Identity {
             experiment: self.name.clone(),
             shard,

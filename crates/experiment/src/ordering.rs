@@ -3,8 +3,8 @@
 use std::fmt;
 
 use forerun_algorithms::{Algorithm, Context, Meter};
-use forerun_formats::{Coverage, counted_tests};
-use forerun_model::{Covered, Matrix, Rng, Suite, Test, is_permutation};
+use forerun_formats::{Coverage, counted};
+use forerun_model::{Covered, Matrix, Rng, Suite, Test, file_of, is_permutation};
 use indexmap::IndexMap;
 
 pub struct Ordering<'a> {
@@ -12,13 +12,6 @@ pub struct Ordering<'a> {
     pub seed: u64,
     /// Whether whole files are ordered, each with its tests as they were.
     pub keeps_files: bool,
-}
-
-/// The file, class or module that a test's name starts with.
-pub fn file_of(test: &str) -> &str {
-    test.split_once("::")
-        .or_else(|| test.split_once('#'))
-        .map_or(test, |(file, _)| file)
 }
 
 impl Ordering<'_> {
@@ -128,7 +121,7 @@ impl Reach {
 
 impl fmt::Display for Reach {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&counted_tests(self.tests))?;
+        formatter.write_str(&counted(self.tests, "test"))?;
         let Some([spent, all]) = self.time else {
             return Ok(());
         };

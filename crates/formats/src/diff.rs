@@ -1,312 +1,174 @@
-//! Unified diffs, and which tests cover the lines that they change.
+//! Unified diffs, with git's renames and quoted paths.
 
-use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use forerun_model::Matrix;
+use diffy::Line;
+use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
+use forerun_model::{Change, ChangedFile, Hunk, limits};
+use memchr::memmem;
 
-use crate::coverage::Coverage;
-use crate::error::{ReadError, Result};
-use crate::numbers::whole;
-use crate::text::{Text, words};
+use crate::error::{InFile, Problem, Result, invalid};
+use crate::log::Log;
+use crate::text::{decoded, read_to_end};
 
 /// The version of the code on which the coverage was measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
+    /// Before the change.
     Old,
+    /// After it.
     New,
 }
 
-/// The changes to each file, in the line numbers of one side.
-#[derive(Debug, Default)]
-pub struct Changes {
-    files: Vec<ChangedFile>,
+/// Reads a diff from a file, or from standard input for `-`.
+pub fn read_change(path: &Path, side: Side, log: &mut Log) -> Result<Change> {
+    let (path, bytes) = match path == "-" {
+        true => (Path::new("standard input"), Box::new(std::io::stdin()) as _),
+        false => (path, log.open(path)?),
+    };
+    let diff = read_to_end(path, decoded(path, bytes)?, limits::FILE_BYTES)?;
+    parse_diff(&diff, side).in_file(path)
 }
 
-#[derive(Debug, Default)]
-struct ChangedFile {
-    /// The path on the measured side, then on the other. A new or deleted file has one.
-    paths: Vec<String>,
-    /// The line to report, and the measured lines that stand for it.
-    lines: Vec<(u64, [u64; 2])>,
-}
-
-/// What a change means for a suite.
-pub struct Impact {
-    /// The changed lines that each test covers.
-    pub covered: Matrix,
-    /// The changed lines that no test covers, by file.
-    pub uncovered: BTreeMap<String, Vec<u64>>,
-}
-
-/// A hunk's next line number and the lines still to come, for the measured side and the other.
-#[derive(Default)]
-struct Hunk {
-    next: [u64; 2],
-    left: [u64; 2],
-    /// The first of a run of lines that only the other side has.
-    foreign: Option<u64>,
-    replaces: bool,
-}
-
-impl Changes {
-    /// Reads a file, or standard input for `-`.
-    pub fn read(path: &Path, side: Side) -> Result<Self> {
-        let text = if path == "-" {
-            Text::new(Path::new("standard input"), std::io::stdin())?
-        } else {
-            Text::open(path)?
-        };
-        let (path, mut is_diff) = (text.path.clone(), text.is_blank());
-        let own = usize::from(side == Side::New);
-        let (mut changes, mut hunk, mut old_path) = (Self::default(), Hunk::default(), None);
-        text.for_each_line(|line| {
-            if let Some(file) = changes.files.last_mut().filter(|_| hunk.left != [0, 0]) {
-                return hunk.take(line, b"-+"[own], file);
-            }
-            if let Some(path) = line.strip_prefix(b"--- ") {
-                old_path = Some(header_path(path));
-            } else if let Some((new, old)) = line.strip_prefix(b"+++ ").zip(old_path.take()) {
-                let mut paths = without_prefixes([old, header_path(new)]);
-                paths.rotate_left(own);
-                changes.files.push(ChangedFile {
-                    paths: paths
-                        .into_iter()
-                        .filter(|path| path != "/dev/null")
-                        .collect(),
-                    lines: Vec::new(),
-                });
-                is_diff = true;
-            } else if line.starts_with(b"@@") {
-                hunk = Hunk::new(line, own)
-                    .filter(|_| !changes.files.is_empty())
-                    .ok_or("this is not a hunk of a unified diff between two versions")?;
-            }
-            is_diff |= line.starts_with(b"diff --git ");
-            Ok(())
-        })?;
-        if hunk.left != [0, 0] {
-            return Err(ReadError::of(
-                &path,
-                "ends inside a hunk, so it is truncated: make the diff again",
+/// The change that a unified diff describes, in the line numbers of one side.
+pub fn parse_diff(diff: &[u8], side: Side) -> Result<Change, Problem> {
+    let diff = with_line_feeds(diff);
+    if diff.trim_ascii().is_empty() {
+        return Ok(Change::default());
+    }
+    let has_line = |start: &str| {
+        diff.starts_with(start.as_bytes())
+            || memmem::find(&diff, format!("\n{start}").as_bytes()).is_some()
+    };
+    if has_line("@@@ ") {
+        return Err(invalid!(
+            "is a merge's combined diff: make one between two versions, with `git diff BASE`"
+        ));
+    }
+    let options = match (has_line("diff --git "), has_line("+++ ")) {
+        (true, _) => ParseOptions::gitdiff(),
+        (false, true) => ParseOptions::unidiff(),
+        (false, false) => {
+            return Err(invalid!(
+                "is not a unified diff: make one with `git diff --no-color` or `diff -u`"
             ));
         }
-        is_diff.then_some(changes).ok_or_else(|| {
-            ReadError::of(
-                &path,
-                "is not a unified diff: make one with `git diff --no-color` or `diff -u`",
-            )
-        })
-    }
-
-    /// The impact on `tests`. `None` if the elements of `statements` are not named `file:line`.
-    pub fn impact(&self, statements: &Coverage, tests: &[String]) -> Option<Impact> {
-        let mut measured: HashMap<String, HashMap<u64, Vec<u32>>> = HashMap::new();
-        for element in 0..statements.matrix.width() {
-            let name = statements.element(element);
-            let Some((file, line)) = name.rsplit_once(':') else {
-                continue;
-            };
-            let Some(line) = line
-                .split('#')
-                .next()
-                .and_then(|line| whole(line.as_bytes()))
-            else {
-                continue;
-            };
-            measured
-                .entry(normal(file))
-                .or_default()
-                .entry(line)
-                .or_default()
-                .push(element as u32);
-        }
-        if measured.is_empty() {
-            return None;
-        }
-        let mut is_covered = vec![false; statements.matrix.width()];
-        statements
-            .matrix
-            .rows()
-            .flatten()
-            .for_each(|&element| is_covered[element as usize] = true);
-        let mut is_changed = vec![false; statements.matrix.width()];
-        let mut uncovered: BTreeMap<String, Vec<u64>> = BTreeMap::new();
-        for file in &self.files {
-            let lines = file
-                .paths
-                .iter()
-                .find_map(|path| same_file(&normal(path), measured.keys()))
-                .map(|name| &measured[name]);
-            for (shown, standing) in &file.lines {
-                let elements = standing
-                    .iter()
-                    .filter_map(|line| lines?.get(line))
-                    .flatten()
-                    .map(|&element| element as usize);
-                elements
-                    .clone()
-                    .for_each(|element| is_changed[element] = true);
-                if !elements.clone().any(|element| is_covered[element]) {
-                    uncovered
-                        .entry(file.paths.first().cloned().unwrap_or_default())
-                        .or_default()
-                        .push(*shown);
-                }
-            }
-        }
-        let rows = statements.rows_of(tests);
-        let rows = rows.rows().map(|row| {
-            row.iter()
-                .copied()
-                .filter(|&element| is_changed[element as usize])
-        });
-        Some(Impact {
-            covered: Matrix::from_rows(is_changed.len(), rows),
-            uncovered,
-        })
-    }
-}
-
-impl Hunk {
-    fn new(header: &[u8], own: usize) -> Option<Self> {
-        let mut ranges = words(header.strip_prefix(b"@@ ")?);
-        let mut range = |sign: &[u8]| {
-            let mut numbers = ranges
-                .next()?
-                .strip_prefix(sign)?
-                .split(|&byte| byte == b',')
-                .map(|number| whole(number).filter(|&number| number < 1 << 40));
-            let (start, count) = (numbers.next()??, numbers.next().unwrap_or(Some(1))?);
-            // An empty range names the line before it.
-            Some((start + u64::from(count == 0), count))
-        };
-        let mut sides = [range(b"-")?, range(b"+")?];
-        sides.rotate_left(own);
-        Some(Self {
-            next: sides.map(|side| side.0),
-            left: sides.map(|side| side.1),
-            ..Self::default()
-        })
-    }
-
-    fn take(&mut self, line: &[u8], own_sign: u8, file: &mut ChangedFile) -> Result<(), String> {
-        let sides = match line.first() {
-            Some(b'\\') => return Ok(()),
-            None | Some(b' ') => [true, true],
-            Some(&sign @ (b'-' | b'+')) => [sign == own_sign, sign != own_sign],
-            Some(_) => {
-                return Err("the hunk is shorter than its header says: make the diff again".into());
-            }
-        };
-        let here = self.next[0];
-        match sides {
-            [true, false] => {
-                file.lines.push((here, [here; 2]));
-                self.replaces = true;
-            }
-            [false, _] => _ = self.foreign.get_or_insert(self.next[1]),
-            [true, true] => self.end_run(file),
-        }
-        for side in (0..2).filter(|&side| sides[side]) {
-            self.left[side] = self.left[side]
-                .checked_sub(1)
-                .ok_or("the hunk is longer than its header says: make the diff again")?;
-            self.next[side] += 1;
-        }
-        if self.left == [0, 0] {
-            self.end_run(file);
-        }
-        Ok(())
-    }
-
-    /// Lines that replace none were never measured, so the lines on either side stand for them.
-    fn end_run(&mut self, file: &mut ChangedFile) {
-        let replaces = std::mem::take(&mut self.replaces);
-        if let Some(first) = self.foreign.take().filter(|_| !replaces) {
-            file.lines.extend(
-                (first..self.next[1])
-                    .map(|line| (line, [self.next[0].saturating_sub(1), self.next[0]])),
-            );
-        }
-    }
-}
-
-/// The path in a `---` or `+++` line, without a time stamp or git's quoting.
-fn header_path(rest: &[u8]) -> String {
-    let path = rest
-        .split(|&byte| byte == b'\t')
-        .next()
-        .unwrap_or_default()
-        .trim_ascii_end();
-    let [b'"', inner @ .., b'"'] = path else {
-        return String::from_utf8_lossy(path).into_owned();
     };
-    let (mut bytes, mut rest) = (Vec::new(), inner);
-    loop {
-        let (byte, length) = match rest {
-            [] => return String::from_utf8_lossy(&bytes).into_owned(),
-            [
-                b'\\',
-                high @ b'0'..=b'3',
-                middle @ b'0'..=b'7',
-                low @ b'0'..=b'7',
-                ..,
-            ] => ((high & 7) << 6 | (middle & 7) << 3 | low & 7, 4),
-            [b'\\', b't', ..] => (b'\t', 2),
-            [b'\\', escaped, ..] => (*escaped, 2),
-            [plain, ..] => (*plain, 1),
-        };
-        bytes.push(byte);
-        rest = &rest[length..];
+    let mut change = Change::default();
+    for patch in PatchSet::parse_bytes(&diff, options) {
+        let patch = patch
+            .map_err(|error| invalid!("is truncated or damaged ({error}): make the diff again"))?;
+        let mut file = named_file(patch.operation());
+        add_hunks(&mut file, &patch, side)?;
+        change.files.push(file);
     }
+    Ok(change)
 }
 
-/// Drops the first folders where they differ, as `a/` and `b/` do.
-fn without_prefixes(paths: [String; 2]) -> [String; 2] {
-    let [old, new] = paths
-        .each_ref()
-        .map(|path| path.split_once('/').map(|(first, _)| first));
-    let has_prefixes = match (old, new) {
-        (Some(""), Some(other)) | (Some(other), Some("")) => other.len() == 1,
-        (Some(old), Some(new)) => old != new,
-        _ => false,
-    };
-    paths.map(|path| match path.split_once('/') {
-        Some((first, rest)) if has_prefixes && !first.is_empty() => rest.to_owned(),
-        _ => path,
-    })
-}
-
-/// The path between slashes, with a slash before it and `.` and `..` resolved.
-fn normal(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path
-        .split(['/', '\\'])
-        .filter(|part| !["", "."].contains(part))
+/// Only a carriage return before a line feed ends a line. Any other is a part of the code.
+fn with_line_feeds(diff: &[u8]) -> Vec<u8> {
+    let mut lines = Vec::with_capacity(diff.len() + 1);
+    for line in diff
+        .strip_suffix(b"\n")
+        .unwrap_or(diff)
+        .split(|&byte| byte == b'\n')
     {
-        if part == ".." {
-            parts.pop();
-        } else {
-            parts.push(part);
-        }
+        lines.extend_from_slice(line.strip_suffix(b"\r").unwrap_or(line));
+        lines.push(b'\n');
     }
-    format!("/{}", parts.join("/"))
+    lines
 }
 
-/// The measured file that `changed` is. Coverage has absolute or installed paths and a diff
-/// relative ones, so one must end with the other; the nearest in length is taken.
-fn same_file<'a>(changed: &str, measured: impl Iterator<Item = &'a String>) -> Option<&'a String> {
-    let matches = |file: &&String| {
-        let installed = file
-            .rsplit_once("-packages")
-            .map_or(file.as_str(), |(_, inside)| inside);
-        file.ends_with(changed) || (installed.starts_with('/') && changed.ends_with(installed))
+fn named_file(operation: &FileOperation<[u8]>) -> ChangedFile {
+    let text = |path: &[u8]| String::from_utf8_lossy(path.trim_ascii_end()).into_owned();
+    let (old, new) = match operation {
+        FileOperation::Rename { from, to } => (text(from), text(to)),
+        FileOperation::Copy { to, .. } => (text(to), text(to)),
+        FileOperation::Create(path) | FileOperation::Delete(path) => {
+            let path = text(path);
+            let prefixed = path.split_once('/').filter(|(first, _)| first.len() == 1);
+            return ChangedFile::named(prefixed.map_or(&*path, |(_, rest)| rest));
+        }
+        FileOperation::Modify { original, modified } => {
+            let (old, new) = (text(original), text(modified));
+            // First folders that differ are prefixes, as `a/` and `b/` are.
+            match (old.split_once('/'), new.split_once('/')) {
+                (Some((a, old)), Some((b, new))) if a != b => (old.to_owned(), new.to_owned()),
+                _ => (old, new),
+            }
+        }
     };
-    let here = std::env::current_dir()
-        .map(|folder| normal(&format!("{}{changed}", folder.display())))
-        .unwrap_or_default();
-    measured
-        .filter(matches)
-        .min_by_key(|&file| (*file != here, file.len().abs_diff(changed.len()), file))
+    ChangedFile {
+        old_path: (old != new).then_some(old),
+        ..ChangedFile::named(new)
+    }
+}
+
+/// Splits each of the diff's hunks at its lines of context.
+fn add_hunks(file: &mut ChangedFile, patch: &FilePatch<[u8]>, side: Side) -> Result<(), Problem> {
+    for hunk in patch
+        .patch()
+        .as_text()
+        .iter()
+        .flat_map(|patch| patch.hunks())
+    {
+        let range = if side == Side::Old {
+            hunk.old_range()
+        } else {
+            hunk.new_range()
+        };
+        limits::FILE_BYTES.check(range.start())?;
+        // An empty range names the line before it.
+        let mut next_line = (range.start() + usize::from(range.is_empty())).max(1) as u64;
+        let mut heading = hunk.function_context().unwrap_or_default();
+        let mut current: Option<Hunk> = None;
+        for line in hunk.lines() {
+            let (is_measured, text) = match *line {
+                Line::Delete(text) => (side == Side::Old, text),
+                Line::Insert(text) => (side == Side::New, text),
+                Line::Context(text) => {
+                    file.hunks.extend(current.take());
+                    next_line += 1;
+                    heading = if is_function_heading(text) {
+                        text
+                    } else {
+                        heading
+                    };
+                    continue;
+                }
+            };
+            let current = current.get_or_insert(Hunk {
+                line: next_line - 1,
+                removed: 0,
+                added: 0,
+            });
+            if is_measured {
+                current.line += u64::from(current.removed == 0);
+                current.removed += 1;
+                next_line += 1;
+            } else {
+                current.added += 1;
+            }
+            for part in [std::mem::take(&mut heading), b" ", text] {
+                file.text += &String::from_utf8_lossy(part);
+            }
+        }
+        file.hunks.extend(current);
+    }
+    Ok(())
+}
+
+fn is_function_heading(line: &[u8]) -> bool {
+    let starts = [
+        &b"def "[..],
+        b"async def ",
+        b"fn ",
+        b"async fn ",
+        b"void ",
+        b"public void ",
+        b"func ",
+    ];
+    starts
+        .iter()
+        .any(|start| line.trim_ascii_start().starts_with(start))
 }

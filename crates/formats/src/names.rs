@@ -54,7 +54,7 @@ impl Names {
         if let Some(&(_, number)) = table.find(hash, is_it) {
             return number;
         }
-        list.push(&[name]);
+        list.push(name);
         table
             .insert_unique(hash, (key, list.len() as u32 - 1), |known| {
                 hasher.hash_one(list.get(known.1 as usize))
@@ -84,11 +84,8 @@ impl NameList {
         self.ends.len()
     }
 
-    /// Adds the name that these parts make.
-    pub fn push(&mut self, parts: &[&[u8]]) {
-        parts
-            .iter()
-            .for_each(|part| self.bytes.extend_from_slice(part));
+    pub fn push(&mut self, name: &[u8]) {
+        self.bytes.extend_from_slice(name);
         self.ends.push(self.bytes.len());
     }
 

@@ -1,14 +1,14 @@
 //! A file as lines of bytes: decompressed, without a byte-order mark, and within the limits.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
-use forerun_model::limits;
+use forerun_model::limits::{self, Limit, PastLimit};
 
-use crate::error::{ReadError, Result};
+use crate::error::{InFile, Problem, ReadError, Result, invalid};
+use crate::log::Log;
 
 const BUFFER: usize = 1 << 16;
 
@@ -16,55 +16,27 @@ const BUFFER: usize = 1 << 16;
 pub struct Text {
     pub path: PathBuf,
     head: Vec<u8>,
-    rest: BufReader<Lines>,
+    rest: BufReader<LineFeeds>,
 }
 
 impl Text {
-    pub fn open(path: &Path) -> Result<Self> {
-        let file = File::open(path)
-            .map_err(|error| ReadError::of(path, format!("cannot be opened: {error}")))?;
-        let size = file.metadata().map_or(0, |metadata| metadata.len());
-        limits::FILE_BYTES
-            .check(size)
-            .map_err(|error| ReadError::of(path, error))?;
-        Self::new(path, file)
-    }
-
-    pub fn new(path: &Path, bytes: impl Read + 'static) -> Result<Self> {
+    pub fn open(path: &Path, log: &mut Log) -> Result<Self> {
         const HEAD_LINES: usize = 40;
-        let mut bytes = BufReader::with_capacity(BUFFER, bytes);
-        let is_gzip = bytes
-            .fill_buf()
-            .map_err(|error| unreadable(path, &error))?
-            .starts_with(&[0x1F, 0x8B]);
-        let bytes: Box<dyn Read> = if is_gzip {
-            Box::new(MultiGzDecoder::new(bytes))
-        } else {
-            Box::new(bytes)
+        let inner = decoded(path, log.open(path)?)?;
+        let lines = LineFeeds {
+            inner,
+            total: 0,
+            in_line: 0,
+            after_return: false,
         };
-        let decoded = Box::new(
-            DecodeReaderBytesBuilder::new()
-                .utf8_passthru(true)
-                .strip_bom(true)
-                .build(bytes),
-        );
-        let mut rest = BufReader::with_capacity(
-            BUFFER,
-            Lines {
-                inner: decoded,
-                total: 0,
-                in_line: 0,
-                after_return: false,
-            },
-        );
-        let (mut head, mut lines) = (Vec::new(), 0);
+        let mut rest = BufReader::with_capacity(BUFFER, lines);
+        let mut head = Vec::new();
+        let mut lines = 0;
         while head.len() < BUFFER || (lines < HEAD_LINES && head.len() < 256 * BUFFER) {
-            match rest
-                .read_until(b'\n', &mut head)
-                .map_err(|error| unreadable(path, &error))?
-            {
-                0 => break,
-                _ => lines += 1,
+            match rest.read_until(b'\n', &mut head) {
+                Ok(0) => break,
+                Ok(_) => lines += 1,
+                Err(error) => return Err(unreadable(path, error)),
             }
         }
         Ok(Self {
@@ -83,10 +55,17 @@ impl Text {
         self.head.len() < BUFFER && self.head.trim_ascii().is_empty()
     }
 
+    pub fn is_xml(&self) -> bool {
+        let starts = [&b"<?xml"[..], b"<!", b"<test", b"<coverage", b"<mutations"];
+        starts
+            .iter()
+            .any(|start| self.head.trim_ascii_start().starts_with(start))
+    }
+
     /// The first lines that are not blank, trimmed.
     pub fn head_lines(&self) -> impl Iterator<Item = &[u8]> + Clone {
-        self.head
-            .split(|&byte| byte == b'\n')
+        let lines = self.head.split(|&byte| byte == b'\n');
+        lines
             .map(<[u8]>::trim_ascii)
             .filter(|line| !line.is_empty())
     }
@@ -97,63 +76,79 @@ impl Text {
     }
 
     pub fn into_bytes(self) -> Result<Vec<u8>> {
-        let (path, mut bytes) = (self.path.clone(), Vec::new());
-        self.into_reader()
-            .read_to_end(&mut bytes)
-            .map_err(|error| unreadable(&path, &error))?;
-        Ok(bytes)
+        let path = self.path.clone();
+        read_to_end(&path, self.into_reader(), limits::FILE_BYTES)
     }
 
-    /// Shows `visit` each line without its end. A message that it returns gets the line's number.
-    pub fn for_each_line(self, mut visit: impl FnMut(&[u8]) -> Result<(), String>) -> Result<()> {
-        let (path, mut line) = (self.path.clone(), Vec::new());
+    /// Shows `visit` each line without its end. A problem that it finds gets the line's number.
+    pub fn for_each_line(self, mut visit: impl FnMut(&[u8]) -> Result<(), Problem>) -> Result<()> {
+        let path = self.path.clone();
         let mut reader = self.into_reader();
+        let mut line = Vec::new();
         for number in 1.. {
             line.clear();
             reader
                 .read_until(b'\n', &mut line)
-                .map_err(|error| unreadable(&path, &error))?;
+                .map_err(|error| unreadable(&path, error))?;
             let Some((_, content)) = line.split_last() else {
                 break;
             };
-            visit(content).map_err(|message| ReadError::at(&path, number, message))?;
+            visit(content).map_err(|problem| problem.at(&path, number))?;
         }
         Ok(())
     }
 }
 
-/// A whole file of at most `limit` bytes as text.
-pub fn read_text(path: &Path, limit: limits::Limit) -> Result<String> {
+/// The bytes, decompressed and as UTF-8, with their line ends as they are.
+pub fn decoded(path: &Path, bytes: Box<dyn Read>) -> Result<Box<dyn Read>> {
+    const GZIP: [u8; 2] = [0x1F, 0x8B];
+    let mut bytes = BufReader::with_capacity(BUFFER, bytes);
+    let is_gzip = bytes.fill_buf().in_file(path)?.starts_with(&GZIP);
+    let bytes: Box<dyn Read> = if is_gzip {
+        Box::new(MultiGzDecoder::new(bytes))
+    } else {
+        Box::new(bytes)
+    };
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    Ok(Box::new(
+        decoder.utf8_passthru(true).strip_bom(true).build(bytes),
+    ))
+}
+
+pub fn read_to_end(path: &Path, reader: impl Read, limit: Limit) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    Text::open(path)?
-        .into_reader()
-        .take(limit.most + 1)
+    let mut reader = reader.take(limit.most + 1);
+    reader
         .read_to_end(&mut bytes)
-        .map_err(|error| unreadable(path, &error))?;
-    limit
-        .check(bytes.len())
-        .map_err(|error| ReadError::of(path, error))?;
+        .map_err(|error| unreadable(path, error))?;
+    limit.check(bytes.len()).in_file(path)?;
+    Ok(bytes)
+}
+
+/// A whole file of at most `limit` bytes as text.
+pub fn read_text(path: &Path, limit: Limit, log: &mut Log) -> Result<String> {
+    let bytes = read_to_end(path, Text::open(path, log)?.into_reader(), limit)?;
     String::from_utf8(bytes).map_err(|error| {
-        let before = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        ReadError::at(
-            path,
-            1 + memchr::memchr_iter(b'\n', before).count() as u64,
-            "this is not UTF-8 text: save the file as UTF-8",
-        )
+        let line = line_at(error.as_bytes(), error.utf8_error().valid_up_to());
+        invalid!("this is not UTF-8 text: save the file as UTF-8").at(path, line)
     })
 }
 
-pub fn unreadable(path: &Path, error: &io::Error) -> ReadError {
-    match error.kind() {
-        io::ErrorKind::FileTooLarge => ReadError::of(path, error),
-        io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
-            ReadError::of(
-                path,
-                format!("is truncated or damaged ({error}): make or copy it again"),
-            )
+/// The number of the line that holds the byte at `offset`.
+pub fn line_at(bytes: &[u8], offset: usize) -> u64 {
+    1 + memchr::memchr_iter(b'\n', &bytes[..offset.min(bytes.len())]).count() as u64
+}
+
+pub fn unreadable(path: &Path, error: io::Error) -> ReadError {
+    use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
+    let problem = match error.downcast::<PastLimit>() {
+        Ok(limit) => limit.into(),
+        Err(error) if matches!(error.kind(), UnexpectedEof | InvalidInput | InvalidData) => {
+            invalid!("is truncated or damaged ({error}): make or copy it again")
         }
-        _ => ReadError::of(path, format!("cannot be read: {error}")),
-    }
+        Err(error) => error.into(),
+    };
+    problem.of(path)
 }
 
 pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
@@ -162,14 +157,14 @@ pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {
 }
 
 /// Makes every kind of line end a line feed, ends the last line, and enforces the size limits.
-struct Lines {
+struct LineFeeds {
     inner: Box<dyn Read>,
     total: u64,
     in_line: usize,
     after_return: bool,
 }
 
-impl Read for Lines {
+impl Read for LineFeeds {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut length = 0;
         while length == 0 && !buffer.is_empty() {
@@ -183,17 +178,21 @@ impl Read for Lines {
                 length = self.drop_returns(&mut buffer[..length]);
             }
         }
-        self.in_line = memchr::memrchr(b'\n', &buffer[..length])
-            .map_or(self.in_line + length, |end| length - end - 1);
-        let within = limits::FILE_BYTES
+        self.in_line = match memchr::memrchr(b'\n', &buffer[..length]) {
+            Some(end) => length - end - 1,
+            None => self.in_line + length,
+        };
+        limits::FILE_BYTES
             .check(self.total)
-            .and(limits::LINE_BYTES.check(self.in_line));
-        within.map_err(|error| io::Error::new(io::ErrorKind::FileTooLarge, error))?;
+            .map_err(io::Error::other)?;
+        limits::LINE_BYTES
+            .check(self.in_line)
+            .map_err(io::Error::other)?;
         Ok(length)
     }
 }
 
-impl Lines {
+impl LineFeeds {
     fn drop_returns(&mut self, bytes: &mut [u8]) -> usize {
         let mut kept = 0;
         for at in 0..bytes.len() {

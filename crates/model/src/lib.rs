@@ -1,19 +1,25 @@
 //! The nouns of test case prioritization: matrices, suites, metrics and seeded randomness.
 //! Nothing here does I/O.
 
+mod change;
 mod costs;
 mod covered;
+mod history;
 pub mod limits;
 mod matrix;
 mod metric;
 mod rng;
 mod suite;
+mod test_name;
 
+pub use change::{Change, ChangedFile, Hunk, SourceFile, SourceMap};
 pub use covered::Covered;
+pub use history::Verdict;
 pub use matrix::{BitRows, Matrix, ones};
 pub use metric::{Fitness, Metric, Objective, coverage_curve};
 pub use rng::Rng;
 pub use suite::Suite;
+pub use test_name::{file_of, is_source_file};
 
 /// A test's position in its suite, from 0.
 pub type Test = usize;

@@ -28,6 +28,9 @@ pub struct Design {
     pub claims: Vec<Claim>,
     pub variants: Vec<Variant>,
     pub figures: Vec<Figure>,
+    /// What the readers noted about the data.
+    #[serde(default)]
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

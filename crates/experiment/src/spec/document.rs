@@ -45,7 +45,11 @@ impl Document {
     pub fn read(path: &Path) -> std::result::Result<Self, Error> {
         let mut document = Self {
             path: path.to_owned(),
-            text: read_text(path, limits::SPEC_BYTES)?,
+            text: read_text(
+                path,
+                limits::SPEC_BYTES,
+                &mut forerun_formats::Log::default(),
+            )?,
             value: Value::Null,
         };
         document.value = toml::from_str(&document.text).map_err(|error| {

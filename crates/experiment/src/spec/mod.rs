@@ -123,6 +123,7 @@ pub fn load(path: &Path, registry: &Registry, allows_commands: bool) -> Result<E
             .collect(),
         algorithms: Vec::new(),
         landscape: None,
+        notes: Vec::new(),
         examples: written.example,
         claims: written.claim,
         variants: written.variant,
@@ -159,7 +160,7 @@ pub fn load(path: &Path, registry: &Registry, allows_commands: bool) -> Result<E
     let (mut sources, mut files) = (Vec::new(), builder.scripts);
     for (index, (subject, pool)) in subjects.iter().zip(&pools).enumerate() {
         check_costs(subject, pool, &design, &algorithms)?;
-        files.extend(pool.files.iter().cloned());
+        files.extend(pool.log.hashes().into_iter().map(|(path, _)| path));
         for family in &subject.families {
             let (source, file) = subject.source(family, index, pool)?;
             if let Source::Listed { suites, .. } = &source {
@@ -171,16 +172,15 @@ pub fn load(path: &Path, registry: &Registry, allows_commands: bool) -> Result<E
     }
     sources.extend(synthetic_sources);
     check_size(&design)?;
-    let notes = pools
-        .iter()
-        .flat_map(|pool| pool.notes.clone())
-        .collect::<IndexSet<_>>()
-        .into_iter()
-        .collect();
+    for note in pools.iter().flat_map(|pool| pool.log.notes()) {
+        let path = note.path.strip_prefix(root.folder()).unwrap_or(&note.path);
+        design
+            .notes
+            .push(format!("{}: {}", path.display(), note.text));
+    }
     Ok(Experiment {
         name,
         design,
-        notes,
         inputs: hashes(files, root.folder())?,
         pools,
         sources,

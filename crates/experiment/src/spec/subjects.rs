@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use forerun_formats::{ExtraTests, Format, find_table, read_text};
+use forerun_formats::{Format, find_table, read_text};
 use forerun_model::{Metric, limits};
 use forerun_store::design::Cell;
 use indexmap::IndexMap;
@@ -23,7 +23,11 @@ struct Written {
     group: Option<String>,
     suites: Option<Vec<String>>,
     criteria: Option<Vec<String>>,
-    costs: Option<String>,
+    #[serde(rename = "costs")]
+    _costs: Option<Value>,
+    faults_format: Option<Format>,
+    #[serde(default)]
+    roots: Vec<String>,
     faults: Option<String>,
     format: Option<Format>,
     #[serde(default)]
@@ -110,10 +114,13 @@ impl<'a> Subject<'a> {
                 .map_or(Ok(None), |folder| find_table(folder, stem))
                 .map_err(|error| path.error(error))
         };
-        let costs = match &written.costs {
-            Some(written) => Some((at.get("costs").path(written)?, ExtraTests::Adopt)),
-            None => beside("costs")?.map(|path| (path, ExtraTests::Ignore)),
-        };
+        let mut costs = Vec::new();
+        for item in at.get("costs").items() {
+            costs.push(item.path(&item.parse::<String>()?)?);
+        }
+        if costs.is_empty() {
+            costs.extend(beside("costs")?);
+        }
         let mut faults = written
             .faults
             .map(|written| at.get("faults").path(&written))
@@ -137,6 +144,8 @@ impl<'a> Subject<'a> {
             costs,
             faults,
             format: written.format,
+            faults_format: written.faults_format,
+            roots: written.roots,
             allow_disjoint: written.allow_disjoint,
         };
         Ok(Self {
@@ -189,8 +198,16 @@ impl<'a> Subject<'a> {
             .at
             .get("file")
             .path(&file.replace("{subject}", &self.name))?;
-        let listed = forerun_suites::listed(&read_text(&path, limits::FILE_BYTES)?, &pool.tests);
-        let mut suites = listed.map_err(|error| forerun_formats::ReadError::of(&path, error))?;
+        let listed = forerun_suites::listed(
+            &read_text(
+                &path,
+                limits::FILE_BYTES,
+                &mut forerun_formats::Log::default(),
+            )?,
+            &pool.tests,
+        );
+        let mut suites = listed
+            .map_err(|error| forerun_formats::Problem::Invalid(error.to_string()).of(&path))?;
         let count = written.count.unwrap_or(suites.len());
         family.at.get("count").ensure(
             count <= suites.len(),

@@ -1,149 +1,197 @@
 //! Tables of a name and a cost for each test.
 
 use std::collections::HashMap;
-use std::path::Path;
 
-use super::Entries;
-use crate::coverage::collector::check_test_name;
-use crate::error::{ReadError, Result, quoted};
-use crate::numbers::DecimalMark::{self, Comma, Point};
-use crate::table::{Row, Table};
+use forerun_model::limits;
+
+use crate::decimals::{MarkEvidence, is_decimal};
+use crate::error::{InFile, Problem, Result, ambiguous, invalid};
+use crate::join::Known;
+use crate::spelling::check_test_name;
+use crate::table::Table;
+use crate::table::headings::{Role, is_one_of};
 use crate::text::Text;
+use crate::wording::quoted;
 
-const COST_WORDS: [&str; 8] = [
-    "cost", "costs", "duration", "runtime", "time", "seconds", "elapsed", "ms",
-];
+struct Columns {
+    has_header: bool,
+    name: usize,
+    cost: usize,
+}
 
+/// A row as it is written.
 struct Written {
     line: u64,
     name: String,
     cost: String,
 }
 
-pub fn read(text: Text) -> Result<Entries> {
-    let path = text.path.clone();
-    let table = Table::new(text, b"\t;,").or_else(|text| Table::new(*text, b" "));
-    let table = table.map_err(|_| {
-        ReadError::of(
-            &path,
-            "has one column: write a test's name and its cost in each row, under `test,cost`",
-        )
-    })?;
-    let (start, separator) = (table.start(), table.separator);
-    let top = table.sample[start].clone();
-    let is_number = |cell: &[u8]| {
-        [Point, Comma]
-            .iter()
-            .any(|mark| mark.read(&String::from_utf8_lossy(cell)).is_some())
-    };
-    let has_header = top.test_column().is_some_and(|name| name > 0) || !is_number(top.cell(1));
-    let name = top
-        .test_column()
-        .filter(|_| has_header)
-        .unwrap_or_else(|| usize::from(cost_column(&top) == Some(0) && has_header));
-    let cost = match cost_column(&top).filter(|&cost| has_header && cost != name) {
-        Some(cost) => cost,
-        None if top.width() == 2 || !has_header => usize::from(name == 0),
-        None => {
-            return Err(ReadError::at(
-                &path,
-                top.line(),
-                "no column is plainly the cost: head one `cost`",
-            ));
-        }
-    };
+type Costs = Vec<(String, f64)>;
 
-    let mut rows: Vec<Written> = Vec::new();
-    let mut lines: HashMap<String, u64> = HashMap::new();
-    table.for_each_row(start + usize::from(has_header), |row| {
-        row.check_width(name.max(cost) + 1, top.width())?;
-        let name = check_test_name(row.cell(name))?.to_owned();
-        if let Some(earlier) = lines.insert(name.clone(), row.line()) {
-            return Err(format!(
-                "{} is a duplicate of the name on line {earlier}: give each test one cost",
-                quoted(name)
-            ));
-        }
+/// Each test's name and cost, and what was set aside.
+pub fn read(text: Text, known: Known) -> Result<(Costs, Vec<String>)> {
+    let path = text.path.clone();
+    let table = Table::new(text, Table::SEPARATORS).or_else(|text| Table::new(*text, b" "));
+    let table = table.map_err(|_| {
+        invalid!("has one column: write a test's name and its cost in each row, under `test,cost`")
+            .of(&path)
+    })?;
+    let top = table.top().clone();
+    let columns = Columns::of(&table).map_err(|problem| problem.at(&path, top.line()))?;
+    // Where commas or spaces part the cells, the point is the decimal mark.
+    let trusts_point = b", ".contains(&table.separator);
+
+    let mut rows = Vec::new();
+    let mut evidence = MarkEvidence::default();
+    let mut set_aside = table.for_each_row(columns.has_header, |row| {
+        row.check_width(columns.name.max(columns.cost) + 1, top.width())?;
+        let name = match row.cell(columns.name) {
+            b"" => "",
+            name => check_test_name(name)?,
+        };
+        evidence.see(&row.text(columns.cost));
         rows.push(Written {
             line: row.line(),
-            name,
-            cost: String::from_utf8_lossy(row.cell(cost)).into_owned(),
+            name: name.to_owned(),
+            cost: row.text(columns.cost).into_owned(),
         });
-        forerun_model::limits::TESTS
-            .check(rows.len())
-            .map_err(|error| error.to_string())
+        Ok(limits::TESTS.check(rows.len())?)
     })?;
-
-    let mark = decimal_mark(&rows, separator, &path)?;
-    let entry = |row: Written| match mark.read(&row.cost) {
-        Some(cost) if cost >= 0.0 => Ok((row.name, Some(cost.abs()))),
-        Some(_) => Err(ReadError::at(
-            &path,
-            row.line,
-            format!(
-                "the cost {} is negative: costs are zero or more",
-                quoted(row.cost)
-            ),
-        )),
-        None => Err(ReadError::at(
-            &path,
-            row.line,
-            format!(
-                "the cost {} is not a number: write one without a unit, as the others are",
-                quoted(row.cost)
-            ),
-        )),
-    };
-    rows.into_iter().map(entry).collect()
-}
-
-/// The column whose heading is a word for cost, or else the only one that holds such a word.
-fn cost_column(header: &Row) -> Option<usize> {
-    let holds_word = |&column: &usize| {
-        let mut words = header
-            .cell(column)
-            .split(|byte| !byte.is_ascii_alphabetic());
-        words.any(|word| {
-            COST_WORDS
-                .iter()
-                .any(|cost| word.eq_ignore_ascii_case(cost.as_bytes()))
-        })
-    };
-    let holding: Vec<usize> = (0..header.width()).filter(holds_word).collect();
-    header
-        .column(&COST_WORDS)
-        .or(holding.first().copied().filter(|_| holding.len() == 1))
-}
-
-/// The mark that some cost proves. Without proof it is the point, unless the costs have commas.
-fn decimal_mark(rows: &[Written], separator: u8, path: &Path) -> Result<DecimalMark> {
-    let proof = rows
-        .iter()
-        .find_map(|row| match (Point.read(&row.cost), Comma.read(&row.cost)) {
-            (Some(_), None) => Some(Point),
-            (None, Some(_)) => Some(Comma),
-            _ => None,
+    for column in
+        (0..top.width()).filter(|&column| column != columns.name && column != columns.cost)
+    {
+        set_aside.push(match top.cell(column) {
+            heading if columns.has_header && !heading.is_empty() => {
+                format!("the column {}", quoted(heading))
+            }
+            _ => format!("column {}", column + 1),
         });
-    let with = |mark: char| {
-        rows.iter()
-            .filter(move |row| row.cost.contains(mark) && Point.read(&row.cost).is_some())
-    };
-    match (proof, with(',').next()) {
-        (Some(mark), _) => Ok(mark),
-        (None, None) => Ok(Point),
-        // Spreadsheets use semicolons where commas are decimal. If all have one, either reading gives the same proportions.
-        (None, Some(_))
-            if (separator == b';' && with('.').count() == 0) || with(',').count() == rows.len() =>
-        {
-            Ok(Comma)
-        }
-        (None, Some(row)) => Err(ReadError::at(
-            path,
-            row.line,
-            format!(
-                "the comma in {} could mark decimals or thousands: write costs with a decimal point only",
+    }
+
+    let mark = evidence.mark(trusts_point).in_file(&path)?;
+    let mut costs = Vec::new();
+    for row in &rows {
+        let problem = match mark.read(&row.cost) {
+            Some(cost) if cost >= 0.0 => {
+                costs.push((row.name.clone(), cost.abs()));
+                continue;
+            }
+            Some(_) => invalid!(
+                "the cost {} is negative: costs are zero or more",
                 quoted(&row.cost)
             ),
-        )),
+            None => invalid!(
+                "the cost {} is not a number: write one without a unit, as the others are",
+                quoted(&row.cost)
+            ),
+        };
+        return Err(problem.at(&path, row.line));
     }
+    if let Some(total) = total_row(&costs, known) {
+        costs.remove(total);
+        set_aside.push(format!("the total on line {}", rows.remove(total).line));
+    }
+    let mut lines = HashMap::new();
+    for row in &rows {
+        check_test_name(row.name.as_bytes()).map_err(|problem| problem.at(&path, row.line))?;
+        if let Some(earlier) = lines.insert(&row.name, row.line) {
+            let problem = invalid!(
+                "{} is a duplicate of the name on line {earlier}: give each test one cost",
+                quoted(&row.name)
+            );
+            return Err(problem.at(&path, row.line));
+        }
+    }
+    Ok((costs, set_aside))
+}
+
+/// The row that is no known test, and is named as a total or is the sum of the others.
+fn total_row(costs: &Costs, known: Known) -> Option<usize> {
+    const ROUNDING: f64 = 0.005;
+    let (row, (name, cost)) = costs
+        .iter()
+        .enumerate()
+        .max_by(|a, b| a.1.1.total_cmp(&b.1.1))?;
+    let others = costs.iter().map(|(_, cost)| cost).sum::<f64>() - cost;
+    let is_sum = costs.len() > 2 && (cost - others).abs() <= ROUNDING * cost;
+    // Numbered tests may have any names here, so then the row must also be one too many.
+    let is_unknown =
+        !known.tests.contains(name) && (!known.are_numbered || costs.len() > known.tests.len());
+    (is_unknown && (is_sum || Role::of(name.as_bytes()) == Role::Total)).then_some(row)
+}
+
+impl Columns {
+    fn of(table: &Table) -> Result<Self, Problem> {
+        let (top, rows) = (table.top(), table.body());
+        let has_header =
+            top.test_column().is_some_and(|name| name > 0) || !is_decimal(&top.text(1));
+        let roles = if has_header {
+            top.roles()
+        } else {
+            vec![Role::Unknown; top.width()]
+        };
+        let is_label =
+            |&column: &usize| roles[column] != Role::Time && !top.cell(column).is_empty();
+        let headed = top.test_column().filter(|_| has_header);
+        let name = headed
+            .or_else(|| {
+                (0..roles.len())
+                    .find(is_label)
+                    .filter(|_| !top.cell(0).is_empty() || roles.len() > 2)
+            })
+            .unwrap_or(0);
+
+        let others = || (0..roles.len()).filter(|&column| column != name);
+        let mut candidates: Vec<usize> = others()
+            .filter(|&column| roles[column] == Role::Time)
+            .collect();
+        if let Some(&cost) = candidates
+            .iter()
+            .find(|&&column| is_one_of(top.cell(column), &["cost", "costs"]))
+        {
+            candidates = vec![cost];
+        }
+        if candidates.is_empty() && (!has_header || roles.len() == 2) {
+            // Without a heading for it, the cost is the one column of numbers that vary.
+            let varies = |column: usize| {
+                rows.iter().any(|row| {
+                    row.cell(column) != top.cell(column) && is_decimal(&row.text(column))
+                })
+            };
+            candidates.extend(others().filter(|&column| {
+                roles[column] != Role::Date && (roles.len() == 2 || varies(column))
+            }));
+        }
+        candidates.retain(|&column| !holds_timestamps(table, column));
+        match candidates[..] {
+            [cost] => Ok(Self {
+                has_header,
+                name,
+                cost,
+            }),
+            _ => {
+                let cells: Vec<String> = others()
+                    .take(8)
+                    .map(|column| quoted(top.cell(column)))
+                    .collect();
+                Err(ambiguous!(
+                    "no column is plainly the cost, among {}: head one `cost`",
+                    cells.join(", ")
+                ))
+            }
+        }
+    }
+}
+
+/// Whether all values lie within a month of each other, as seconds or milliseconds since 1970.
+fn holds_timestamps(table: &Table, column: usize) -> bool {
+    let values: Vec<f64> = table
+        .body()
+        .iter()
+        .filter_map(|row| row.text(column).parse().ok())
+        .collect();
+    let least = values.iter().copied().fold(f64::INFINITY, f64::min);
+    let most = values.iter().copied().fold(0.0, f64::max);
+    let is_recent = (1e9..3e9).contains(&least) || (1e12..3e12).contains(&least);
+    is_recent && most > least && most < 1.002 * least
 }

@@ -3,22 +3,30 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use forerun_model::Matrix;
-use forerun_model::limits::{self, Limit};
+use forerun_model::{Matrix, limits};
 
-use super::{Coverage, Format, Options};
-use crate::error::{ReadError, Result, quoted};
+use super::data::Coverage;
+use super::options::{Criterion, Format, Options};
+use crate::error::{InFile, Problem, Result, ambiguous, invalid};
+use crate::log::Log;
 use crate::names::{NameList, Names};
+use crate::sources::{Checkout, unify_files};
+use crate::spelling::check_test_name;
+use crate::table::headings::is_one_of;
+use crate::wording::quoted;
 
 pub struct Collector<'a> {
     pub options: Options<'a>,
-    pub files: Vec<PathBuf>,
+    pub log: &'a mut Log,
+    /// The coverage's tests, while their faults are read.
+    pub known_tests: &'a [String],
     pub formats: Vec<Format>,
-    pub notes: Vec<String>,
+    /// What is no data, for people.
+    pub set_aside: Vec<String>,
     pub costs: Option<Vec<f64>>,
     pub has_criteria: bool,
-    /// An empty file, which only lcov leaves for a test.
-    pub empty_file: Option<PathBuf>,
+    pub are_tests_numbered: bool,
+    pub may_have_lost_tests: bool,
     /// The file or folder after which a test is named.
     namesakes: HashMap<usize, PathBuf>,
     tests: Names,
@@ -27,28 +35,18 @@ pub struct Collector<'a> {
     points: usize,
 }
 
-/// What the formats with several criteria can be asked for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Criterion {
-    Statement,
-    Decision,
-    Function,
-}
-
-fn within(limit: Limit, count: usize) -> Result<(), String> {
-    limit.check(count).map_err(|error| error.to_string())
-}
-
 impl<'a> Collector<'a> {
-    pub fn new(options: Options<'a>) -> Self {
+    pub fn new(options: Options<'a>, known_tests: &'a [String], log: &'a mut Log) -> Self {
         Self {
             options,
-            files: Vec::new(),
+            log,
+            known_tests,
             formats: Vec::new(),
-            notes: Vec::new(),
+            set_aside: Vec::new(),
             costs: None,
             has_criteria: false,
-            empty_file: None,
+            are_tests_numbered: false,
+            may_have_lost_tests: false,
             namesakes: HashMap::new(),
             tests: Names::default(),
             elements: Names::default(),
@@ -63,10 +61,10 @@ impl<'a> Collector<'a> {
             "statement" => Ok(Criterion::Statement),
             "decision" => Ok(Criterion::Decision),
             "function" => Ok(Criterion::Function),
-            other => Err(ReadError::of(
-                path,
-                format!("has no criterion `{other}`: choose `statement`, `decision` or `function`"),
-            )),
+            other => Err(invalid!(
+                "has no criterion `{other}`: choose `statement`, `decision` or `function`"
+            )
+            .of(path)),
         }
     }
 
@@ -74,55 +72,56 @@ impl<'a> Collector<'a> {
         self.rows.len()
     }
 
-    pub fn test(&mut self, name: &[u8]) -> Result<usize, String> {
+    pub fn test(&mut self, name: &[u8]) -> Result<usize, Problem> {
         let test = self.tests.number(name) as usize;
         if test == self.rows.len() {
             check_test_name(name)?;
-            within(limits::TESTS, test + 1)?;
+            limits::TESTS.check(test + 1)?;
             self.rows.push(Vec::new());
         }
         Ok(test)
     }
 
     /// A further test, named by its number.
-    pub fn next_test(&mut self) -> Result<usize, String> {
+    pub fn next_test(&mut self) -> Result<usize, Problem> {
+        self.are_tests_numbered = true;
         self.test((self.rows.len() + 1).to_string().as_bytes())
     }
 
     /// The test that a file or folder stands for.
     pub fn test_named_after(&mut self, path: &Path, name: &str) -> Result<usize> {
-        let test = self
-            .test(name.as_bytes())
-            .map_err(|message| ReadError::of(path, message))?;
+        let test = self.test(name.as_bytes()).in_file(path)?;
         match self.namesakes.insert(test, path.to_owned()) {
-            Some(other) if other != path => Err(ReadError::of(
-                path,
-                format!(
-                    "would be the test `{name}`, as {} is: give each test's coverage its own name",
-                    other.display()
-                ),
-            )),
+            Some(other) if other != path => Err(invalid!(
+                "would be the test `{name}`, as {} is: give each test's coverage its own name",
+                other.display()
+            )
+            .of(path)),
             _ => Ok(test),
         }
     }
 
-    pub fn element(&mut self, name: &[u8]) -> Result<u32, String> {
+    pub fn element(&mut self, name: &[u8]) -> Result<u32, Problem> {
         let element = self.elements.number(name);
-        within(limits::ELEMENTS, self.elements.len())?;
+        limits::ELEMENTS.check(self.elements.len())?;
         Ok(element)
     }
 
-    pub fn cover(&mut self, test: usize, elements: &[u32]) -> Result<(), String> {
+    pub fn cover(&mut self, test: usize, elements: &[u32]) -> Result<(), Problem> {
         self.points += elements.len();
-        within(limits::POINTS, self.points)?;
+        limits::POINTS.check(self.points)?;
         self.rows[test].extend_from_slice(elements);
         Ok(())
     }
 
     /// Makes an element known, and covered by `test` if `is_covered`.
-    pub fn record(&mut self, test: usize, element: &[u8], is_covered: bool) -> Result<(), String> {
-        let element = [self.element(element)?];
-        self.cover(test, &element[..usize::from(is_covered)])
+    pub fn record(&mut self, test: usize, element: &[u8], is_covered: bool) -> Result<(), Problem> {
+        let element = self.element(element)?;
+        if is_covered {
+            self.cover(test, &[element])
+        } else {
+            Ok(())
+        }
     }
 
     /// As [`Self::record`], for many elements and the test that covers each, if one does.
@@ -130,93 +129,94 @@ impl<'a> Collector<'a> {
         &mut self,
         elements: &NameList,
         tests: &[Option<usize>],
-    ) -> Result<(), String> {
+    ) -> Result<(), Problem> {
         let elements = self.elements.numbers(elements);
-        within(limits::ELEMENTS, self.elements.len())?;
-        elements
-            .into_iter()
-            .zip(tests)
-            .try_for_each(|(element, test)| {
-                test.map_or(Ok(()), |test| self.cover(test, &[element]))
-            })
+        limits::ELEMENTS.check(self.elements.len())?;
+        for (element, test) in elements.into_iter().zip(tests) {
+            if let Some(test) = test {
+                self.cover(*test, &[element])?;
+            }
+        }
+        Ok(())
     }
 
-    pub fn finish(self, path: &Path) -> Result<Coverage> {
-        if let Some(empty) = self
-            .empty_file
-            .filter(|_| !self.formats.contains(&Format::Lcov))
-        {
-            return Err(ReadError::of(
-                &empty,
-                "is empty: collect or export it again",
-            ));
-        }
-        let Some(&format) = self.formats.first() else {
-            return Err(ReadError::of(
-                path,
-                "holds no coverage: name a coverage file, or a folder with a file or folder for each test",
-            ));
-        };
-        if self.rows.is_empty() {
-            return Err(ReadError::of(
-                path,
-                "has no tests: it may be truncated, so collect or export it again",
-            ));
-        }
-        if self.rows.len() == 1 && self.namesakes.len() == 1 {
-            let cure = "collect each test's coverage apart, as a `TN:` section, a file or a folder, and name them all";
-            return Err(ReadError::of(
-                path,
-                format!("has no per-test data, only one total: {cure}"),
-            ));
-        }
-        if self.formats.len() > 1
-            && self
-                .formats
-                .iter()
-                .any(|&format| format.is_positional() || format == Format::Gzoltar)
-        {
-            return Err(ReadError::of(
-                path,
-                "cannot be united with other files, since tests go by position: name one file",
-            ));
-        }
-        if self.has_criteria && self.elements.len() == 0 {
-            let criterion = self.options.criterion;
-            return Err(ReadError::of(
-                path,
-                format!(
-                    "has no {criterion} data: collect it (branches must be asked for), or choose another criterion"
-                ),
-            ));
-        }
-        Ok(Coverage {
-            tests: (0..self.rows.len())
-                .map(|test| String::from_utf8_lossy(self.tests.name(test)).into_owned())
-                .collect(),
+    /// Returns the coverage, and what was set aside.
+    pub fn finish(mut self) -> Result<(Coverage, Vec<String>), Problem> {
+        let format = self.check()?;
+        let checkout = Checkout::new(self.options.working_folder, self.options.roots);
+        unify_files(&mut self.elements, &mut self.rows, &checkout)?;
+        let name = |test: usize| String::from_utf8_lossy(self.tests.name(test)).into_owned();
+        let coverage = Coverage {
+            tests: (0..self.rows.len()).map(name).collect(),
             matrix: Matrix::from_rows(self.elements.len(), self.rows),
             costs: self.costs,
             has_criteria: self.has_criteria,
-            files: self.files,
-            notes: self.notes,
             elements: self.elements,
             format,
-        })
+            are_tests_numbered: self.are_tests_numbered,
+            may_have_lost_tests: self.may_have_lost_tests,
+        };
+        for &test in self.namesakes.keys() {
+            check_is_no_merge(&coverage, test)?;
+        }
+        Ok((coverage, self.set_aside))
+    }
+
+    fn check(&self) -> Result<Format, Problem> {
+        let Some(&format) = self.formats.first() else {
+            return Err(invalid!(
+                "holds no coverage: name a coverage file, or a folder with a file or folder for each test"
+            ));
+        };
+        if self.rows.is_empty() {
+            return Err(invalid!(
+                "has no tests: it may be truncated, so collect or export it again"
+            ));
+        }
+        if self.rows.len() == 1 && self.namesakes.len() == 1 {
+            return Err(invalid!(
+                "has no per-test data, only one total: collect each test's coverage apart, as a \
+                 `TN:` section, a file or a folder, and name them all"
+            ));
+        }
+        if self.formats.len() > 1
+            && (self.are_tests_numbered || self.formats.contains(&Format::Gzoltar))
+        {
+            return Err(invalid!(
+                "cannot be united with other files, since tests go by position: name one file"
+            ));
+        }
+        if self.has_criteria && self.elements.len() == 0 {
+            return Err(invalid!(
+                "has no {} data: collect it (branches must be asked for), or choose another criterion",
+                self.options.criterion
+            ));
+        }
+        Ok(format)
     }
 }
 
-/// A name must come back as it is, on a line of its own.
-pub fn check_test_name(name: &[u8]) -> Result<&str, String> {
-    match std::str::from_utf8(name) {
-        Err(_) => Err(format!(
-            "the name {} is not UTF-8 text: save the file as UTF-8",
-            quoted(name)
-        )),
-        Ok(name) if name.trim().is_empty() => Err("a test has no name: give it one".into()),
-        Ok(name) if name.contains(['\n', '\r', '\0']) => Err(format!(
-            "the name {} runs over its line: close the quote, or rename the test",
-            quoted(name)
-        )),
-        Ok(name) => Ok(name),
+/// A tracefile that merges all the others is easily left among them.
+fn check_is_no_merge(coverage: &Coverage, test: usize) -> Result<(), Problem> {
+    let name = &coverage.tests[test];
+    if !is_one_of(
+        name.as_bytes(),
+        &["total", "all", "merged", "combined", "coverage", "lcov"],
+    ) {
+        return Ok(());
     }
+    let own = coverage.matrix.row(test);
+    if coverage.tests.len() > 2
+        && coverage
+            .matrix
+            .rows()
+            .flatten()
+            .all(|element| own.binary_search(element).is_ok())
+    {
+        return Err(ambiguous!(
+            "{} covers all that the others do, so it may be their total: remove it, or rename it",
+            quoted(name)
+        ));
+    }
+    Ok(())
 }

@@ -1,179 +1,221 @@
-//! coverage.py's SQLite database, from `pytest --cov --cov-context=test`.
+//! coverage.py's SQLite database, with a context for each test.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
-use forerun_model::ones;
-use rusqlite::{Connection, OpenFlags};
+use forerun_model::{Matrix, limits, ones};
+use rusqlite::{Connection, MAIN_DB};
 
-use super::collector::{Collector, Criterion};
-use crate::error::{ReadError, Result};
+use super::collector::Collector;
+use super::options::Criterion;
+use super::sysmon;
+use crate::error::{InFile, Problem, Result, invalid};
 
-/// From this many tests on, sharing no line is a sign of lost data.
-const SUSPICIOUSLY_DISJOINT: usize = 5;
+const SIGNATURE: &[u8; 15] = b"SQLite format 3";
 
-/// Where a test is among the collected, by the id of each of its contexts.
-type Tests = HashMap<i64, usize>;
+/// An arc from line to line. A line alone is an arc from 0, and an exit goes to a negative line.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Step {
+    file: i64,
+    from: i64,
+    to: i64,
+}
 
-enum Problem {
-    Database(rusqlite::Error),
-    Other(String),
+/// The steps that the tests took.
+#[derive(Default)]
+struct Trace {
+    steps: Vec<Step>,
+    numbers: HashMap<Step, u32>,
+    /// For each of the database's tests.
+    rows: Vec<Vec<u32>>,
+    points: usize,
 }
 
 impl From<rusqlite::Error> for Problem {
     fn from(error: rusqlite::Error) -> Self {
-        Self::Database(error)
+        invalid!(
+            "is truncated, damaged or not coverage.py's database ({error}): run the tests again"
+        )
     }
 }
 
-impl From<String> for Problem {
-    fn from(message: String) -> Self {
-        Self::Other(message)
-    }
+pub fn is_database(path: &Path) -> bool {
+    let mut start = [0; SIGNATURE.len()];
+    path.is_file()
+        && File::open(path)
+            .and_then(|mut file| file.read_exact(&mut start))
+            .is_ok()
+        && start == *SIGNATURE
 }
 
 pub fn read(path: &Path, collector: &mut Collector) -> Result<()> {
     let criterion = collector.criterion(path)?;
-    read_database(path, criterion, collector).map_err(|problem| match problem {
-        Problem::Database(error) => ReadError::of(
-            path,
-            format!(
-                "is truncated, damaged or not coverage.py's database ({error}): run the tests again"
-            ),
-        ),
-        Problem::Other(message) => ReadError::of(path, message),
-    })
+    let database = open(collector.log.read_bytes(path)?).in_file(path)?;
+    read_database(&database, criterion, collector).in_file(path)
+}
+
+fn open(bytes: Vec<u8>) -> Result<Connection, Problem> {
+    let mut database = Connection::open_in_memory()?;
+    database.deserialize_read_exact(MAIN_DB, &bytes[..], bytes.len(), true)?;
+    // SQLite reads a last page that is cut short as if zeros followed.
+    let query = "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()";
+    let size: i64 = database.query_row(query, [], |row| row.get(0))?;
+    if (bytes.len() as i64) < size {
+        return Err(invalid!("is truncated: run the tests again"));
+    }
+    Ok(database)
 }
 
 fn read_database(
-    path: &Path,
+    database: &Connection,
     criterion: Criterion,
     collector: &mut Collector,
 ) -> Result<(), Problem> {
-    if criterion == Criterion::Function {
-        return Err(
-            "has no function data: choose the criterion `statement` or `decision`"
-                .to_owned()
-                .into(),
-        );
+    let branching = match criterion {
+        Criterion::Statement => None,
+        Criterion::Decision => Some(branching_lines(database)?),
+        Criterion::Function => {
+            return Err(invalid!(
+                "has no function data: choose the criterion `statement` or `decision`"
+            ));
+        }
+    };
+    let (names, tests_by_context) = tests(database)?;
+    let Trace { steps, rows, .. } = Trace::read(database, &tests_by_context, names.len())?;
+    let taken = Matrix::from_rows(steps.len(), rows);
+    if !collector.options.allow_disjoint {
+        sysmon::check(&taken)?;
+        collector.may_have_lost_tests = names.len() < sysmon::FEW_TESTS;
     }
-    let database = Connection::open_with_flags(
-        path,
-        OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-    )?;
-    // SQLite reads a last page that is cut short as if zeros followed.
-    let size: i64 = database.query_row(
-        "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()",
-        [],
-        |row| row.get(0),
-    )?;
-    if path
-        .metadata()
-        .is_ok_and(|metadata| metadata.len() < size as u64)
-    {
-        return Err("is truncated: run the tests again".to_owned().into());
-    }
-    let tests = tests(&database, collector)?;
-    let files: HashMap<i64, String> = database
-        .prepare("SELECT id, path FROM file")?
+
+    let mut query = database.prepare("SELECT id, path FROM file")?;
+    let files: HashMap<i64, String> = query
         .query_map([], |row| row.try_into())?
         .collect::<Result<_, _>>()?;
-    let branching = if criterion == Criterion::Decision {
-        branching_lines(&database)?
-    } else {
-        HashSet::default()
-    };
-
-    let mut elements: HashMap<(i64, i64, i64), u32> = HashMap::default();
-    let mut first_tests: HashMap<(i64, i64), usize> = HashMap::default();
-    let mut shares_a_line = false;
-    let mut step = |test: usize, file: i64, from: i64, to: i64| -> Result<(), String> {
-        let lines = [from, to].map(|line| (line > 0).then_some((file, line, 0)));
-        if !shares_a_line {
-            shares_a_line = lines
+    let mut elements_of_steps = Matrix::new(u32::MAX as usize);
+    for Step { file, from, to } in steps {
+        let path = files
+            .get(&file)
+            .ok_or_else(|| invalid!("is damaged: run the tests again"))?;
+        let names = match &branching {
+            Some(branching) if branching.contains(&(file, from)) => {
+                vec![format!("{path}:{from},{to}")]
+            }
+            Some(_) => Vec::new(),
+            None => [from, to]
                 .iter()
-                .flatten()
-                .any(|&(file, line, _)| *first_tests.entry((file, line)).or_insert(test) != test);
-        }
-        let is_decision = branching.contains(&(file, from));
-        let found = if criterion == Criterion::Decision {
-            [is_decision.then_some((file, from, to)), None]
-        } else {
-            lines
+                .filter(|&&line| line > 0)
+                .map(|line| format!("{path}:{line}"))
+                .collect(),
         };
-        for key @ (file, line, target) in found.into_iter().flatten() {
-            let element = match elements.get(&key) {
-                Some(&element) => element,
-                None => {
-                    let file = files.get(&file).ok_or("is damaged: run the tests again")?;
-                    let name = if is_decision {
-                        format!("{file}:{line},{target}")
-                    } else {
-                        format!("{file}:{line}")
-                    };
-                    *elements
-                        .entry(key)
-                        .or_insert(collector.element(name.as_bytes())?)
-                }
-            };
-            collector.cover(test, &[element])?;
-        }
-        Ok(())
-    };
-
-    let mut line_bits = database.prepare("SELECT context_id, file_id, numbits FROM line_bits")?;
-    let mut rows = line_bits.query([])?;
-    while let Some(row) = rows.next()? {
-        let (context, file, bits): (i64, i64, Vec<u8>) = row.try_into()?;
-        let Some(&test) = tests.get(&context) else {
-            continue;
-        };
-        for (index, &byte) in bits.iter().enumerate() {
-            ones(0, byte.into())
-                .try_for_each(|bit| step(test, file, 0, (8 * index + bit) as i64))?;
-        }
+        let elements: Result<Vec<u32>, _> = names
+            .iter()
+            .map(|name| collector.element(name.as_bytes()))
+            .collect();
+        elements_of_steps.push(elements?);
     }
-    let mut arcs = database.prepare("SELECT context_id, file_id, fromno, tono FROM arc")?;
-    let mut rows = arcs.query([])?;
-    while let Some(row) = rows.next()? {
-        if let Some(&test) = tests.get(&row.get(0)?) {
-            step(test, row.get(1)?, row.get(2)?, row.get(3)?)?;
+    for (name, steps) in names.iter().zip(taken.rows()) {
+        let test = collector.test(name.as_bytes())?;
+        for &step in steps {
+            collector.cover(test, elements_of_steps.row(step as usize))?;
         }
-    }
-
-    let covering = first_tests.values().collect::<HashSet<_>>().len();
-    if !shares_a_line && covering >= SUSPICIOUSLY_DISJOINT && !collector.options.allow_disjoint {
-        return Err(Problem::Other(format!(
-            "no two of its {covering} tests share a line, as when Python's sysmon core credits each line to its first test only: \
-             run the tests again with COVERAGE_CORE=ctrace, or pass --allow-disjoint if they really share none"
-        )));
     }
     Ok(())
 }
 
-fn tests(database: &Connection, collector: &mut Collector) -> Result<Tests, Problem> {
-    let mut tests = Tests::default();
-    for context in database
-        .prepare("SELECT id, context FROM context ORDER BY id")?
-        .query_map([], |row| <(i64, String)>::try_from(row))?
-    {
-        let (id, context) = context?;
-        if let Some(name) = test_id(&context) {
-            tests.insert(id, collector.test(name.as_bytes())?);
+impl Trace {
+    fn read(
+        database: &Connection,
+        tests_by_context: &HashMap<i64, usize>,
+        tests: usize,
+    ) -> Result<Self, Problem> {
+        let mut trace = Self {
+            rows: vec![Vec::new(); tests],
+            ..Self::default()
+        };
+        let mut line_bits =
+            database.prepare("SELECT context_id, file_id, numbits FROM line_bits")?;
+        let mut rows = line_bits.query([])?;
+        while let Some(row) = rows.next()? {
+            let (context, file, bits): (i64, i64, Vec<u8>) = row.try_into()?;
+            let Some(&test) = tests_by_context.get(&context) else {
+                continue;
+            };
+            for (index, &byte) in bits.iter().enumerate() {
+                for bit in ones(0, byte.into()) {
+                    trace.add(
+                        test,
+                        Step {
+                            file,
+                            from: 0,
+                            to: (8 * index + bit) as i64,
+                        },
+                    )?;
+                }
+            }
         }
+        let mut arcs = database.prepare("SELECT context_id, file_id, fromno, tono FROM arc")?;
+        let mut rows = arcs.query([])?;
+        while let Some(row) = rows.next()? {
+            let (context, file, from, to): (i64, i64, i64, i64) = row.try_into()?;
+            if let Some(&test) = tests_by_context.get(&context) {
+                trace.add(test, Step { file, from, to })?;
+            }
+        }
+        Ok(trace)
     }
-    if tests.is_empty() {
-        return Err(
-            "has no per-test data: run `pytest --cov --cov-context=test`"
-                .to_owned()
-                .into(),
-        );
+
+    fn add(&mut self, test: usize, step: Step) -> Result<(), Problem> {
+        let number = *self.numbers.entry(step).or_insert(self.steps.len() as u32);
+        if number as usize == self.steps.len() {
+            self.steps.push(step);
+            limits::ELEMENTS.check(self.steps.len())?;
+        }
+        self.rows[test].push(number);
+        self.points += 1;
+        Ok(limits::POINTS.check(self.points)?)
     }
-    Ok(tests)
 }
 
-/// The id in `[static context|]id|phase`. Any other context is not a test.
-fn test_id(context: &str) -> Option<&str> {
+/// The tests' names, and for each context that is a test's, its position among them.
+fn tests(database: &Connection) -> Result<(Vec<String>, HashMap<i64, usize>), Problem> {
+    let mut query = database.prepare("SELECT id, context FROM context ORDER BY id")?;
+    let contexts: Vec<(i64, String)> = query
+        .query_map([], |row| row.try_into())?
+        .collect::<Result<_, _>>()?;
+    let is_from_pytest = contexts
+        .iter()
+        .any(|(_, context)| pytest_id(context).is_some());
+    let test_of = if is_from_pytest {
+        pytest_id
+    } else {
+        test_function
+    };
+    let mut names = Vec::new();
+    let mut positions = HashMap::default();
+    let mut tests_by_context = HashMap::default();
+    for (id, context) in &contexts {
+        let Some(name) = test_of(context) else {
+            continue;
+        };
+        let position = *positions.entry(name).or_insert(names.len());
+        if position == names.len() {
+            names.push(name.to_owned());
+        }
+        tests_by_context.insert(*id, position);
+    }
+    if names.is_empty() {
+        return Err(invalid!(
+            "has no per-test data: run `pytest --cov --cov-context=test`, or set `dynamic_context = test_function`"
+        ));
+    }
+    Ok((names, tests_by_context))
+}
+
+/// The id in pytest-cov's `[static context|]id|phase`.
+fn pytest_id(context: &str) -> Option<&str> {
     let (id, _) = context
         .rsplit_once('|')
         .filter(|(_, phase)| ["setup", "run", "teardown"].contains(phase))?;
@@ -181,22 +223,28 @@ fn test_id(context: &str) -> Option<&str> {
     Some(&id[file.rfind('|').map_or(0, |bar| bar + 1)..])
 }
 
-/// The lines that have more than one successor, at import time or in any test.
+/// The name in `dynamic_context`'s `[static context|]module.Class.test`.
+fn test_function(context: &str) -> Option<&str> {
+    let name = context.rsplit('|').next()?;
+    let (_, function) = name.rsplit_once('.')?;
+    (function.starts_with("test") || function == "runTest").then_some(name)
+}
+
+/// The files and lines that have more than one successor, at import time or in any test.
 fn branching_lines(database: &Connection) -> Result<HashSet<(i64, i64)>, Problem> {
-    let (mut successors, mut branching) = (HashMap::default(), HashSet::default());
-    for arc in database
-        .prepare("SELECT file_id, fromno, tono FROM arc WHERE fromno > 0")?
-        .query_map([], |row| <(i64, i64, i64)>::try_from(row))?
-    {
+    let mut successors = HashMap::default();
+    let mut branching = HashSet::default();
+    let mut query = database.prepare("SELECT file_id, fromno, tono FROM arc WHERE fromno > 0")?;
+    for arc in query.query_map([], |row| <(i64, i64, i64)>::try_from(row))? {
         let (file, from, to) = arc?;
         if *successors.entry((file, from)).or_insert(to) != to {
             branching.insert((file, from));
         }
     }
     if successors.is_empty() {
-        return Err("has no decision data: run pytest with --cov-branch too"
-            .to_owned()
-            .into());
+        return Err(invalid!(
+            "has no decision data: run pytest with --cov-branch too"
+        ));
     }
     Ok(branching)
 }

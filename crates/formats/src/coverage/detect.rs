@@ -1,141 +1,151 @@
-//! Tells a file's format from its first lines, and never guesses between readings that differ.
+//! Tells a file's format from its first lines, and hands it to that format's reader.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::collector::Collector;
-use super::{Format, coverage_py, gcov, gzoltar, lcov, lists, matrix, pairs, raise};
-use crate::error::{ReadError, Result};
-use crate::numbers::is_digits;
+use super::lcov::Tracefiles;
+use super::options::Format;
+use super::{bare, bits, coverage_py, gcov, gzoltar, lists, matrix, pairs, pit, raise};
+use crate::error::{InFile, Problem, Result, invalid};
 use crate::table::Table;
-use crate::text::{Text, words};
+use crate::text::Text;
+use crate::xml;
 
-const SEPARATORS: &[u8] = b"\t;,";
-const KNOWN: &str = "forerun reads CSV and TSV matrices and pair lists, coverage.py's database, lcov, gcov JSON, \
-                     FAST, AGA, RAISE, modificare and GZoltar files; name one of those, or its kind with --format";
+const KNOWN: &str = "forerun reads CSV and TSV matrices and pair lists, coverage.py's database, \
+    lcov, gcov JSON, and the files of FAST, AGA, RAISE, GZoltar, Major and PIT; name one of \
+    those, or its kind with --format";
 
-/// Reads one file. `test` is the test whose folder it is in.
-pub fn read_file(path: &Path, test: Option<usize>, collector: &mut Collector) -> Result<()> {
-    let text = Text::open(path)?;
-    collector.files.push(path.to_owned());
-    if text.is_blank() {
-        if test.is_none() {
-            collector.empty_file = Some(path.to_owned());
-            collector.test_named_after(path, &lcov::stem(path))?;
-        }
-        return Ok(());
-    }
-    let format = match collector.options.format {
-        Some(format) => Some(format),
-        None => by_signature(&text)?,
-    };
-    let format = match format {
-        Some(Format::CoveragePy) => coverage_py::read(path, collector).map(|()| Format::CoveragePy),
-        Some(Format::Lcov) => lcov::read(text, test, collector).map(|()| Format::Lcov),
-        Some(Format::Gcov) => gcov::read(text, test, collector).map(|()| Format::Gcov),
-        Some(Format::Gzoltar) => gzoltar::read(text, collector).map(|()| Format::Gzoltar),
-        Some(Format::Lists) => lists::read(text, collector).map(|()| Format::Lists),
-        Some(Format::Raise) => raise::read(text, collector).map(|()| Format::Raise),
-        Some(Format::Matrix | Format::Transposed | Format::Pairs) | None => {
-            read_table(text, format, collector)
-        }
-    }?;
-    collector.formats.push(format);
-    Ok(())
+/// Reads any number of files into one collector.
+pub struct FileReader<'a> {
+    pub collector: Collector<'a>,
+    tracefiles: Tracefiles,
+    files: Vec<PathBuf>,
 }
 
-fn read_table(text: Text, format: Option<Format>, collector: &mut Collector) -> Result<Format> {
-    let is_turned = format == Some(Format::Transposed);
-    if format.is_some_and(|format| format != Format::Pairs) && matrix::is_bare(&text) {
-        return matrix::read_bare(text, is_turned, collector).map(|()| Format::Lists);
+impl<'a> FileReader<'a> {
+    pub fn new(collector: Collector<'a>) -> Self {
+        Self {
+            collector,
+            tracefiles: Tracefiles::default(),
+            files: Vec::new(),
+        }
     }
-    let table = Table::new(text, SEPARATORS)
-        .map_err(|text| ReadError::of(&text.path, format!("is in no known format: {KNOWN}")))?;
-    if format == Some(Format::Pairs) || (format.is_none() && pairs::is_pair_list(&table)?) {
-        return pairs::read(table, collector).map(|()| Format::Pairs);
+
+    pub fn only_file(&self) -> Option<PathBuf> {
+        self.files
+            .first()
+            .filter(|_| self.files.len() == 1)
+            .cloned()
     }
-    matrix::read(table, is_turned, collector).map(|()| Format::Matrix)
+
+    /// Reads one file. `folder_test` is the test whose folder it is in.
+    pub fn read(&mut self, path: &Path, folder_test: Option<usize>) -> Result<()> {
+        self.files.push(path.to_owned());
+        let collector = &mut self.collector;
+        if coverage_py::is_database(path) {
+            collector.formats.push(Format::CoveragePy);
+            return coverage_py::read(path, collector);
+        }
+        let text = Text::open(path, collector.log)?;
+        if text.is_blank() {
+            if folder_test.is_none() {
+                self.tracefiles.add_empty(path);
+            }
+            return Ok(());
+        }
+        let format = match collector.options.format {
+            Some(format) => Some(format),
+            None => by_signature(&text).in_file(path)?,
+        };
+        let Some(format) = format.filter(|format| {
+            !matches!(format, Format::Matrix | Format::Transposed | Format::Pairs)
+        }) else {
+            let format = read_table(text, collector)?;
+            collector.formats.push(format);
+            return Ok(());
+        };
+        collector.formats.push(format);
+        match format {
+            Format::Lcov => self.tracefiles.read(text, folder_test, collector),
+            Format::Gcov => gcov::read(text, folder_test, collector),
+            Format::Gzoltar => gzoltar::read(text, collector),
+            Format::Lists => lists::read(text, collector),
+            Format::Bits => bits::read(text, collector),
+            Format::Raise => raise::read(text, collector),
+            Format::Pit => pit::read(text, collector),
+            _ => Err(invalid!(
+                "is truncated, damaged or not coverage.py's database: run the tests again"
+            )
+            .of(path)),
+        }
+    }
+
+    pub fn finish(mut self) -> Result<Collector<'a>> {
+        self.tracefiles.finish(&mut self.collector)?;
+        Ok(self.collector)
+    }
+}
+
+fn read_table(text: Text, collector: &mut Collector) -> Result<Format> {
+    let told = collector.options.format;
+    if let Some(format @ (Format::Matrix | Format::Transposed)) = told
+        && bare::is_bare(&text)
+    {
+        bare::read(text, format == Format::Transposed, collector)?;
+        return Ok(format);
+    }
+    let table = Table::new(text, Table::SEPARATORS)
+        .map_err(|text| invalid!("is in no known format: {KNOWN}").of(&text.path))?;
+    let is_pair_list = match told {
+        Some(format) => format == Format::Pairs,
+        None => pairs::is_pair_list(&table, collector.known_tests).in_file(table.path())?,
+    };
+    if !is_pair_list {
+        return matrix::read(table, collector);
+    }
+    pairs::read(table, collector)?;
+    Ok(Format::Pairs)
 }
 
 /// `None` for what can only be a table with names.
-fn by_signature(text: &Text) -> Result<Option<Format>> {
-    let refuse = |message: &str| Err(ReadError::of(&text.path, message));
+fn by_signature(text: &Text) -> Result<Option<Format>, Problem> {
     let first = text
         .head_lines()
         .find(|line| !line.starts_with(b"#"))
         .unwrap_or_default();
-    if first.starts_with(b"SQLite format 3") {
-        return Ok(Some(Format::CoveragePy));
-    }
-    if first.starts_with(b"PK\x03\x04") || first.starts_with(b"\xD0\xCF\x11\xE0") {
-        return refuse("is a workbook or an archive: save the sheet as CSV, or unpack it");
-    }
-    if text.head().contains(&0) {
-        return refuse(&format!("is not text: {KNOWN}"));
-    }
-    if first.starts_with(b"<?xml")
-        || first.starts_with(b"<testsuite")
-        || first.starts_with(b"<coverage")
-    {
-        return refuse(&format!(
-            "is XML, which has no per-test coverage (JUnit XML goes in --costs): {KNOWN}"
+    let starts_with = |starts: &[&[u8]]| starts.iter().any(|start| first.starts_with(start));
+    if starts_with(&[b"PK\x03\x04", b"\xD0\xCF\x11\xE0"]) {
+        return Err(invalid!(
+            "is a workbook or an archive: save the sheet as CSV, or unpack it"
         ));
     }
-    if first.starts_with(b"TN:") || first.starts_with(b"SF:") {
+    if text.head().contains(&0) {
+        return Err(invalid!("is not text: {KNOWN}"));
+    }
+    if text.is_xml() {
+        return match xml::root(text.head()).as_deref() {
+            Some(b"mutations") => Ok(Some(Format::Pit)),
+            _ => Err(invalid!(
+                "is XML, which has no per-test coverage (JUnit XML goes in --costs): {KNOWN}"
+            )),
+        };
+    }
+    if starts_with(&[b"mode: set", b"mode: count", b"mode: atomic"]) {
+        return Err(invalid!(
+            "is Go's profile of a whole run, which has no per-test data: {KNOWN}"
+        ));
+    }
+    if starts_with(&[b"TN:", b"SF:"]) {
         return Ok(Some(Format::Lcov));
     }
-    if first == b"{" || first.starts_with(b"{\"") || first.starts_with(b"{ ") {
+    if first == b"{" || starts_with(&[b"{\"", b"{ "]) {
         return Ok(Some(Format::Gcov));
     }
     if text.head_lines().take(3).all(gzoltar::is_row) {
         return Ok(Some(Format::Gzoltar));
     }
-    of_bare_numbers(text)
-}
-
-fn of_bare_numbers(text: &Text) -> Result<Option<Format>> {
-    let ambiguous = || {
-        let readings = "`matrix` for a test a row, `transposed` for a test a column, `lists` for each test's element ids, \
-                        `pairs` for a test and an element a row, or `raise` if the last row and column are sums";
-        Err(ReadError::of(
-            &text.path,
-            format!(
-                "is a table of bare numbers, which has several readings: choose with --format {readings}"
-            ),
-        ))
-    };
-    let lines: Vec<Vec<&[u8]>> = text
-        .head_lines()
-        .map(|line| words(line).collect())
-        .collect();
-    let has_blank_corner = text.head().starts_with(b"\t");
-    if has_blank_corner || !lines.iter().take(2).flatten().all(|word| is_digits(word)) {
-        return if matrix::is_bare(text) {
-            ambiguous()
-        } else {
-            Ok(None)
-        };
+    if bits::are_bit_strings(text)? {
+        return Ok(Some(Format::Bits));
     }
-    let is_bit = |word: &&[u8]| matches!(*word, b"0" | b"1");
-    let width = lines[0].len();
-    // The last line may hold sums, or be cut short.
-    let body = &lines[..(lines.len() - 1).max(1)];
-    let is_even = body.iter().all(|line| line.len() == width);
-    let repeats = |line: &Vec<&[u8]>| line.iter().collect::<HashSet<_>>().len() < line.len();
-    if lines.iter().flatten().all(is_bit) && (is_even || lines.iter().any(repeats)) {
-        return ambiguous();
-    }
-    if lines.iter().any(repeats)
-        && body
-            .iter()
-            .all(|line| line[..line.len() - 1].iter().all(is_bit))
-    {
-        return Ok(Some(Format::Raise));
-    }
-    let is_table = lines.len() > 1 && lines.iter().all(|line| line.len() == width);
-    if is_table && (lines.iter().any(repeats) || text.head().contains(&b'\t')) {
-        ambiguous()
-    } else {
-        Ok(Some(Format::Lists))
-    }
+    bare::detect(text)
 }

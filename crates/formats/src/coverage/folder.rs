@@ -1,118 +1,92 @@
-//! Folders: a subject with a table for each criterion, GZoltar's, or one with an entry a test.
+//! Folders: a subject with a table for each criterion, a tool's output, or an entry for each test.
 
 use std::path::{Path, PathBuf};
 
-use super::collector::Collector;
-use super::detect::read_file;
-use crate::error::{ReadError, Result};
+use super::detect::FileReader;
+use super::gcov::test_of_folder;
+use crate::error::{Result, invalid};
+use crate::folders::{TABLE_ENDINGS, ends_in, entries, files_below, find_table, name};
+use crate::wording::quoted;
 
-const TABLE_ENDINGS: [&str; 4] = [".csv", ".csv.gz", ".tsv", ".tsv.gz"];
 const GCOV_ENDINGS: [&str; 2] = [".gcov.json.gz", ".gcov.json"];
 const LCOV_ENDINGS: [&str; 4] = [".info", ".info.gz", ".lcov", ".lcov.gz"];
+/// Where GZoltar and AGA keep their coverage.
+const TOOL_FILES: [&str; 5] = [
+    "matrix.txt",
+    "txt/matrix.txt",
+    "sfl/txt/matrix.txt",
+    "state-map.txt",
+    "stateMatrix.txt",
+];
 
-/// The table in `folder` that is called `stem`, in any letter case.
-pub fn find_table(folder: &Path, stem: &str) -> Result<Option<PathBuf>> {
-    let is_wanted = |path: &PathBuf| {
-        TABLE_ENDINGS
-            .iter()
-            .any(|ending| name(path).to_lowercase() == stem.to_lowercase() + ending)
-    };
-    match entries(folder)?
-        .into_iter()
-        .filter(is_wanted)
-        .collect::<Vec<_>>()
-        .as_slice()
-    {
-        [one, other, ..] => Err(ReadError::of(
-            folder,
-            format!("has both {} and {}: keep one", name(one), name(other)),
-        )),
-        found => Ok(found.first().cloned()),
-    }
-}
-
-pub fn read(folder: &Path, is_one_of_many: bool, collector: &mut Collector) -> Result<()> {
-    let criterion = collector.options.criterion;
+pub fn read(folder: &Path, is_one_of_many: bool, reader: &mut FileReader) -> Result<()> {
+    let criterion = reader.collector.options.criterion;
     if let Some(table) = find_table(folder, criterion)? {
-        collector.has_criteria = true;
-        return read_file(&table, None, collector);
+        reader.collector.has_criteria = true;
+        return reader.read(&table, None);
     }
-    if let Some(matrix) = ["matrix.txt", "txt/matrix.txt", "sfl/txt/matrix.txt"]
+    if let Some(file) = TOOL_FILES
         .iter()
-        .map(|path| folder.join(path))
+        .map(|name| folder.join(name))
         .find(|path| path.is_file())
     {
-        return read_file(&matrix, None, collector);
+        return reader.read(&file, None);
     }
     let entries = entries(folder)?;
     if entries.iter().any(|entry| ends_in(entry, &GCOV_ENDINGS))
         || (entries.is_empty() && is_one_of_many)
     {
-        return read_test(folder, collector);
+        return read_test(folder, &files_below(folder)?, reader);
+    }
+    let has_tracefiles = entries.iter().any(|entry| ends_in(entry, &LCOV_ENDINGS));
+    let formats_before = reader.collector.formats.len();
+    for entry in &entries {
+        if ends_in(entry, &LCOV_ENDINGS) && !entry.is_dir() {
+            reader.read(entry, None)?;
+            continue;
+        }
+        let files = if entry.is_dir() {
+            Some(files_below(entry)?)
+        } else {
+            None
+        };
+        match files.filter(|files| is_test_folder(files, has_tracefiles)) {
+            Some(files) => read_test(entry, &files, reader)?,
+            None => reader
+                .collector
+                .set_aside
+                .push(format!("{} (no coverage)", quoted(name(entry)))),
+        }
     }
     let tables: Vec<String> = entries
         .iter()
         .filter(|entry| ends_in(entry, &TABLE_ENDINGS))
         .map(|entry| name(entry))
         .collect();
-    let files_before = collector.files.len();
-    for entry in &entries {
-        if entry.is_dir() {
-            read_test(entry, collector)?;
-        } else if ends_in(entry, &LCOV_ENDINGS) {
-            read_file(entry, None, collector)?;
-        }
-    }
-    if collector.files.len() == files_before && !tables.is_empty() {
-        return Err(ReadError::of(
-            folder,
-            format!(
-                "has no {criterion}.csv, only {}: choose one of those as the criterion",
-                tables.join(", ")
-            ),
-        ));
+    if reader.collector.formats.len() == formats_before && !tables.is_empty() {
+        let tables = tables.join(", ");
+        return Err(invalid!(
+            "has no {criterion}.csv, only {tables}: choose one of those as the criterion"
+        )
+        .of(folder));
     }
     Ok(())
 }
 
-/// The test that `folder` stands for. A test that aborts leaves it empty.
-pub fn test_of(folder: &Path, collector: &mut Collector) -> Result<usize> {
-    let folder = std::path::absolute(folder).map_err(|error| ReadError::of(folder, error))?;
-    collector.test_named_after(&folder, &name(&folder))
+fn is_coverage(file: &Path) -> bool {
+    ends_in(file, &GCOV_ENDINGS) || ends_in(file, &LCOV_ENDINGS)
 }
 
-fn read_test(folder: &Path, collector: &mut Collector) -> Result<()> {
-    let test = test_of(folder, collector)?;
-    let mut waiting = entries(folder)?;
-    while let Some(entry) = waiting.pop() {
-        if entry.is_dir() && !entry.is_symlink() {
-            waiting.extend(entries(&entry)?);
-        } else if ends_in(&entry, &GCOV_ENDINGS) || ends_in(&entry, &LCOV_ENDINGS) {
-            read_file(&entry, Some(test), collector)?;
-        }
+/// Where each test has a folder, one that aborts leaves no coverage in it.
+fn is_test_folder(files: &[PathBuf], is_among_tracefiles: bool) -> bool {
+    let is_report = files.iter().any(|file| ends_in(file, &[".html"]));
+    files.iter().any(|file| is_coverage(file)) || !(is_among_tracefiles || is_report)
+}
+
+fn read_test(folder: &Path, files: &[PathBuf], reader: &mut FileReader) -> Result<()> {
+    let test = test_of_folder(folder, &mut reader.collector)?;
+    for file in files.iter().filter(|file| is_coverage(file)) {
+        reader.read(file, Some(test))?;
     }
     Ok(())
-}
-
-/// What is not hidden, by name.
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let listed = std::fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut entries: Vec<PathBuf> =
-        listed.map_err(|error| ReadError::of(folder, format!("cannot be listed: {error}")))?;
-    entries.retain(|entry| !name(entry).starts_with('.'));
-    entries.sort();
-    Ok(entries)
-}
-
-fn name(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
-}
-
-fn ends_in(path: &Path, endings: &[&str]) -> bool {
-    let name = name(path).to_lowercase();
-    endings.iter().any(|ending| name.ends_with(ending))
 }

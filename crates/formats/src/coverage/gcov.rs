@@ -5,10 +5,12 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::collector::{Collector, Criterion};
-use super::folder;
-use crate::error::{ReadError, Result};
+use super::collector::Collector;
+use super::options::Criterion;
+use crate::error::{InFile, Problem, Result, invalid};
+use crate::folders;
 use crate::numbers::is_above_zero;
+use crate::sources::is_absolute;
 use crate::text::Text;
 
 #[derive(Deserialize)]
@@ -52,55 +54,76 @@ struct Function<'a> {
     execution_count: &'a RawValue,
 }
 
+/// The test that `folder` stands for.
+pub fn test_of_folder(folder: &Path, collector: &mut Collector) -> Result<usize> {
+    let folder = std::path::absolute(folder).in_file(folder)?;
+    collector.test_named_after(&folder, &folders::name(&folder))
+}
+
+/// `folder_test` is the test whose folder the file is in, at any depth.
 pub fn read(text: Text, folder_test: Option<usize>, collector: &mut Collector) -> Result<()> {
     let path = text.path.clone();
     let criterion = collector.criterion(&path)?;
-    let parent = path
-        .parent()
-        .filter(|parent| !parent.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    let test = folder_test.map_or_else(|| folder::test_of(parent, collector), Ok)?;
+    let test = match folder_test {
+        Some(test) => test,
+        None => test_of_folder(&path.with_file_name("."), collector)?,
+    };
     let bytes = text.into_bytes()?;
     // `gcov --stdout` writes one report after another.
     for report in serde_json::Deserializer::from_slice(&bytes).into_iter::<Report>() {
-        let report = report.map_err(|error| match error.is_eof() || error.is_syntax() {
-            true => ReadError::of(&path, format!("is truncated or damaged ({error}): run gcov again")),
-            false => ReadError::of(
-                &path,
-                format!("is not gcov's JSON ({error}): use `gcov -b --json-format`, or for Python the .coverage file"),
-            ),
-        })?;
+        let report = report.map_err(explain).in_file(&path)?;
         for source in &report.files {
-            let file = Path::new(&report.current_working_directory).join(&source.file);
-            let mut record = |place: String, count: &RawValue| {
+            let folder = &report.current_working_directory;
+            let file = if folder.is_empty() || is_absolute(&source.file) {
+                source.file.clone()
+            } else {
+                format!("{folder}/{}", source.file)
+            };
+            for (place, count) in counts(source, criterion) {
                 let is_covered = is_above_zero(count.get().as_bytes())
-                    .ok_or(format!("{count} is not a count: run gcov again"))?;
-                collector.record(
-                    test,
-                    format!("{}:{place}", file.display()).as_bytes(),
-                    is_covered,
-                )
-            };
-            let recorded = match criterion {
-                Criterion::Statement => source
-                    .lines
-                    .iter()
-                    .try_for_each(|line| record(line.line_number.to_string(), line.count)),
-                Criterion::Function => source.functions.iter().try_for_each(|function| {
-                    record(function.name.clone(), function.execution_count)
-                }),
-                Criterion::Decision => source.lines.iter().try_for_each(|line| {
-                    let mut branches = line.branches.iter().enumerate();
-                    branches.try_for_each(|(at, branch)| {
-                        record(
-                            format!("{},{},{at}", line.line_number, line.function_name),
-                            branch.count,
-                        )
-                    })
-                }),
-            };
-            recorded.map_err(|message| ReadError::of(&path, message))?;
+                    .ok_or_else(|| invalid!("{count} is not a count: run gcov again").of(&path))?;
+                collector
+                    .record(test, format!("{file}:{place}").as_bytes(), is_covered)
+                    .in_file(&path)?;
+            }
         }
     }
     Ok(())
+}
+
+fn explain(error: serde_json::Error) -> Problem {
+    if error.is_eof() || error.is_syntax() {
+        return invalid!("is truncated or damaged ({error}): run gcov again");
+    }
+    invalid!(
+        "is not gcov's JSON ({error}): use `gcov -b --json-format`, or for Python the .coverage file"
+    )
+}
+
+/// Each element's place in its file, and its count.
+fn counts<'a>(source: &Source<'a>, criterion: Criterion) -> Vec<(String, &'a RawValue)> {
+    let mut counts = Vec::new();
+    match criterion {
+        Criterion::Statement => {
+            for line in &source.lines {
+                counts.push((line.line_number.to_string(), line.count));
+            }
+        }
+        Criterion::Function => {
+            for function in &source.functions {
+                counts.push((function.name.clone(), function.execution_count));
+            }
+        }
+        Criterion::Decision => {
+            for line in &source.lines {
+                for (position, branch) in line.branches.iter().enumerate() {
+                    counts.push((
+                        format!("{},{},{position}", line.line_number, line.function_name),
+                        branch.count,
+                    ));
+                }
+            }
+        }
+    }
+    counts
 }

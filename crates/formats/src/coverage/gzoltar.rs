@@ -1,9 +1,14 @@
 //! GZoltar: `matrix.txt`, with names and times in `tests.csv` and elements in `spectra.csv`.
 
-use super::collector::{Collector, check_test_name};
-use crate::error::{ReadError, Result, quoted};
+use std::path::Path;
+
+use super::collector::Collector;
+use crate::error::{InFile, Result, invalid, mismatch};
+use crate::log::Log;
 use crate::numbers::{is_above_zero, is_digits, whole};
+use crate::spelling::check_test_name;
 use crate::text::{Text, words};
+use crate::wording::quoted;
 
 pub const TESTS_HEADER: &[u8] = b"name,outcome,runtime";
 
@@ -13,101 +18,90 @@ pub fn is_row(line: &[u8]) -> bool {
 
 pub fn read(text: Text, collector: &mut Collector) -> Result<()> {
     let path = text.path.clone();
-    let [tests_path, spectra_path] =
-        ["tests.csv", "spectra.csv"].map(|name| path.with_file_name(name));
-    let mut named = None;
-    if tests_path.is_file() {
-        let tests = read_tests(Text::open(&tests_path)?)?;
-        for (name, _) in &tests {
-            if collector.test_count()
-                != collector
-                    .test(name.as_bytes())
-                    .map_err(|message| ReadError::of(&tests_path, message))?
-            {
-                return Err(ReadError::of(
-                    &tests_path,
-                    format!(
-                        "{} is a duplicate name: give each test its own",
-                        quoted(name)
-                    ),
+    let named = name_tests(&path.with_file_name("tests.csv"), collector)?;
+    let locations = read_locations(&path.with_file_name("spectra.csv"), collector.log)?;
+    let mut rows = 0;
+    let mut elements = Vec::new();
+    text.for_each_line(|line| {
+        let counts = match line.trim_ascii() {
+            [] => return Ok(()),
+            [counts @ .., b'+' | b'-'] => words(counts),
+            _ => {
+                return Err(invalid!(
+                    "this row does not end in + or -: the file may be truncated, so make it again"
                 ));
             }
-        }
-        collector.costs = Some(tests.iter().map(|test| test.1).collect())
-            .filter(|_| tests.iter().any(|test| test.1 > 0.0));
-        collector.files.push(tests_path);
-        named = Some(tests.len());
-    }
-    let mut locations = Vec::new();
-    if spectra_path.is_file() {
-        Text::open(&spectra_path)?.for_each_line(|line| {
-            locations.extend(
-                Some(line.trim_ascii())
-                    .filter(|line| !line.is_empty() && *line != b"name")
-                    .map(location),
-            );
-            Ok(())
-        })?;
-        collector.files.push(spectra_path);
-    }
-
-    let (mut test, mut elements) = (0, Vec::new());
-    text.for_each_line(|line| {
-        let counts =
-            match line.trim_ascii() {
-                [] => return Ok(()),
-                [counts @ .., b'+' | b'-'] => words(counts),
-                _ => return Err(
-                    "this row does not end in + or -: the file may be truncated, so make it again"
-                        .into(),
-                ),
-            };
-        for column in (0..counts.clone().count()).filter(|_| test == 0) {
-            // The number keeps two probes on one line apart.
-            elements.push(
-                collector.element(
-                    format!(
-                        "{}#{column}",
-                        locations.get(column).map_or("", String::as_str)
-                    )
-                    .as_bytes(),
-                )?,
-            );
-        }
+        };
         let cells: Option<Vec<bool>> = counts.map(is_above_zero).collect();
-        let cells = cells
-            .filter(|cells| cells.len() == elements.len())
-            .ok_or(format!(
+        if rows == 0 {
+            for column in 0..cells.as_ref().map_or(0, Vec::len) {
+                // The number keeps two probes on one line apart.
+                let location = locations.get(column).map_or("", String::as_str);
+                elements.push(collector.element(format!("{location}#{column}").as_bytes())?);
+            }
+        }
+        let Some(cells) = cells.filter(|cells| cells.len() == elements.len()) else {
+            return Err(invalid!(
                 "this row is not {} counts, as the first is",
                 elements.len()
-            ))?;
-        match named {
-            None => _ = collector.next_test()?,
-            Some(count) if test == count => {
-                return Err(format!(
+            ));
+        };
+        let test = match named {
+            None => collector.next_test()?,
+            Some(count) if rows < count => rows,
+            Some(count) => {
+                return Err(mismatch!(
                     "tests.csv names only {count} tests: make both files again"
                 ));
             }
-            Some(_) => {}
-        }
-        let covered: Vec<u32> = elements
-            .iter()
-            .zip(cells)
-            .filter(|cell| cell.1)
-            .map(|cell| *cell.0)
+        };
+        rows += 1;
+        let covered: Vec<u32> = (0..cells.len())
+            .filter(|&column| cells[column])
+            .map(|column| elements[column])
             .collect();
-        test += 1;
-        collector.cover(test - 1, &covered)
+        collector.cover(test, &covered)
     })?;
     match named {
-        Some(count) if count != test => Err(ReadError::of(
-            &path,
-            format!(
-                "has {test} rows, but tests.csv names {count} tests: one is truncated, so make both again"
-            ),
-        )),
+        Some(count) if count != rows => Err(mismatch!(
+            "has {rows} rows, but tests.csv names {count} tests: one is truncated, so make both again"
+        )
+        .of(&path)),
         _ => Ok(()),
     }
+}
+
+/// Returns how many tests the file names, if it is there.
+fn name_tests(path: &Path, collector: &mut Collector) -> Result<Option<usize>> {
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let tests = read_tests(Text::open(path, collector.log)?)?;
+    for (name, _) in &tests {
+        if collector.test_count() != collector.test(name.as_bytes()).in_file(path)? {
+            return Err(invalid!(
+                "{} is a duplicate name: give each test its own",
+                quoted(name)
+            )
+            .of(path));
+        }
+    }
+    let costs: Vec<f64> = tests.iter().map(|(_, seconds)| *seconds).collect();
+    collector.costs = costs.iter().any(|&cost| cost > 0.0).then_some(costs);
+    Ok(Some(tests.len()))
+}
+
+fn read_locations(path: &Path, log: &mut Log) -> Result<Vec<String>> {
+    let mut locations = Vec::new();
+    if path.is_file() {
+        Text::open(path, log)?.for_each_line(|line| {
+            if !matches!(line.trim_ascii(), b"" | b"name") {
+                locations.push(location(line.trim_ascii()));
+            }
+            Ok(())
+        })?;
+    }
+    Ok(locations)
 }
 
 /// Each test's name and seconds. Nothing is quoted, and names and stack traces hold commas.
@@ -123,7 +117,7 @@ pub fn read_tests(text: Text) -> Result<Vec<(String, f64)>> {
         };
         let (outcome, nanoseconds) = (1..cells.len() - 1)
             .find_map(|at| Some((at, runtime(at)?)))
-            .ok_or("expected a name, PASS or FAIL, and nanoseconds")?;
+            .ok_or_else(|| invalid!("expected a name, PASS or FAIL, and nanoseconds"))?;
         tests.push((
             check_test_name(&cells[..outcome].join(&b','))?.to_owned(),
             nanoseconds as f64 / 1e9,

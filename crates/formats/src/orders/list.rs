@@ -5,52 +5,52 @@ use std::path::Path;
 
 use forerun_model::{Test, limits};
 
-use crate::error::{ReadError, Result, quoted, some_of};
+use crate::error::{Result, mismatch};
+use crate::log::Log;
 use crate::spelling::respell;
 use crate::text::Text;
+use crate::wording::{quoted, some_of};
 
 /// Reads an order that must hold each of `tests` exactly once.
-pub fn read_order(path: &Path, tests: &[String]) -> Result<Vec<Test>> {
+pub fn read_order(path: &Path, tests: &[String], log: &mut Log) -> Result<Vec<Test>> {
     let known: HashMap<&str, Test> = tests.iter().map(String::as_str).zip(0..).collect();
     let mut names = Vec::new();
-    Text::open(path)?.for_each_line(|line| {
+    Text::open(path, log)?.for_each_line(|line| {
         let line = String::from_utf8_lossy(line);
-        names.push(
-            if known.contains_key(&*line) {
-                &line
-            } else {
-                line.trim()
-            }
-            .to_owned(),
-        );
+        let name = if known.contains_key(&*line) {
+            &line
+        } else {
+            line.trim()
+        };
+        names.push(name.to_owned());
         // Every other line may be blank.
-        limits::TESTS
-            .check(names.len() / 2)
-            .map_err(|error| error.to_string())
+        Ok(limits::TESTS.check(names.len() / 2)?)
     })?;
     respell(&mut names, tests);
-    let (mut order, mut is_listed) = (Vec::new(), vec![false; tests.len()]);
+    let mut order = Vec::new();
+    let mut is_listed = vec![false; tests.len()];
     for (name, line) in names.iter().zip(1..).filter(|(name, _)| !name.is_empty()) {
-        let refuse =
-            |problem: &str| ReadError::at(path, line, format!("{} {problem}", quoted(name)));
-        let unknown = "is not a known test: list one name a line, and pass the --costs that the order was made with";
-        let &test = known.get(name.as_str()).ok_or_else(|| refuse(unknown))?;
+        let Some(&test) = known.get(name.as_str()) else {
+            return Err(mismatch!(
+                "{} is not a known test: list one name a line, and pass the --costs that the \
+                 order was made with",
+                quoted(name)
+            )
+            .at(path, line));
+        };
         if std::mem::replace(&mut is_listed[test], true) {
-            return Err(refuse("is repeated: list each test once"));
+            return Err(
+                mismatch!("{} is repeated: list each test once", quoted(name)).at(path, line),
+            );
         }
         order.push(test);
     }
-    let missing: Vec<&String> = tests
-        .iter()
-        .zip(is_listed)
-        .filter(|(_, is_listed)| !is_listed)
-        .map(|(test, _)| test)
+    let missing: Vec<&String> = (0..tests.len())
+        .filter(|&test| !is_listed[test])
+        .map(|test| &tests[test])
         .collect();
-    match missing.is_empty() {
-        true => Ok(order),
-        false => Err(ReadError::of(
-            path,
-            format!("misses {}: list every test", some_of(&missing)),
-        )),
+    if !missing.is_empty() {
+        return Err(mismatch!("misses {}: list every test", some_of(&missing)).of(path));
     }
+    Ok(order)
 }

@@ -1,13 +1,6 @@
-use forerun_formats::{Coverage, ExtraTests, ReadError};
+use forerun_formats::{Log, read_costs};
 
-use crate::{Files, assert_refused, fixture, read, read_path};
-
-fn with_costs(matrix: &str, costs: &str) -> Result<Coverage, ReadError> {
-    let mut coverage = read(matrix).unwrap();
-    coverage
-        .read_costs(&Files::new().write("costs", costs), ExtraTests::Adopt)
-        .map(|()| coverage)
-}
+use crate::{Files, assert_refused, fixture, read, read_path, with_costs};
 
 const MATRIX: &str = "test,x,y\na,1,0\nb,0,1\nc,1,1\n";
 
@@ -17,6 +10,7 @@ fn a_table_of_costs_reads_the_same_however_it_is_saved() {
         "test,cost\nc,1250.5\na,0.25\nb,0\n",
         "a,0.25\nB,0\nc,1250.5",
         "\u{FEFF}Run times\r\n\r\nTEST;Time (s)\r\na;0,25\r\n;\r\nb;0\r\nc;1.250,5\r\nTotal;1.250,75\r\n",
+        "test,start time,wall\na,17,0.25\nb,18,0\nc,19,1250.5\nSumme,,1250.75\n",
         "test,cost\na,\"0,25\"\nb,0\nc,\"1250,5\"\n",
         "test,cost\na,0.25\nb,0\nc,\"1,250.5\"\n",
         "duration\toutcome\tname\n2.5e-1\tpassed\ta\n0\tpassed\tb\n1250.5\tfailed\tc\n",
@@ -39,6 +33,12 @@ fn bad_costs_name_the_file_the_line_and_the_cause() {
         ("a,0\nb,0\nc,0\n", "all zero"),
         ("a,7\nb,\"1,250\"\n", "decimals or thousands"),
         ("x,1\n", "matches no test"),
+        ("a,1\nb,5\nc,7\nd,2\n", "lacks: `d`"),
+        ("a,0.5\nb,\"0,5\"\n", "different decimal marks"),
+        (
+            "a,1700000000\nb,1700000090\n",
+            "no column is plainly the cost",
+        ),
     ] {
         assert_refused(
             with_costs(MATRIX, &format!("test,cost\n{rows}")),
@@ -49,13 +49,15 @@ fn bad_costs_name_the_file_the_line_and_the_cause() {
 
 #[test]
 fn a_test_without_a_cost_gets_the_median_and_is_counted() {
-    let coverage = with_costs(MATRIX, "test,cost\na,1\nb,4\n").unwrap();
+    let (mut coverage, mut log) = (read(MATRIX).unwrap(), Log::default());
+    read_costs(
+        &[Files::new().write("costs", "test,cost\na,1\nb,4\n")],
+        &mut coverage,
+        &mut log,
+    )
+    .unwrap();
     assert_eq!(coverage.costs.unwrap(), [1.0, 4.0, 2.5]);
-    assert!(
-        coverage.notes[0].contains("no cost for 1 test,"),
-        "{:?}",
-        coverage.notes
-    );
+    assert!(log.notes()[1].text.contains("no cost for 1 test,"));
 }
 
 #[test]
@@ -79,9 +81,7 @@ fn numbered_tests_take_costs_by_position_where_the_ids_have_gaps() {
 #[test]
 fn pytests_report_adds_the_tests_without_a_context_and_gives_the_original_order() {
     let mut coverage = read_path(fixture("branches.coverage"), "statement").unwrap();
-    coverage
-        .read_costs(&fixture("junit.xml"), ExtraTests::Adopt)
-        .unwrap();
+    read_costs(&[fixture("junit.xml")], &mut coverage, &mut Log::default()).unwrap();
     assert_eq!(coverage.tests.len(), 12);
     assert_eq!(
         coverage.tests[..2],

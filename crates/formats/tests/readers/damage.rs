@@ -1,4 +1,4 @@
-use forerun_formats::{Changes, ExtraTests, Side};
+use forerun_formats::{Log, Side, read_change, read_costs};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -77,8 +77,8 @@ proptest! {
         let mut known = read("test,element\none,a.c:1\ntwo,a.c:2\n").unwrap();
         let heights = [
             read(&bytes).map(|coverage| (coverage.tests.len(), coverage.matrix.height())),
-            Changes::read(&path, Side::Old).map(|changes| (2, changes.impact(&known, &known.tests).unwrap().covered.height())),
-            known.read_costs(&path, ExtraTests::Adopt).map(|()| (known.tests.len(), known.costs.unwrap().len())),
+            read_change(&path, Side::Old, &mut Log::default()).map(|change| (2, change.covered_by(&known.matrix, &known.source_map()).height())),
+            read_costs(&[path], &mut known, &mut Log::default()).map(|()| (known.tests.len(), known.costs.unwrap().len())),
         ];
         for outcome in heights {
             prop_assert!(outcome.map_or_else(|error| error.path.ends_with("input"), |(tests, rows)| tests == rows));

@@ -1,23 +1,32 @@
-use forerun_formats::{Changes, Side};
+use forerun_formats::{Checkout, Log, Options, Side, match_change, parse_diff, read_change};
 
-use crate::{Files, assert_refused, read};
+use crate::{Files, assert_refused, read, read_with, shown};
 
 /// The tests that cover the change, and the changed lines that none covers.
-fn impact(diff: &str, side: Side) -> (Vec<String>, String) {
-    let pairs = "test,element\nthree,/home/src/a.py:3\nfour,/home/src/a.py:4\nnamesake,/home/lib/a.py:3\naccent,/home/é.py:1\n";
-    let coverage = read(pairs).unwrap();
-    let impact = Changes::read(&Files::new().write("diff", diff), side)
-        .unwrap()
-        .impact(&coverage, &coverage.tests)
-        .unwrap();
+fn impact_on(pairs: &str, diff: &str, side: Side) -> (Vec<String>, String) {
+    let coverage = read(format!("test,element\n{pairs}")).unwrap();
+    let (mut change, sources) = (
+        parse_diff(diff.as_bytes(), side).unwrap(),
+        coverage.source_map(),
+    );
+    match_change(&mut change, &sources, &Checkout::default());
+    let covered = change.covered_by(&coverage.matrix, &sources);
     let tests = coverage
         .tests
         .iter()
-        .zip(impact.covered.rows())
+        .zip(covered.rows())
         .filter(|(_, row)| !row.is_empty());
     (
         tests.map(|(test, _)| test.clone()).collect(),
-        format!("{:?}", impact.uncovered),
+        format!("{:?}", change.uncovered(&coverage.matrix, &sources)),
+    )
+}
+
+fn impact(diff: &str, side: Side) -> (Vec<String>, String) {
+    impact_on(
+        "three,/home/src/a.py:3\nfour,/home/src/a.py:4\nnamesake,/home/lib/a.py:3\naccent,/home/é.py:1\nfour,/home/é.py:9\n",
+        diff,
+        side,
     )
 }
 
@@ -69,10 +78,89 @@ fn quoted_paths_new_files_and_empty_diffs_are_read() {
 
 #[test]
 fn what_is_cut_short_or_no_diff_is_refused() {
-    let changes = |text: &str| Changes::read(&Files::new().write("diff", text), Side::Old);
+    let changes = |text: &str| {
+        read_change(
+            &Files::new().write("diff", text),
+            Side::Old,
+            &mut Log::default(),
+        )
+    };
     assert_refused(
         changes(&format!("{HEADER}@@ -1,3 +1,3 @@\n same\n")),
         &["truncated"],
     );
     assert_refused(changes("src/a.py\n"), &["git diff"]);
+}
+
+#[test]
+fn a_renamed_file_is_found_under_its_measured_name() {
+    let diff = "diff --git a/src/a.py b/new/b.py\nsimilarity index 90%\nrename from src/a.py\nrename to new/b.py\n--- a/src/a.py\n+++ b/new/b.py\n@@ -3 +3 @@\n-a\n+b\n";
+    assert_eq!(impact(diff, Side::Old).0, ["three"]);
+}
+
+#[test]
+fn a_changed_file_is_a_measured_one_only_under_the_one_root_or_as_installed() {
+    for (measured, changed, is_same) in [
+        ("pkg/utils.py", "utils.py", false),
+        ("utils.py", "pkg/utils.py", false),
+        ("/ci/app/pkg/utils.py", "utils.py", false),
+        ("/ci/app/pkg/utils.py", "pkg/utils.py", true),
+        (r"C:\ci\app\pkg\utils.py", "pkg/utils.py", true),
+        ("./pkg/../pkg/utils.py", "pkg/utils.py", true),
+        (
+            "/env/lib/site-packages/pkg/utils.py",
+            "src/pkg/utils.py",
+            true,
+        ),
+        ("/env/lib/site-packages/pkg/utils.py", "utils.py", false),
+        ("/env/lib/site-packages/utils.py", "pkg/utils.py", false),
+        (
+            "org/shop/Cart.java",
+            "core/src/main/java/org/shop/Cart.java",
+            true,
+        ),
+    ] {
+        let diff = format!("--- a/{changed}\n+++ b/{changed}\n@@ -3 +3 @@\n-a\n+b\n");
+        let (tests, _) = impact_on(
+            &format!("one,{measured}:3\nother,/ci/app/main.py:3\n"),
+            &diff,
+            Side::Old,
+        );
+        assert_eq!(
+            tests.len(),
+            usize::from(is_same),
+            "{measured} and {changed}"
+        );
+    }
+}
+
+#[test]
+fn two_checkouts_join_by_the_files_at_hand_or_by_their_roots() {
+    let files = Files::new();
+    let paths = [files.write(
+        "c.csv",
+        "test,element\na,/ci/1/app/lib.py:1\nb,/build/2/app/lib.py:1\n",
+    )];
+    let width = |options| read_with(&paths, options).map(|coverage| coverage.matrix.width());
+    assert_refused(width(Options::default()), &["`/ci/1`", "--root"]);
+    let roots = ["/ci/1".into(), "/build/2".into()];
+    assert_eq!(
+        width(Options {
+            roots: &roots,
+            ..Options::default()
+        })
+        .unwrap(),
+        1
+    );
+    files.write("app/lib.py", "");
+    assert_eq!(
+        width(Options {
+            working_folder: Some(files.0.path()),
+            ..Options::default()
+        })
+        .unwrap(),
+        1
+    );
+    let one_tree = read("test,element\na,/r/x/m.c:1\na,/r/util.c:2\nb,/r/y/m.c:1\n").unwrap();
+    assert_eq!((shown(&one_tree).len(), one_tree.matrix.width()), (2, 3));
 }

@@ -3,13 +3,18 @@
 mod costs;
 mod damage;
 mod diffs;
+mod joins;
+mod junit;
 mod research;
+mod round_trips;
 mod tables;
 mod tools;
 
 use std::path::{Path, PathBuf};
 
-use forerun_formats::{Coverage, Format, Options, ReadError};
+use forerun_formats::{
+    Coverage, Format, Log, Options, ReadError, read_costs, read_coverage, read_faults,
+};
 
 struct Files(tempfile::TempDir);
 
@@ -20,6 +25,7 @@ impl Files {
 
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
         let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(&path, bytes).unwrap();
         path
     }
@@ -31,8 +37,38 @@ fn fixture(name: &str) -> PathBuf {
         .join(name)
 }
 
+fn read_with(paths: &[PathBuf], options: Options) -> Result<Coverage, ReadError> {
+    read_coverage(paths, options, &mut Log::default())
+}
+
+fn with_costs(matrix: &str, costs: &str) -> Result<Coverage, ReadError> {
+    let mut coverage = read(matrix).unwrap();
+    read_costs(
+        &[Files::new().write("costs", costs)],
+        &mut coverage,
+        &mut Log::default(),
+    )?;
+    Ok(coverage)
+}
+
+fn faults_of(
+    coverage: &str,
+    faults: &str,
+    coverage_format: Option<Format>,
+) -> Result<Coverage, ReadError> {
+    let coverage = read_as(coverage, coverage_format).unwrap();
+    let files = Files::new();
+    read_faults(
+        &files.write("faults", faults),
+        &coverage,
+        Options::default(),
+        coverage_format,
+        &mut Log::default(),
+    )
+}
+
 fn read_path(path: PathBuf, criterion: &str) -> Result<Coverage, ReadError> {
-    Coverage::read(
+    read_with(
         &[path],
         Options {
             criterion,
@@ -42,7 +78,7 @@ fn read_path(path: PathBuf, criterion: &str) -> Result<Coverage, ReadError> {
 }
 
 fn read_as(bytes: impl AsRef<[u8]>, format: Option<Format>) -> Result<Coverage, ReadError> {
-    Coverage::read(
+    read_with(
         &[Files::new().write("input", bytes)],
         Options {
             format,

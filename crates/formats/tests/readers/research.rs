@@ -1,4 +1,4 @@
-use crate::{Files, assert_refused, read, read_path, shown};
+use crate::{Files, assert_refused, faults_of, read, read_path, shown};
 
 #[test]
 fn lists_name_tests_by_line_and_an_empty_line_is_a_test() {
@@ -28,5 +28,62 @@ fn gzoltar_joins_names_and_nanoseconds_by_position() {
     assert_refused(
         read_path(files.write("matrix.txt", "1 0 1 +\n"), "statement"),
         &["truncated"],
+    );
+}
+
+#[test]
+fn bit_strings_take_their_names_from_a_test_list() {
+    let files = Files::new();
+    let matrix = files.write("stateMatrix.txt", "0110\n1000\n");
+    files.write("testList", "a/B/one\na/B/two\n");
+    assert_eq!(
+        shown(&read_path(matrix.clone(), "statement").unwrap()),
+        ["a/B/one=2 3", "a/B/two=1"]
+    );
+    files.write("testList", "a/B/one\n");
+    assert_refused(
+        read_path(matrix, "statement"),
+        &["testList", "names 1 tests"],
+    );
+    assert_refused(read("0110\n100\n"), &["line 2", "truncated"]);
+    assert_refused(read("10\n11\n"), &["`bits`", "`lists`"]);
+}
+
+#[test]
+fn majors_kill_map_takes_its_names_from_the_test_map() {
+    let files = Files::new();
+    let kills = files.write(
+        "killMap.csv",
+        "TestNo,MutantNo,[FAIL | TIME | EXC]\n3,4,FAIL\n1,7,TIME\n3,7,EXC\n",
+    );
+    files.write(
+        "testMap.csv",
+        "TestNo,TestName,Runtime\n1,a.B[x],5\n2,a.B[y],6\n3,a.B[z],7\n",
+    );
+    assert_eq!(
+        shown(&read_path(kills, "statement").unwrap()),
+        ["a.B[x]=7", "a.B[y]=", "a.B[z]=4 7"]
+    );
+}
+
+#[test]
+fn pits_full_matrix_gives_faults_and_its_usual_report_is_refused() {
+    let coverage = "test,e,f\na.B.x,1,0\na.B.y,0,1\na.B.z,0,1\n";
+    let five = "a.B.[engine:junit-jupiter]/[class:a.B]/[method:y(int)]";
+    let report = format!(
+        "<mutations><mutation detected='true'><killingTests>a.B.x(a.B)|{five}</killingTests><succeedingTests/></mutation>\
+<mutation detected='false'><killingTests/><succeedingTests>{five}</succeedingTests></mutation></mutations>"
+    );
+    assert_eq!(
+        shown(&faults_of(coverage, &report, None).unwrap()),
+        ["a.B.x=mutant 1", "a.B.y=mutant 1", "a.B.z="]
+    );
+    assert_refused(
+        faults_of(
+            coverage,
+            &report.replace("killingTests", "killingTest"),
+            None,
+        ),
+        &["fullMutationMatrix"],
     );
 }

@@ -1,6 +1,6 @@
 use forerun_formats::Format;
 
-use crate::{Files, assert_refused, gzip, read, read_as, shown};
+use crate::{assert_refused, gzip, read, read_as, shown};
 
 const MATRIX: &str = "test,a,b,c\none,1,0,1\ntwo,0,1,0\nidle,0,0,0\n";
 const EXPECTED: [&str; 3] = ["one=a c", "two=b", "idle="];
@@ -121,14 +121,38 @@ fn readings_that_differ_are_never_guessed() {
 }
 
 #[test]
-fn faults_join_by_name_in_any_order() {
-    let (files, mut coverage) = (Files::new(), read(MATRIX).unwrap());
-    let faults = coverage
-        .read_faults(&files.write("faults", "test;f1;f2\nidle;0;1\nOne;1;0\ntwo;0;0\n"))
-        .unwrap();
-    assert_eq!(Vec::from_iter(faults.rows()), [&[0][..], &[], &[1]]);
-    assert_refused(
-        coverage.read_faults(&files.write("other", "test,f1,f2\nx,1,0\n")),
-        &["matches no test"],
-    );
+fn what_is_no_data_is_set_aside_in_any_language() {
+    for matrix in [
+        "test,a,b,c\nSumme,2,1,1\none,1,0,1\ntwo,0,1,0\nidle,0,0,0\nx,1,0,0\n",
+        "test,合計,a,b,c\none,2,1,0,1\ntwo,1,0,1,0\nidle,0,0,0,0\nx,1,1,0,0\n,4,2,1,1\n",
+        "test,suite,a,b,c,Time (s)\none,unit,1,0,1,0.5\ntwo,unit,0,1,0,2\nidle,slow,0,0,0,1.5\nx,slow,1,0,0,0\nMade in March\n",
+        "a,b,c\none,1,0,1\ntwo,0,1,0\nidle,0,0,0\nx,1,0,0\n",
+        "test,a,b,c\none,1,0,1\ntwo,0,1,0\ntest,a,b,c\nidle,0,0,0\nx,1,0,0\nAverage,0.5,0.25,0.25\n",
+        "test,element,time\none,a,3\none,c,3\ntwo,b,1\nidle,,2\nx,a,9\n",
+        "line,test,hits\na,one,4\nc,one,1\nb,one,0\nb,two,1\na,idle,0\na,x,1\n",
+    ] {
+        assert_eq!(
+            shown(&read(matrix).expect(matrix)),
+            [&EXPECTED[..], &["x=a"]].concat(),
+            "{matrix}"
+        );
+    }
+}
+
+#[test]
+fn a_column_or_row_that_may_be_data_or_not_is_refused_by_name() {
+    for (table, phrase) in [
+        ("test,Dauer,a,b\none,0.3,1,0\ntwo,1.5,0,1\n", "`Dauer`"),
+        ("test,a,b,failed\none,1,0,1\ntwo,0,1,0\n", "`failed`"),
+        (
+            "test,a,b,c\none,1,0,1\ntwo,0,1,1\nx,0,0,1\nTotal,1,2,2\n",
+            "`Total`",
+        ),
+        ("test,a,b,c\none,1,,1\ntwo,,l,1\n", "`l`"),
+        ("test,fault,run\none,f,7\none,g,8\n", "`run`"),
+        ("test,fault,passed\none,f,1\none,g,0\n", "`passed`"),
+        ("class,test,element\nA,one,e\nB,one,f\n", "may be two tests"),
+    ] {
+        assert_refused(read(table), &[phrase]);
+    }
 }

@@ -1,6 +1,6 @@
-use forerun_formats::{Coverage, Options};
+use forerun_formats::{Log, Options, read_costs};
 
-use crate::{Files, assert_refused, fixture, read, read_path, shown};
+use crate::{Files, assert_refused, fixture, read, read_path, read_with, shown};
 
 #[test]
 fn coverage_py_unites_a_tests_phases_with_or_without_branches() {
@@ -57,7 +57,7 @@ fn coverage_py_data_in_which_no_line_is_shared_is_refused_unless_allowed() {
         &["COVERAGE_CORE=ctrace", "--allow-disjoint"],
     );
     assert_eq!(
-        Coverage::read(
+        read_with(
             &[path],
             Options {
                 allow_disjoint: true,
@@ -115,8 +115,87 @@ fn lcov_files_without_a_name_are_named_by_their_stems() {
     let (files, trace) = (Files::new(), "TN:\nSF:x.c\nDA:1,1\nend_of_record\n");
     let paths = ["one.info", "two.info"].map(|name| files.write(name, trace));
     assert_eq!(
-        shown(&Coverage::read(&paths, Options::default()).unwrap()),
+        shown(&read_with(&paths, Options::default()).unwrap()),
         ["one=1", "two=1"]
     );
     assert_refused(read(trace), &["no per-test data"]);
+}
+
+/// A copy of the fixture in which the tests have these lines, as bits of one file.
+fn database(files: &Files, contexts: &[(String, Vec<u8>)]) -> std::path::PathBuf {
+    let path = files.write(
+        ".coverage",
+        std::fs::read(fixture("lines.coverage")).unwrap(),
+    );
+    let database = rusqlite::Connection::open(&path).unwrap();
+    database
+        .execute_batch("DELETE FROM line_bits; DELETE FROM context")
+        .unwrap();
+    for ((context, bits), id) in contexts.iter().zip(1..) {
+        database
+            .execute("INSERT INTO context VALUES (?, ?)", (id, context))
+            .unwrap();
+        database
+            .execute("INSERT INTO line_bits VALUES (1, ?, ?)", (id, bits))
+            .unwrap();
+    }
+    path
+}
+
+#[test]
+fn the_loss_to_sysmon_is_seen_with_several_workers_and_with_few_tests() {
+    let files = Files::new();
+    // The first tests of so many workers have the common lines, and every test has one of its own.
+    let thinned = |workers: usize, tests: usize| {
+        let lines = |test: usize| {
+            [
+                vec![if test < workers { 0xFE } else { 0 }; 4],
+                vec![0; test],
+                vec![1],
+            ]
+            .concat()
+        };
+        database(
+            &files,
+            &Vec::from_iter((0..tests).map(|test| (format!("t.py::t{test}|run"), lines(test)))),
+        )
+    };
+    for (workers, tests) in [(1, 3), (2, 6), (4, 30)] {
+        assert_refused(
+            read_path(thinned(workers, tests), "statement"),
+            &["COVERAGE_CORE=ctrace"],
+        );
+    }
+    assert!(read_path(thinned(30, 30), "statement").is_ok());
+    let mut coverage = read_path(thinned(2, 2), "statement").unwrap();
+    let cases: String = (0..9)
+        .map(|test| format!("<testcase classname='t' name='t{test}' time='1'/>"))
+        .collect();
+    let report = files.write("junit.xml", format!("<testsuite>{cases}</testsuite>"));
+    assert_refused(
+        read_costs(&[report], &mut coverage, &mut Log::default()),
+        &["9 tests ran", "ctrace"],
+    );
+}
+
+#[test]
+fn dynamic_contexts_are_tests_and_take_pytests_times() {
+    let files = Files::new();
+    let contexts = [
+        ("linux", 2),
+        ("linux|test_a.K.test_x", 6),
+        ("test_a.test_y", 4),
+    ]
+    .map(|(name, bits)| (name.into(), vec![bits]));
+    let mut coverage = read_path(database(&files, &contexts), "statement").unwrap();
+    assert_eq!(shown(&coverage), ["test_a.K.test_x=1 2", "test_a.test_y=2"]);
+    let report = "<testsuite name='pytest'><testcase classname='tests.test_a.K' name='test_x' time='1'/>\
+<testcase classname='tests.test_a' name='test_y[1]' time='2'/><testcase classname='tests.test_a' name='test_y[2]' time='3'/></testsuite>";
+    read_costs(
+        &[files.write("junit.xml", report)],
+        &mut coverage,
+        &mut Log::default(),
+    )
+    .unwrap();
+    assert_eq!(coverage.costs.unwrap(), [1.0, 5.0]);
 }

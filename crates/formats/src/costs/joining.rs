@@ -1,0 +1,195 @@
+//! Gives each test of the coverage its cost.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use forerun_model::{Verdict, limits};
+
+use super::table;
+use crate::coverage::{Coverage, Format, gzoltar, sysmon};
+use crate::error::{InFile, Result, invalid, mismatch};
+use crate::junit::{Report, test_results};
+use crate::log::Log;
+use crate::text::Text;
+use crate::wording::{counted, quoted, some_of};
+
+/// Test names, each once, with their costs where known.
+struct Costs {
+    names: Vec<String>,
+    values: Vec<Option<f64>>,
+}
+
+/// Reads a table of costs, or JUnit XML in any number of files and folders. A test without a cost
+/// gets the median.
+pub fn read_costs(paths: &[PathBuf], coverage: &mut Coverage, log: &mut Log) -> Result<()> {
+    let Some(path) = paths.first() else {
+        return Ok(());
+    };
+    let costs = if paths.len() > 1 || path.is_dir() {
+        of_report(&Report::read(paths, log)?, coverage, log)?
+    } else {
+        match Text::open(path, log)? {
+            text if text.is_blank() => {
+                return Err(invalid!("is empty: export the costs again").of(path));
+            }
+            text if text.is_xml() => of_report(&Report::of_text(text)?, coverage, log)?,
+            text => of_table(text, coverage, log)?,
+        }
+    };
+    coverage.costs = Some(fill_in(&costs, &coverage.tests, path, log)?);
+    Ok(())
+}
+
+fn of_report(report: &Report, coverage: &mut Coverage, log: &mut Log) -> Result<Costs> {
+    let path = &report.path;
+    let results = test_results(report, &coverage.tests)?;
+    let mut costs = Costs {
+        names: results.iter().map(|result| result.name.clone()).collect(),
+        values: results.iter().map(|result| result.seconds).collect(),
+    };
+    join(
+        &mut costs,
+        "JUnit XML",
+        &report.set_aside,
+        coverage,
+        path,
+        log,
+    )?;
+    let (ran, credited) = (
+        results
+            .iter()
+            .filter(|result| result.verdict != Verdict::Skipped)
+            .count(),
+        coverage.tests.len(),
+    );
+    if coverage.may_have_lost_tests && ran > 2 * credited {
+        return Err(sysmon::refusal(&format!(
+            "{ran} tests ran, and only {credited} have coverage"
+        ))
+        .of(path));
+    }
+    // A report says which tests ran, and those that covered nothing are among them.
+    adopt(&costs.names, coverage, path, log)?;
+    // It also has the tests as they ran, where a combined database has them by name.
+    if coverage.format == Format::CoveragePy {
+        let ranks: HashMap<&String, usize> = costs.names.iter().zip(0..).collect();
+        let mut tests = coverage.tests.clone();
+        tests.sort_by_key(|test| ranks.get(test).copied().unwrap_or(usize::MAX));
+        coverage.matrix = coverage.rows_of(&tests);
+        coverage.tests = tests;
+    }
+    Ok(costs)
+}
+
+fn of_table(text: Text, coverage: &mut Coverage, log: &mut Log) -> Result<Costs> {
+    let path = text.path.clone();
+    let (rows, set_aside) = if text
+        .head()
+        .trim_ascii_start()
+        .starts_with(gzoltar::TESTS_HEADER)
+    {
+        (gzoltar::read_tests(text)?, Vec::new())
+    } else {
+        table::read(text, coverage.known())?
+    };
+    let (names, values) = rows
+        .into_iter()
+        .map(|(name, cost)| (name, Some(cost)))
+        .unzip();
+    let mut costs = Costs { names, values };
+    join(&mut costs, "costs", &set_aside, coverage, &path, log)?;
+
+    // An unknown name is a test that covers nothing only if the coverage leaves such tests out,
+    // and if it is no misspelling of a test that lacks a cost.
+    let unknown = coverage.known().unknown(&costs.names);
+    let has_all_tests = costs.names.len() - unknown.len() == coverage.tests.len();
+    if !unknown.is_empty() && (coverage.names_every_test() || !has_all_tests) {
+        return Err(mismatch!(
+            "names {} that the coverage lacks: {}; mend the names, remove the rows, or give the \
+             coverage the same tests",
+            counted(unknown.len(), "test"),
+            some_of(&unknown)
+        )
+        .of(&path));
+    }
+    adopt(&costs.names, coverage, &path, log)?;
+    Ok(costs)
+}
+
+fn join(
+    costs: &mut Costs,
+    format: &str,
+    set_aside: &[String],
+    coverage: &Coverage,
+    path: &Path,
+    log: &mut Log,
+) -> Result<()> {
+    let Some(first) = costs.names.first() else {
+        return Err(invalid!("has no tests: export the costs again").of(path));
+    };
+    let read = format!(
+        "read as {format}, with {} from {}",
+        counted(costs.names.len(), "test"),
+        quoted(first)
+    );
+    log.note_reading(path, read, set_aside);
+    coverage.known().rename(&mut costs.names, false, path, log)
+}
+
+/// Adds the tests that the coverage lacks, as covering nothing.
+fn adopt(names: &[String], coverage: &mut Coverage, path: &Path, log: &mut Log) -> Result<()> {
+    let unknown = coverage.known().unknown(names);
+    if !unknown.is_empty() {
+        let tests = counted(unknown.len(), "test");
+        log.note(
+            path,
+            format!(
+                "names {tests} without coverage, kept as covering nothing: {}",
+                some_of(&unknown)
+            ),
+        );
+    }
+    limits::TESTS
+        .check(coverage.tests.len() + unknown.len())
+        .in_file(path)?;
+    for name in unknown {
+        coverage.add_idle_test(name.clone());
+    }
+    Ok(())
+}
+
+fn fill_in(costs: &Costs, tests: &[String], path: &Path, log: &mut Log) -> Result<Vec<f64>> {
+    let given: HashMap<&String, f64> = costs
+        .names
+        .iter()
+        .zip(&costs.values)
+        .filter_map(|(name, cost)| Some((name, (*cost)?)))
+        .collect();
+    let mut sorted: Vec<f64> = given.values().copied().collect();
+    sorted.sort_by(f64::total_cmp);
+    if sorted.last().is_none_or(|&greatest| greatest == 0.0) {
+        return Err(invalid!(
+            "its costs are all zero or missing: measure them more finely, or leave the file out"
+        )
+        .of(path));
+    }
+    let median = sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2]);
+    let lacking: Vec<&String> = tests
+        .iter()
+        .filter(|test| !given.contains_key(test))
+        .collect();
+    if !lacking.is_empty() {
+        let count = counted(lacking.len(), "test");
+        log.note(
+            path,
+            format!(
+                "has no cost for {count}, so the median, {median}, stands in: {}",
+                some_of(&lacking)
+            ),
+        );
+    }
+    Ok(tests
+        .iter()
+        .map(|test| given.get(test).copied().unwrap_or(median))
+        .collect())
+}

@@ -1,0 +1,35 @@
+//! What a test's name says about where the test is.
+
+/// The file, class or module that a test's name starts with. It is the whole name if it has none.
+///
+/// ```
+/// use forerun_model::file_of;
+///
+/// assert_eq!(file_of("tests/test_cart.py::TestCart::test_add[1.5]"), "tests/test_cart.py");
+/// assert_eq!(file_of("shop.CartTest#adds"), "shop.CartTest");
+/// assert_eq!(file_of("shop.CartTest.adds(java.util.List)[1]"), "shop.CartTest");
+/// assert_eq!(file_of("shop/CartTest/adds"), "shop/CartTest");
+/// assert_eq!(file_of("test/cart.test.ts"), "test/cart.test.ts");
+/// ```
+pub fn file_of(test: &str) -> &str {
+    if let Some(end) = [test.find("::"), test.find('#')]
+        .into_iter()
+        .flatten()
+        .min()
+    {
+        return &test[..end];
+    }
+    let without_arguments = &test[..test.find(['[', '(']).unwrap_or(test.len())];
+    match without_arguments.rfind(['.', '/']) {
+        Some(end) if !is_source_file(without_arguments) && end > 0 => &test[..end],
+        _ => test,
+    }
+}
+
+/// Whether a name ends as the files of common programming languages do.
+pub fn is_source_file(name: &str) -> bool {
+    const EXTENSIONS: &str =
+        "py js jsx mjs cjs ts tsx mts cts vue rs c cc cpp cxx h hpp java kt go rb php sh";
+    let extension = name.rsplit_once('.').map(|(_, extension)| extension);
+    EXTENSIONS.split(' ').any(|known| Some(known) == extension)
+}

@@ -1,0 +1,87 @@
+//! The small cases in `tests/cases`. Each is a shell line in a fresh folder, and either `gives`
+//! some words or `refuses` with a message that holds a phrase.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::Command;
+
+use serde::Deserialize;
+
+use crate::lab::{CHECKOUT, FORERUN, Lab};
+
+#[derive(Deserialize)]
+struct Cases {
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+    case: Vec<Case>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    name: String,
+    #[serde(default)]
+    files: BTreeMap<String, String>,
+    run: String,
+    gives: Option<String>,
+    refuses: Option<String>,
+}
+
+fn fault(case: &Case, shared_files: &BTreeMap<String, String>) -> Option<String> {
+    let lab = Lab::new();
+    for (name, text) in shared_files.iter().chain(&case.files) {
+        lab.write(name, text);
+    }
+    let tools = Path::new(FORERUN).parent().unwrap().display();
+    let output = Command::new("bash")
+        .args(["-e", "-o", "pipefail", "-c", &case.run])
+        .env(
+            "PATH",
+            format!("{tools}:{}", std::env::var("PATH").unwrap()),
+        )
+        .current_dir(lab.path(""))
+        .output()
+        .unwrap();
+    let [out, err] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+    let is_right = match (&case.gives, &case.refuses) {
+        (Some(words), None) => {
+            output.status.success() && out.split_whitespace().eq(words.split_whitespace())
+        }
+        (None, Some(phrase)) => matches!(output.status.code(), Some(2..=5)) && err.contains(phrase),
+        _ => false,
+    };
+    (!is_right).then(|| format!("{}: {}\n{out}{err}", case.name, output.status))
+}
+
+fn check(file: &str) {
+    let text = std::fs::read_to_string(format!("{CHECKOUT}/tests/cases/{file}.toml")).unwrap();
+    let cases: Cases = toml::from_str(&text).unwrap();
+    let faults = Vec::from_iter(
+        cases
+            .case
+            .iter()
+            .filter_map(|case| fault(case, &cases.files)),
+    );
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn tables() {
+    check("tables");
+}
+
+#[test]
+fn costs() {
+    check("costs");
+}
+
+#[test]
+fn changes() {
+    check("changes");
+}
+
+#[test]
+#[ignore = "needs pytest and its plugins, which .ci/run installs"]
+fn pytest() {
+    check("pytest");
+}
