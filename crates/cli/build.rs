@@ -1,4 +1,7 @@
-// The binary embeds these folders, and Cargo would not otherwise see a file added to them.
+//! The binary embeds these folders, and Cargo would not otherwise see a file added to them.
+
 fn main() {
-    println!("cargo::rerun-if-changed=data\ncargo::rerun-if-changed=experiments");
+    for folder in ["data", "experiments"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
 }

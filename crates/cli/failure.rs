@@ -1,66 +1,103 @@
 //! The one place where errors become messages and exit codes.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use forerun_experiment::{Error, SpecError};
 use forerun_formats::ReadError;
-use forerun_store::StoreError;
-use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic};
+use forerun_runners::StateError;
 
 use crate::terminal::tell;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
+const NOT_WRITTEN: u8 = 1;
+const WRONG_ARGUMENTS: u8 = 2;
+const BAD_INPUT: u8 = 3;
+const FOLDER_REFUSED: u8 = 4;
+const ALGORITHM_FAILED: u8 = 5;
+/// As a shell has it.
+const COMMAND_NOT_FOUND: u8 = 127;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
-    #[error("{0}")]
-    System(String),
+    #[error("{path}: {1}", path = .0.display())]
+    Write(PathBuf, std::io::Error),
+    #[error("standard output: {0}")]
+    Output(#[from] std::io::Error),
     #[error("{0}")]
     Usage(String),
     #[error(transparent)]
-    Spec(Box<SpecError>),
+    Read(#[from] ReadError),
     #[error(transparent)]
-    Input(#[from] ReadError),
-    #[error("{0}")]
-    Folder(String),
-    #[error("{0}")]
-    Algorithm(String),
+    Ordering(#[from] forerun_ordering::Error),
+    #[error(transparent)]
+    Project(#[from] forerun_runners::Error),
+    #[cfg(feature = "lab")]
+    #[error(transparent)]
+    Lab(#[from] forerun_lab::Error),
+}
+
+impl From<StateError> for Failure {
+    fn from(error: StateError) -> Self {
+        Self::Project(error.into())
+    }
 }
 
 impl Failure {
-    pub fn writing(path: &Path) -> impl Fn(std::io::Error) -> Self {
-        move |error| Self::System(format!("{}: {error}", path.display()))
-    }
-
     pub fn report(self) -> ExitCode {
+        use forerun_ordering::Error as Ordering;
+        use forerun_runners::Error as Project;
         tell(format_args!("error: {self}"));
         ExitCode::from(match self {
-            Self::System(_) => 1,
-            Self::Usage(_) => 2,
-            Self::Spec(error) => {
-                tell(excerpt(*error).trim_end());
-                3
+            Self::Write(..)
+            | Self::Output(_)
+            | Self::Project(Project::State(StateError::Io(..))) => NOT_WRITTEN,
+            Self::Usage(_) | Self::Ordering(Ordering::Setting(_) | Ordering::Lacks(..)) => {
+                WRONG_ARGUMENTS
             }
-            Self::Input(_) => 3,
-            Self::Folder(_) => 4,
-            Self::Algorithm(_) => 5,
+            Self::Project(Project::State(StateError::Missing(_))) => WRONG_ARGUMENTS,
+            Self::Read(_)
+            | Self::Ordering(Ordering::Read(_))
+            | Self::Project(Project::Read(_) | Project::Unlisted(_)) => BAD_INPUT,
+            Self::Project(Project::State(_)) => FOLDER_REFUSED,
+            Self::Project(Project::Start(..)) => COMMAND_NOT_FOUND,
+            Self::Ordering(Ordering::Algorithm(..)) => ALGORITHM_FAILED,
+            #[cfg(feature = "lab")]
+            Self::Lab(error) => of_lab(error),
         })
     }
 }
 
+#[cfg(feature = "lab")]
+fn of_lab(error: forerun_lab::Error) -> u8 {
+    use forerun_lab::{Error, ExperimentError, StoreError};
+    match error {
+        Error::Experiment(ExperimentError::Spec(error)) => {
+            tell(excerpt(*error).trim_end());
+            BAD_INPUT
+        }
+        Error::Experiment(ExperimentError::Read(_)) | Error::Fetch(..) => BAD_INPUT,
+        Error::Experiment(ExperimentError::Algorithm { .. }) => ALGORITHM_FAILED,
+        Error::Experiment(ExperimentError::Store(error)) | Error::Store(error) => match error {
+            StoreError::Io(..) => NOT_WRITTEN,
+            StoreError::Refused(..) | StoreError::Damaged(..) => FOLDER_REFUSED,
+        },
+        Error::Unknown(_) => WRONG_ARGUMENTS,
+        Error::Threads(_) | Error::Io(..) => NOT_WRITTEN,
+    }
+}
+
 /// The offending lines, with the mistake underlined.
-fn excerpt(error: SpecError) -> String {
+#[cfg(feature = "lab")]
+fn excerpt(error: forerun_lab::SpecError) -> String {
+    use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic};
     let mut diagnostic = MietteDiagnostic::new("").with_label(LabeledSpan::underline(error.span));
     diagnostic.help = error.help;
+    let mut report = miette::Report::new(diagnostic);
     // miette pads to a mistake's column, and formatting cannot pad to just any width.
-    let is_readable = error.text.lines().all(|line| line.len() < 2000);
-    let report = miette::Report::new(diagnostic);
-    let report = if is_readable {
-        report.with_source_code(error.text)
-    } else {
-        report
-    };
+    if error.text.lines().all(|line| line.len() < 2000) {
+        report = report.with_source_code(error.text);
+    }
     let mut text = String::new();
     _ = GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor())
         .render_report(&mut text, report.as_ref());
@@ -68,24 +105,4 @@ fn excerpt(error: SpecError) -> String {
         .map_or(String::new(), |(_, below_the_message)| {
             below_the_message.into()
         })
-}
-
-impl From<StoreError> for Failure {
-    fn from(error: StoreError) -> Self {
-        match error {
-            StoreError::Refused { .. } => Self::Folder(error.to_string()),
-            StoreError::Io { .. } => Self::System(error.to_string()),
-        }
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Spec(error) => Self::Spec(error),
-            Error::Read(error) => error.into(),
-            Error::Store(error) => error.into(),
-            Error::Algorithm { .. } => Self::Algorithm(error.to_string()),
-        }
-    }
 }

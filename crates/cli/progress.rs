@@ -1,69 +1,121 @@
-//! How far a run has come: a bar on a terminal, and plain lines anywhere else.
+//! Shows that long work goes on: in place on a terminal, and as plain lines anywhere else.
 
 use std::io::IsTerminal;
-use std::sync::Mutex;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::{HumanCount, HumanDuration, ProgressBar};
 
 use crate::terminal::tell;
 
-/// The least time between plain lines. It grows with the run, so that days fill no log.
-const QUIET: Duration = Duration::from_secs(5);
+/// Work that ends sooner shows nothing.
+const QUIET: Duration = Duration::from_secs(2);
+/// The least time between plain lines. It grows with the work, so that days fill no log.
+const BETWEEN_LINES: Duration = Duration::from_secs(5);
+const TICK: Duration = Duration::from_millis(200);
 
+/// Shows the present step, for as long as this value lives.
 pub struct Progress {
-    bar: ProgressBar,
-    /// The runs that an earlier process finished.
-    resumed: u64,
-    last_line: Option<Mutex<Instant>>,
+    step: Arc<Mutex<Step>>,
+    /// On a terminal, the line that changes.
+    line: ProgressBar,
+    ticker: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
-impl Progress {
-    pub fn new(all: u64, finished: u64) -> Self {
-        let is_terminal = std::io::stderr().is_terminal();
-        let style =
-            ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} runs, {eta} left");
-        let bar = if is_terminal {
-            ProgressBar::no_length()
-        } else {
-            ProgressBar::hidden()
-        };
-        let bar = bar
-            .with_style(style.expect("a valid template"))
-            .with_position(finished);
-        bar.set_length(all);
-        bar.reset_eta();
+struct Step {
+    name: String,
+    started: Instant,
+    /// How many runs this step has finished, and how many it has in all.
+    runs: Option<(u64, u64)>,
+}
+
+impl Step {
+    fn new(name: &str, runs: Option<u64>) -> Self {
         Self {
-            bar,
-            resumed: finished,
-            last_line: (!is_terminal).then(|| Mutex::new(Instant::now())),
+            name: name.into(),
+            started: Instant::now(),
+            runs: runs.map(|all| (0, all)),
         }
     }
 
-    pub fn advance(&self) {
-        self.bar.inc(1);
-        let Some(Ok(mut last_line)) = self.last_line.as_ref().map(Mutex::try_lock) else {
-            return;
+    fn describe(&self) -> String {
+        let elapsed = self.started.elapsed();
+        let Some((done @ 1.., all)) = self.runs else {
+            return format!("{}, for {} so far", self.name, HumanDuration(elapsed));
         };
-        if last_line.elapsed() > QUIET && last_line.elapsed() > self.bar.elapsed() / 20 {
-            *last_line = Instant::now();
-            let (done, all) = (self.bar.position(), self.bar.length().unwrap_or_default());
-            let left = self
-                .bar
-                .elapsed()
-                .mul_f64((all - done) as f64 / (done - self.resumed) as f64);
-            tell(format_args!(
-                "{} of {} runs, {} left",
-                HumanCount(done),
-                HumanCount(all),
-                HumanDuration(left)
-            ));
+        let left = elapsed.mul_f64(all.saturating_sub(done) as f64 / done as f64);
+        format!(
+            "{} of {} runs, {} left",
+            HumanCount(done),
+            HumanCount(all),
+            HumanDuration(left)
+        )
+    }
+}
+
+impl Progress {
+    pub fn new(name: &str) -> Self {
+        let is_terminal = std::io::stderr().is_terminal();
+        let line = if is_terminal {
+            ProgressBar::new_spinner()
+        } else {
+            ProgressBar::hidden()
+        };
+        let step = Arc::new(Mutex::new(Step::new(name, None)));
+        let (stop, stopped) = mpsc::channel();
+        let (shown_step, shown_line, started) = (step.clone(), line.clone(), Instant::now());
+        let ticker = thread::spawn(move || {
+            let mut next = QUIET;
+            while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+                if started.elapsed() < next {
+                    continue;
+                }
+                let text = shown_step.lock().expect("no holder panics").describe();
+                if is_terminal {
+                    shown_line.set_message(text);
+                } else {
+                    tell(text);
+                    next = started.elapsed() + BETWEEN_LINES.max(started.elapsed() / 20);
+                }
+            }
+        });
+        Self {
+            step,
+            line,
+            ticker: Some((stop, ticker)),
+        }
+    }
+
+    /// Starts the next step, which has this many runs if it counts any.
+    pub fn start(&self, name: &str, runs: Option<u64>) {
+        *self.step.lock().expect("no holder panics") = Step::new(name, runs);
+    }
+
+    #[cfg(feature = "lab")]
+    pub fn advance(&self, runs: u64) {
+        if let Some((done, _)) = &mut self.step.lock().expect("no holder panics").runs {
+            *done += runs;
+        }
+    }
+
+    /// Writes a line that stays.
+    pub fn tell(&self, message: impl std::fmt::Display) {
+        if self.line.message().is_empty() {
+            tell(message)
+        } else {
+            self.line.suspend(|| tell(message))
         }
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        if let Some((stop, ticker)) = self.ticker.take() {
+            drop(stop);
+            _ = ticker.join();
+        }
+        self.line.finish_and_clear();
     }
 }

@@ -3,17 +3,25 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 
-use crate::failure::{Failure, Result};
-
 /// Writes a result. A reader that has stopped listening is no failure.
-pub fn print(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> Result {
+pub fn print(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure::System(format!("standard output: {error}")))
+    write(&mut out).and_then(|()| out.flush()).or_else(|error| {
+        if error.kind() == ErrorKind::BrokenPipe {
+            Ok(())
+        } else {
+            Err(error)
         }
-        _ => Ok(()),
-    }
+    })
+}
+
+/// Writes a result that is a line for each item.
+pub fn print_lines(lines: impl IntoIterator<Item = impl Display>) -> io::Result<()> {
+    print(|out| {
+        lines
+            .into_iter()
+            .try_for_each(|line| writeln!(out, "{line}"))
+    })
 }
 
 pub fn tell(message: impl Display) {
@@ -21,7 +29,7 @@ pub fn tell(message: impl Display) {
 }
 
 pub fn tell_notes(notes: &[impl Display]) {
-    notes
-        .iter()
-        .for_each(|note| tell(format_args!("note: {note}")));
+    for note in notes {
+        tell(format_args!("note: {note}"));
+    }
 }

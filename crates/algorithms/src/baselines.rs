@@ -1,9 +1,13 @@
-//! The three orders that ignore coverage.
+//! The orders that others are measured against.
 
-use forerun_model::{Suite, Test};
+use forerun_model::{Objective, Suite};
 use serde::Deserialize;
 
-use crate::{Algorithm, Context, Failure, Nature, Order};
+use crate::algorithm::{Algorithm, Failure, Nature, Order};
+use crate::context::{Context, Need};
+use crate::coverage::additional::by_gain_per_cost;
+use crate::coverage::restart::Restart;
+use crate::ties::Ties;
 
 /// Every order is as likely as any other.
 #[derive(Deserialize)]
@@ -17,6 +21,10 @@ impl Algorithm for Random {
         mut context: Context<'a>,
     ) -> Result<Order<'a>, Failure> {
         Ok(Box::new(context.rng.permutation(suite.len()).into_iter()))
+    }
+
+    fn needs(&self) -> Vec<Need> {
+        Vec::new()
     }
 }
 
@@ -33,25 +41,83 @@ impl Algorithm for Original {
     fn nature(&self) -> Nature {
         Nature::Deterministic
     }
+
+    fn needs(&self) -> Vec<Need> {
+        Vec::new()
+    }
 }
 
-/// The cheapest tests first, in suite order among equals.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Quickest {}
+/// The cheapest tests first.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Quickest {
+    ties: Ties,
+}
 
 impl Algorithm for Quickest {
-    fn order<'a>(&'a self, suite: &'a Suite, _: Context<'a>) -> Result<Order<'a>, Failure> {
-        let mut order: Vec<Test> = (0..suite.len()).collect();
+    fn order<'a>(
+        &'a self,
+        suite: &'a Suite,
+        mut context: Context<'a>,
+    ) -> Result<Order<'a>, Failure> {
+        let mut order = self.ties.precedence(suite, &mut context.rng);
         order.sort_by_key(|&test| suite.costs()[test]);
         Ok(Box::new(order.into_iter()))
     }
 
     fn nature(&self) -> Nature {
-        Nature::Deterministic
+        self.ties.nature()
     }
 
-    fn needs_costs(&self) -> bool {
-        true
+    fn needs(&self) -> Vec<Need> {
+        vec![Need::Costs]
+    }
+}
+
+/// Additional Greedy on the faults themselves, with the true costs. Where each test detects one
+/// fault at most, as in a replay, no order is better.
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Oracle {
+    per_cost: bool,
+    ties: Ties,
+}
+
+impl Default for Oracle {
+    fn default() -> Self {
+        Self {
+            per_cost: true,
+            ties: Ties::default(),
+        }
+    }
+}
+
+impl Algorithm for Oracle {
+    fn order<'a>(
+        &'a self,
+        faults: &'a Suite,
+        mut context: Context<'a>,
+    ) -> Result<Order<'a>, Failure> {
+        let objective = if self.per_cost {
+            Objective::Ce
+        } else {
+            Objective::Apxc
+        };
+        let precedence = self.ties.precedence(faults, &mut context.rng);
+        Ok(by_gain_per_cost(
+            faults,
+            objective,
+            precedence,
+            Restart::NoGain,
+            context.meter,
+        ))
+    }
+
+    fn nature(&self) -> Nature {
+        self.ties.nature()
+    }
+
+    fn needs(&self) -> Vec<Need> {
+        vec![Need::Faults]
     }
 }

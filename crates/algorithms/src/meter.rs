@@ -17,6 +17,7 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// A meter for one run. A search stops after `budget` evaluations.
     pub fn new(budget: Option<u64>) -> Self {
         Self {
             budget,
@@ -49,14 +50,17 @@ impl Meter {
             .set(self.evaluations.get() + evaluations as u64);
     }
 
+    /// How many there have been.
     pub fn evaluations(&self) -> u64 {
         self.evaluations.get()
     }
 
+    /// The most evaluations that a search may make.
     pub fn budget(&self) -> Option<u64> {
         self.budget
     }
 
+    /// Whether a search must stop.
     #[inline]
     pub fn is_spent(&self) -> bool {
         self.budget
@@ -73,6 +77,7 @@ impl Meter {
         self.bound.set(Some(bound));
     }
 
+    /// The fitness that no order beats, if one was proven.
     pub fn bound(&self) -> Option<Fitness> {
         self.bound.get()
     }
@@ -82,6 +87,7 @@ impl Meter {
         self.elsewhere.set(self.elsewhere.get() + time);
     }
 
+    /// The time that [`Self::spend_elsewhere`] has recorded.
     pub fn spent_elsewhere(&self) -> Duration {
         self.elsewhere.get()
     }

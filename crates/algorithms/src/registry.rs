@@ -3,7 +3,10 @@
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::Algorithm;
+use crate::algorithm::Algorithm;
+use crate::settings::Invalid;
+use crate::values::{Mistake, UnknownName, from_value};
+use crate::{baselines, change, coverage, history, risk, search, similarity};
 
 type Factory = fn(&Value) -> Result<Box<dyn Algorithm>, Invalid>;
 
@@ -15,19 +18,28 @@ pub struct Registry {
 impl Default for Registry {
     fn default() -> Self {
         Self { kinds: Vec::new() }
-            .with::<crate::greedy::Greedy>("greedy")
-            .with::<crate::additional::Additional>("additional")
-            .with::<crate::two_optimal::TwoOptimal>("two-optimal")
-            .with::<crate::hill_climbing::HillClimbing>("hill-climbing")
-            .with::<crate::genetic::Genetic>("genetic")
-            .with::<crate::ratio::Ratio>("ratio")
-            .with::<crate::optimal::Optimal>("optimal")
-            .with::<crate::baselines::Random>("random")
-            .with::<crate::baselines::Original>("original")
-            .with::<crate::baselines::Quickest>("quickest")
-            .with::<crate::lexicographic::Lexicographic>("lexicographic")
-            .with::<crate::adaptive_random::AdaptiveRandom>("adaptive-random")
-            .with::<crate::annealing::Annealing>("annealing")
+            .with::<coverage::greedy::Greedy>("greedy")
+            .with::<coverage::additional::Additional>("additional")
+            .with::<coverage::two_optimal::TwoOptimal>("two-optimal")
+            .with::<search::hill_climbing::HillClimbing>("hill-climbing")
+            .with::<search::genetic::Genetic>("genetic")
+            .with::<coverage::ratio::Ratio>("ratio")
+            .with::<search::optimal::Optimal>("optimal")
+            .with::<baselines::Random>("random")
+            .with::<baselines::Original>("original")
+            .with::<baselines::Quickest>("quickest")
+            .with::<coverage::lexicographic::Lexicographic>("lexicographic")
+            .with::<similarity::adaptive_random::AdaptiveRandom>("adaptive-random")
+            .with::<search::annealing::Annealing>("annealing")
+            .with::<coverage::unified::Unified>("unified")
+            .with::<similarity::fast::Fast>("fast")
+            .with::<history::recently_failed::RecentlyFailed>("recently-failed")
+            .with::<history::most_failed::MostFailed>("most-failed")
+            .with::<history::decay::Decay>("decay")
+            .with::<change::covering::ChangedFirst>("changed-first")
+            .with::<change::bm25::Bm25>("bm25")
+            .with::<risk::Risk>("risk")
+            .with::<baselines::Oracle>("oracle")
     }
 }
 
@@ -40,6 +52,7 @@ impl Registry {
         self
     }
 
+    /// The names of all kinds.
     pub fn kinds(&self) -> impl Iterator<Item = &'static str> {
         self.kinds.iter().map(|&(kind, _)| kind)
     }
@@ -47,11 +60,8 @@ impl Registry {
     /// The algorithm of this kind, with the settings in the JSON object `settings`.
     pub fn build(&self, kind: &str, settings: &Value) -> Result<Box<dyn Algorithm>, Invalid> {
         let Some((_, factory)) = self.kinds.iter().find(|&&(known, _)| known == kind) else {
-            let kinds = self.kinds().collect::<Vec<_>>().join("`, `");
-            return Err(Invalid::new(
-                "kind",
-                format!("unknown kind `{kind}`, expected one of `{kinds}`"),
-            ));
+            let unknown = UnknownName::new("kind", kind, self.kinds());
+            return Err(Invalid::of("kind", Mistake::Unknown(unknown)));
         };
         factory(settings)
     }
@@ -59,50 +69,8 @@ impl Registry {
 
 /// Reads an algorithm from its settings, and checks them.
 pub fn settings<A: Algorithm + DeserializeOwned>(settings: &Value) -> Result<A, Invalid> {
-    let algorithm: A = serde_path_to_error::deserialize(settings).map_err(|error| {
-        let key = error
-            .path()
-            .iter()
-            .next()
-            .map(ToString::to_string)
-            .unwrap_or_default();
-        Invalid::new(key, error.inner().to_string())
-    })?;
+    let algorithm: A = from_value(settings)
+        .map_err(|(keys, mistake)| Invalid::of(keys.first().map_or("", String::as_str), mistake))?;
     algorithm.check()?;
     Ok(algorithm)
-}
-
-/// A setting that an algorithm cannot work with.
-#[derive(Debug)]
-pub struct Invalid {
-    pub key: String,
-    pub message: String,
-}
-
-impl Invalid {
-    pub fn new(key: impl Into<String>, message: impl Into<String>) -> Self {
-        Self {
-            key: key.into(),
-            message: message.into(),
-        }
-    }
-
-    /// Refuses a `value` outside `range`.
-    pub fn unless_within<T: PartialOrd + std::fmt::Display>(
-        key: &str,
-        value: T,
-        range: std::ops::RangeInclusive<T>,
-    ) -> Result<(), Self> {
-        if range.contains(&value) {
-            return Ok(());
-        }
-        Err(Self::new(
-            key,
-            format!(
-                "`{key}` is {value}, but must be from {} to {}",
-                range.start(),
-                range.end()
-            ),
-        ))
-    }
 }

@@ -1,61 +1,53 @@
 //! `report.html`: one page that needs no other file.
 
 use forerun_store::Manifest;
+use forerun_store::design::Entry;
 use forerun_store::questions::spelled;
-use minijinja::{Environment, context};
-use serde_json::Value;
+use minijinja::{Environment, Value, context};
 
 use crate::claims::Verdict;
 use crate::figures::Drawing;
 use crate::results::Subset;
-use crate::tables::Table;
+use crate::tables::{EVIDENCE, Table};
 use crate::words;
 
-/// The most rows of one table on the page. Its own files have them all.
-const MOST_ROWS: usize = 1500;
+/// The most cells of one table on the page, so that a browser opens it at once.
+const MOST_CELLS: usize = 6000;
+/// The most findings below one verdict.
+const MOST_FINDINGS: usize = 6;
+/// The most items of a list of files.
+const MOST_FILES: usize = 200;
 
 pub fn html(
     manifest: &Manifest,
     subset: &Subset,
     verdicts: &[Verdict],
+    warnings: &[String],
     figures: &[Drawing],
     tables: &[Table],
 ) -> String {
     let design = &manifest.spec;
-    let table = |table: &Table| {
-        let rows: usize = table.parts.values().map(|part| part.rows.len()).sum();
-        let mut room = MOST_ROWS;
-        let parts = table.parts.values().map_while(|part| {
-            let rows = &part.rows[..part.rows.len().min(room)];
-            room -= rows.len();
-            (!rows.is_empty())
-                .then(|| context!(caption => part.caption, headings => part.headings, rows))
-        });
-        let parts: Vec<_> = parts.collect();
-        context!(name => table.name, title => table.title, note => table.note, parts, rows, is_cut => rows > MOST_ROWS)
-    };
-    let algorithms = design.algorithms.iter().map(|entry| {
-        let groups = entry.groups.iter().map(|(group, own)| format!("; for {group}: {}", listed(own)));
-        let settings = Some(listed(&entry.settings)).filter(|settings| !settings.is_empty()).unwrap_or("defaults".into());
-        context!(label => entry.label, name => entry.name, kind => entry.kind, settings => settings + &groups.collect::<String>())
-    });
+    let tables = tables
+        .iter()
+        .filter(|table| table.name != "claims" && table.rows > 0);
     let values = context! {
-        title => design.title,
-        description => design.description,
+        title => design.questions.title,
+        description => design.questions.description,
         version => manifest.version,
         seed => design.seed,
         runs => words::count(design.rows() as f64),
         kept => [&subset.subjects[..], &subset.algorithms].concat(),
-        verdicts => verdicts.iter().map(|verdict| context!(word => verdict.word(), ..minijinja::Value::from_serialize(verdict))).collect::<Vec<_>>(),
+        verdicts => verdicts.iter().map(verdict).collect::<Value>(),
         notes => design.subjects.iter().filter(|subject| !subject.note.is_empty()).collect::<Vec<_>>(),
+        warnings,
         figures,
-        tables => tables.iter().filter(|table| table.name != "claims").map(table).collect::<Vec<_>>(),
+        tables => tables.map(table).collect::<Value>(),
         suites => design.suites.iter().map(|(name, written)| (name, listed(written))).collect::<Vec<_>>(),
-        algorithms => algorithms.collect::<Vec<_>>(),
+        algorithms => design.algorithms.iter().map(algorithm).collect::<Value>(),
         metrics => design.metrics,
         timing => design.timing,
-        readings => design.notes,
-        inputs => manifest.inputs.iter().take(200).collect::<Vec<_>>(),
+        readings => design.notes.iter().take(10 * MOST_FILES).collect::<Vec<_>>(),
+        inputs => manifest.provenance.inputs.iter().take(MOST_FILES).collect::<Vec<_>>(),
     };
     // The name's extension turns on escaping.
     Environment::new()
@@ -63,7 +55,48 @@ pub fn html(
         .expect("the template renders")
 }
 
-fn listed(settings: &Value) -> String {
+fn verdict(verdict: &Verdict) -> Value {
+    let findings = verdict.evidence.iter().take(MOST_FINDINGS).map(|finding| {
+        let p = finding.p.map(words::exact_p).unwrap_or_default();
+        context!(case => finding.case, about => finding.about, found => finding.values, p, outcome => finding.outcome())
+    });
+    context! {
+        claim => verdict.claim,
+        holds => verdict.holds,
+        word => verdict.word(),
+        summary => verdict.summary,
+        findings => findings.collect::<Value>(),
+        more => verdict.evidence.len().saturating_sub(MOST_FINDINGS),
+        paired => verdict.paired.as_deref().map(self::verdict),
+    }
+}
+
+fn table(table: &Table) -> Value {
+    let (mut room, mut shown, mut parts) = (MOST_CELLS, 0, Vec::new());
+    for part in table.parts.values() {
+        let rows = &part.rows[..part.rows.len().min(room / part.headings.len())];
+        if rows.is_empty() {
+            break;
+        }
+        room -= rows.len() * part.headings.len();
+        shown += rows.len();
+        parts.push(context!(caption => part.caption, headings => part.headings, rows));
+    }
+    let is_open = table.rows <= 100 && table.name != EVIDENCE;
+    context!(name => table.name, title => table.title, note => table.note, parts, is_open, is_cut => shown < table.rows)
+}
+
+fn algorithm(entry: &Entry) -> Value {
+    let mut settings = Some(listed(&entry.settings))
+        .filter(|settings| !settings.is_empty())
+        .unwrap_or("defaults".into());
+    for (group, own) in &entry.groups {
+        settings += &format!("; for {group}: {}", listed(own));
+    }
+    context!(label => entry.label, name => entry.name, kind => entry.kind, settings)
+}
+
+fn listed(settings: &serde_json::Value) -> String {
     let entries = settings.as_object().into_iter().flatten();
     entries
         .map(|(key, value)| format!("{key} = {}", spelled(value)))

@@ -1,282 +1,264 @@
-//! One experiment's stored runs, in memory and checked against its design.
+//! One experiment's stored runs, in two data frames: one of its series, and one of their runs.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-use forerun_store::design::{Design, Place};
-use forerun_store::{StoreError, rows};
-use indexmap::IndexMap;
+use forerun_store::design::{Design, SeriesKey};
+use forerun_store::dimension::{Dimension, REPETITION, SUITE};
+use forerun_store::plan::{Plan, RowId};
+use forerun_store::record::{Climb, Points, Record, Size};
+use forerun_store::{StoreError, Stored};
+use polars::prelude::*;
 
-use crate::stats::mean;
-use crate::stored::Frame;
+use crate::quantity::Quantity;
 
-type Result<T> = std::result::Result<T, StoreError>;
-pub type Points = Vec<(f64, f64)>;
+/// A dimension of the report's own: the subjects that are compared as a sample of programs.
+/// It is the group, but subjects that are alone in theirs stand together.
+pub const POPULATION: Dimension = Dimension::Factor("population of subjects");
+/// The column of both frames that holds a position in [`Results::series`].
+pub const SERIES: &str = "series position";
+/// Why no operation on the frames can fail.
+pub const OWN_FRAME: &str = "the frames have the columns that the design declares";
 
 /// The algorithms and subjects to report on. An empty list keeps all.
 #[derive(Default)]
 pub struct Subset {
+    /// Names of algorithms or of their sweeps.
     pub algorithms: Vec<String>,
+    /// Names of subjects.
     pub subjects: Vec<String>,
 }
 
 impl Subset {
-    fn keeps(&self, place: Place) -> bool {
-        let any = |names: &[String], dimension| {
-            names.is_empty() || names.iter().any(|name| place.has(dimension, name))
+    fn keeps(&self, key: SeriesKey) -> bool {
+        let keeps = |names: &[String], dimension| {
+            names.is_empty() || names.iter().any(|name| key.has(dimension, name))
         };
-        any(&self.algorithms, "algorithm") && any(&self.subjects, "subject")
+        keeps(&self.algorithms, Dimension::Algorithm) && keeps(&self.subjects, Dimension::Subject)
     }
 }
 
 /// The runs of one algorithm, under one criterion, on one cell.
 pub struct Series<'a> {
-    pub place: Place<'a>,
-    /// Each numeric column, by suite and then repetition.
-    columns: HashMap<&'a str, Vec<Option<f64>>>,
+    pub key: SeriesKey<'a>,
+    pub population: &'a str,
+    /// Its rows in [`Results::runs`], by suite and then repetition.
+    pub rows: Range<usize>,
+    /// The curve of its first run.
+    pub coverage: Points,
+    /// The curves of a search's first runs.
+    pub convergence: Vec<Points>,
+    /// The row at which the plan starts it.
+    first: RowId,
 }
 
-impl Series<'_> {
-    pub fn column(&self, name: &str) -> &[Option<f64>] {
-        self.columns.get(name).map_or(&[], Vec::as_slice)
+impl<'a> Series<'a> {
+    /// Its value in a dimension, which is empty for another series' factor.
+    pub fn value(&self, dimension: Dimension) -> &'a str {
+        if dimension == POPULATION {
+            self.population
+        } else {
+            self.key.value(dimension).unwrap_or_default()
+        }
     }
-
-    /// A value for each suite: the mean of its repetitions, since those are no further samples.
-    pub fn by_suite(&self, name: &str) -> impl Iterator<Item = Option<f64>> {
-        self.column(name)
-            .chunks(self.place.cell.repetitions.max(1))
-            .map(|runs| mean(runs.iter().flatten().copied()))
-    }
-}
-
-/// How large a subject is under one criterion.
-pub struct Size {
-    pub tests: f64,
-    pub elements: f64,
-    pub covered: f64,
 }
 
 pub struct Results<'a> {
     pub design: &'a Design,
     pub series: Vec<Series<'a>>,
-    /// By subject and criterion.
-    sizes: IndexMap<Vec<String>, Size>,
-    /// By kind, subject, suites, criterion and name.
-    curves: IndexMap<Vec<String>, Points>,
-    /// Each climb's score and the number of its optimum, by subject, suites and criterion.
-    climbs: IndexMap<Vec<String>, Points>,
+    /// A row for each series, and a column for each dimension.
+    pub catalogue: DataFrame,
+    /// A row for each run, with numbers for its subject, suite and repetition, and each quantity.
+    pub runs: DataFrame,
+    /// By subject.
+    sizes: HashMap<String, Vec<Size>>,
+    /// By the indices of the cell and the criterion.
+    climbs: HashMap<(usize, usize), Vec<Climb>>,
 }
 
 impl<'a> Results<'a> {
-    pub fn load(folder: &Path, design: &'a Design, subset: &Subset) -> Result<Self> {
-        let mut series: Vec<Series> = design
-            .places()
-            .map(|place| Series {
-                place,
-                columns: HashMap::new(),
-            })
-            .collect();
-        let mut scores: Vec<&str> = design
-            .metrics
+    pub fn load(stored: &'a Stored, subset: &Subset) -> Result<Self, StoreError> {
+        let (design, plan) = (&stored.manifest.spec, stored.plan());
+        let mut series = kept_series(design, &plan, subset);
+        let positions: HashMap<usize, usize> = series
             .iter()
-            .map(|metric| metric.name())
-            .chain(["tests"])
+            .map(|series| plan.series_of(series.first))
+            .zip(0..)
             .collect();
-        scores.extend(design.has_bounds().then_some("bound"));
-        distribute(
-            &folder.join(rows::RUNS),
-            &rows::run_columns(design),
-            &scores,
-            design,
-            &mut series,
-        )?;
-        distribute(
-            &folder.join(rows::TIMINGS),
-            &rows::timing_columns(),
-            &rows::TIMES,
-            design,
-            &mut series,
-        )?;
-        series.retain(|series| subset.keeps(series.place));
-
-        let (keys, counts) = rows::SUBJECT_COLUMNS.split_at(2);
-        let subjects = Frame::read(folder.join(rows::SUBJECTS), &rows::SUBJECT_COLUMNS, counts)?;
-        let counts: Vec<_> = counts
-            .iter()
-            .map(|name| subjects.numbers(name))
-            .collect::<Result<_>>()?;
-        let size = |row: usize| {
-            let [tests, elements, covered] =
-                [0, 1, 2].map(|column| counts[column][row].unwrap_or_default());
-            Size {
-                tests,
-                elements,
-                covered,
-            }
-        };
-        let sizes = subjects
-            .groups(keys)?
+        let height = series.last().map_or(0, |last| last.rows.end);
+        let mut values: Vec<_> = Quantity::all(design)
             .into_iter()
-            .map(|(key, members)| (key, size(members[0])))
+            .map(|quantity| (quantity, vec![None; height]))
             .collect();
-        let curves = points(&folder.join(rows::CURVES), &rows::CURVE_COLUMNS, 5)?;
-        let climbs = match design.landscape {
-            Some(_) => points(&folder.join(rows::LANDSCAPE), &rows::LANDSCAPE_COLUMNS, 3)?,
-            None => IndexMap::new(),
-        };
+        let mut climbs = HashMap::new();
+        stored.for_each_row(false, |row, record| {
+            match (record, positions.get(&plan.series_of(row))) {
+                (Record::Climbs(own), _) => _ = climbs.insert((row.cell, row.criterion), own),
+                (Record::Run(run), Some(&position)) => {
+                    let series = &mut series[position];
+                    let index = series.rows.start
+                        + row.suite * series.key.cell.repetitions
+                        + row.repetition;
+                    for (quantity, column) in &mut values {
+                        column[index] = quantity.of(&run, design);
+                    }
+                    series.coverage.extend(run.coverage);
+                    series.convergence.extend(run.convergence);
+                }
+                (Record::Run(_), None) => {}
+            }
+            Ok(())
+        })?;
+        let mut columns = key_columns(&series);
+        columns.extend(
+            values
+                .into_iter()
+                .map(|(quantity, values)| Column::new(quantity.name().into(), values)),
+        );
+        let mut sizes: HashMap<String, Vec<Size>> = HashMap::new();
+        for size in stored.sizes()? {
+            sizes.entry(size.subject.clone()).or_default().push(size);
+        }
+        let runs = DataFrame::new(height, columns).expect(OWN_FRAME);
         Ok(Self {
             design,
+            catalogue: catalogue(design, &series),
             series,
+            runs,
             sizes,
-            curves,
             climbs,
         })
     }
 
-    pub fn size(&self, subject: &str, criterion: &str) -> Option<&Size> {
-        lookup(&self.sizes, &[subject, criterion])
-    }
-
-    pub fn curve(
+    /// A series' values, by suite and then repetition.
+    pub fn values(
         &self,
-        kind: &str,
-        Place {
-            cell,
-            criterion,
-            algorithm,
-        }: Place,
-    ) -> &[(f64, f64)] {
-        lookup(
-            &self.curves,
-            &[
-                kind,
-                &cell.subject,
-                &cell.suites,
-                criterion,
-                &algorithm.name,
-            ],
-        )
-        .map_or(&[], Vec::as_slice)
+        series: &Series,
+        quantity: Quantity,
+    ) -> impl Iterator<Item = Option<f64>> + use<'_> {
+        let column = self
+            .runs
+            .column(quantity.name())
+            .and_then(Column::f64)
+            .expect(OWN_FRAME)
+            .downcast_as_array();
+        series
+            .rows
+            .clone()
+            .map(move |row| polars::prelude::StaticArray::get(column, row))
     }
 
-    pub fn example_curve(&self, example: &str, order: &[String]) -> &[(f64, f64)] {
-        lookup(
-            &self.curves,
-            &[rows::EXAMPLE_CURVE, example, "", "", &order.join(" ")],
-        )
-        .map_or(&[], Vec::as_slice)
-    }
-
-    /// The climbs on the first suite of `series`, which share a cell and criterion, and the best
-    /// score that any climb or run has there.
-    pub fn landscape(&self, series: &[&Series]) -> Option<(&Points, f64)> {
-        let (
-            Place {
-                cell, criterion, ..
-            },
-            landscape,
-        ) = (series.first()?.place, self.design.landscape.as_ref()?);
-        let climbs = lookup(&self.climbs, &[&cell.subject, &cell.suites, criterion])?;
-        let metric = landscape.objective.metric().name();
-        let runs = series.iter().flat_map(|series| {
-            series
-                .column(metric)
-                .iter()
-                .take(cell.repetitions)
-                .flatten()
-        });
-        Some((
-            climbs,
-            climbs
-                .iter()
-                .map(|climb| &climb.0)
-                .chain(runs)
-                .copied()
-                .reduce(f64::max)?,
-        ))
-    }
-}
-
-fn lookup<'a, T>(map: &'a IndexMap<Vec<String>, T>, key: &[&str]) -> Option<&'a T> {
-    map.get(&key.iter().map(|&part| part.to_owned()).collect::<Vec<_>>())
-}
-
-/// Gives each series its `values` from a file that must hold each of the design's runs once.
-fn distribute<'a>(
-    path: &Path,
-    columns: &[&str],
-    values: &[&'a str],
-    design: &Design,
-    series: &mut [Series<'a>],
-) -> Result<()> {
-    let frame = Frame::read(
-        path.into(),
-        columns,
-        &[&["suite", "repetition"], values].concat(),
-    )?;
-    if frame.height() as u128 != design.rows() {
-        return Err(frame.damaged(format!(
-            "it has {} rows, and the experiment {}",
-            frame.height(),
-            design.rows()
-        )));
-    }
-    let groups: IndexMap<_, _> = frame
-        .groups(&["subject", "suites", "criterion", "algorithm"])?
-        .into_iter()
-        .collect();
-    let (suites, repetitions) = (frame.numbers("suite")?, frame.numbers("repetition")?);
-    let numbers: Vec<_> = values
-        .iter()
-        .map(|name| frame.numbers(name))
-        .collect::<Result<_>>()?;
-    for series in series {
-        let Place {
-            cell,
-            criterion,
-            algorithm,
-        } = series.place;
-        let key = [
-            cell.subject.as_str(),
-            &cell.suites,
-            criterion,
-            &algorithm.name,
-        ];
-        let run = |&row: &usize| {
-            [suites[row], repetitions[row]].map(|number| number.unwrap_or_default() as usize)
-        };
-        let mut members = lookup(&groups, &key).cloned().unwrap_or_default();
-        members.sort_by_key(run);
-        let planned = (1..=cell.count)
-            .flat_map(|suite| (1..=cell.repetitions).map(move |again| [suite, again]));
-        if !members.iter().map(run).eq(planned) {
-            return Err(frame.damaged(format!(
-                "runs of {} are missing or repeated",
-                key.join(", ")
-            )));
-        }
-        let picked = numbers
+    pub fn size(&self, subject: &str, criterion: &str) -> Option<&Size> {
+        self.sizes
+            .get(subject)?
             .iter()
-            .map(|column| members.iter().map(|&row| column[row]).collect());
-        series.columns.extend(values.iter().copied().zip(picked));
+            .find(|size| size.criterion == criterion)
     }
-    Ok(())
+
+    /// The climbs on the first suite of a series.
+    pub fn climbs(&self, series: &Series) -> &[Climb] {
+        self.climbs
+            .get(&(series.first.cell, series.first.criterion))
+            .map_or(&[], Vec::as_slice)
+    }
 }
 
-/// The last two columns of a file, by its first `keys`.
-fn points(path: &Path, columns: &[&str], keys: usize) -> Result<IndexMap<Vec<String>, Points>> {
-    let axes = &columns[columns.len() - 2..];
-    let frame = Frame::read(path.into(), columns, axes)?;
-    let (xs, ys) = (frame.numbers(axes[0])?, frame.numbers(axes[1])?);
-    let points = |members: Vec<usize>| {
-        members
-            .into_iter()
-            .filter_map(|row| xs[row].zip(ys[row]))
-            .collect()
-    };
-    Ok(frame
-        .groups(&columns[..keys])?
+fn kept_series<'a>(design: &'a Design, plan: &Plan, subset: &Subset) -> Vec<Series<'a>> {
+    let firsts = plan
+        .series()
         .into_iter()
-        .map(|(key, members)| (key, points(members)))
-        .collect())
+        .filter(|&first| !plan.is_landscape(first));
+    let kept: Vec<(SeriesKey, RowId)> = design
+        .series()
+        .into_iter()
+        .zip(firsts)
+        .filter(|(key, _)| subset.keeps(*key))
+        .collect();
+    let mut members: HashMap<&str, HashSet<&str>> = HashMap::new();
+    for (key, _) in &kept {
+        members
+            .entry(&key.cell.group)
+            .or_default()
+            .insert(&key.cell.subject);
+    }
+    let of_the_rest = if members.values().any(|subjects| subjects.len() > 1) {
+        "others"
+    } else {
+        "all"
+    };
+    let mut series = Vec::new();
+    let mut end = 0;
+    for (key, first) in kept {
+        let group = key.cell.group.as_str();
+        let population = if members[group].len() > 1 {
+            group
+        } else {
+            of_the_rest
+        };
+        let rows = end..end + key.cell.count * key.cell.repetitions;
+        end = rows.end;
+        series.push(Series {
+            key,
+            population,
+            rows,
+            coverage: Points::new(),
+            convergence: Vec::new(),
+            first,
+        });
+    }
+    series
+}
+
+fn catalogue(design: &Design, series: &[Series]) -> DataFrame {
+    let mut dimensions = Dimension::NAMED.to_vec();
+    dimensions.extend([
+        Dimension::SuitesFamily,
+        Dimension::AlgorithmFamily,
+        POPULATION,
+    ]);
+    dimensions.extend(design.factors().into_iter().map(Dimension::Factor));
+    let mut columns = vec![Column::new(
+        SERIES.into(),
+        Vec::from_iter(0..series.len() as u32),
+    )];
+    for dimension in dimensions {
+        let values: Vec<&str> = series
+            .iter()
+            .map(|series| series.value(dimension))
+            .collect();
+        columns.push(Column::new(dimension.name().into(), values));
+    }
+    DataFrame::new(series.len(), columns).expect(OWN_FRAME)
+}
+
+/// The keys by which runs are paired. A suite's number is unique over all cells.
+fn key_columns(all: &[Series]) -> Vec<Column> {
+    let [mut positions, mut subjects, mut suites, mut repetitions] =
+        [const { Vec::<u32>::new() }; 4];
+    let (mut subject_numbers, mut first_suites, mut all_suites) =
+        (HashMap::new(), HashMap::new(), 0);
+    for (series, position) in all.iter().zip(0..) {
+        let cell = series.key.cell;
+        let next_subject = subject_numbers.len() as u32;
+        let subject = *subject_numbers.entry(&cell.subject).or_insert(next_subject);
+        let first_suite = *first_suites.entry(series.first.cell).or_insert_with(|| {
+            all_suites += cell.count;
+            all_suites - cell.count
+        });
+        for run in 0..series.rows.len() {
+            positions.push(position);
+            subjects.push(subject);
+            suites.push((first_suite + run / cell.repetitions) as u32);
+            repetitions.push((run % cell.repetitions) as u32);
+        }
+    }
+    let columns = [
+        (SERIES, positions),
+        (Dimension::Subject.name(), subjects),
+        (SUITE, suites),
+        (REPETITION, repetitions),
+    ];
+    columns
+        .map(|(name, keys)| Column::new(name.into(), keys))
+        .into()
 }

@@ -1,193 +1,290 @@
-//! Runs that are analysed together, and the samples that they give.
+//! Runs that are analysed together. polars filters them, groups them and pairs them by key.
 
-use std::collections::HashSet;
-use std::hash::Hash;
+use std::collections::HashMap;
 
-use forerun_store::design::{Cell, Entry, Place};
-use indexmap::IndexMap;
+use forerun_store::design::{Cell, Design, Entry};
+use forerun_store::dimension::Dimension;
+use forerun_store::questions::Filter;
+use indexmap::IndexSet;
+use polars::prelude::{
+    BooleanChunked, ChunkCompareEq, ChunkFull, Column, DataFrame, GroupsIndicator, IdxCa,
+};
 
-use crate::results::Series;
-use crate::stats::{Anova, mean, settled};
+use crate::quantity::Quantity;
+use crate::results::{OWN_FRAME, Results, SERIES, Series};
+use crate::stats::mean;
 use crate::words;
 
-/// A dimension of the report's own: a `suites` value without its swept factors.
-pub const FAMILY: &str = "suites family";
-
-pub fn value_of<'a>(place: Place<'a>, dimension: &str) -> &'a str {
-    if dimension == FAMILY {
-        &place.cell.family
-    } else {
-        place.value(dimension).unwrap_or_default()
-    }
+/// Some series of the results. Only a filter can leave none.
+#[derive(Clone)]
+pub struct Scope<'a> {
+    pub results: &'a Results<'a>,
+    /// Positions among the results' series, in the design's order.
+    members: Vec<u32>,
 }
 
-/// Never empty, unless it is all that a filter left.
-#[derive(Clone)]
-pub struct Scope<'a>(pub Vec<&'a Series<'a>>);
-
 impl<'a> Scope<'a> {
-    pub fn place(&self) -> Place<'a> {
-        self.0[0].place
+    pub fn of(results: &'a Results<'a>) -> Self {
+        Self {
+            results,
+            members: (0..results.series.len() as u32).collect(),
+        }
+    }
+
+    fn with(&self, members: Vec<u32>) -> Self {
+        Self {
+            results: self.results,
+            members,
+        }
+    }
+
+    pub fn design(&self) -> &'a Design {
+        self.results.design
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.members.is_empty()
+    }
+
+    pub fn series(&self) -> impl Iterator<Item = &'a Series<'a>> + use<'a, '_> {
+        self.members
+            .iter()
+            .map(|&member| &self.results.series[member as usize])
+    }
+
+    pub fn first(&self) -> &'a Series<'a> {
+        &self.results.series[self.members[0] as usize]
     }
 
     pub fn cell(&self) -> &'a Cell {
-        self.place().cell
+        self.first().key.cell
     }
 
     pub fn algorithm(&self) -> &'a Entry {
-        self.place().algorithm
+        self.first().key.algorithm
     }
 
-    pub fn filtered(&self, keeps: impl Fn(Place) -> bool) -> Self {
-        Self(
-            self.0
-                .iter()
-                .copied()
-                .filter(|series| keeps(series.place))
-                .collect(),
-        )
+    /// The series with one of the wanted values in each of the filter's dimensions.
+    pub fn filtered(&self, filter: &Filter) -> Self {
+        let mut scope = self.clone();
+        for (name, wanted) in filter {
+            let dimensions = Dimension::named(name).with_family();
+            let frame = scope.catalogue(&dimensions);
+            let mut is_wanted = BooleanChunked::full("".into(), false, frame.height());
+            for dimension in dimensions {
+                let values = frame
+                    .column(dimension.name())
+                    .and_then(Column::str)
+                    .expect(OWN_FRAME);
+                for wanted in &wanted.0 {
+                    is_wanted = is_wanted | values.equal(wanted.as_str());
+                }
+            }
+            scope = self.with(numbers(&frame.filter(&is_wanted).expect(OWN_FRAME), SERIES));
+        }
+        scope
     }
 
-    /// The parts that differ in `key`, in the design's order.
-    pub fn split_by<K: Hash + Eq>(&self, key: impl Fn(Place<'a>) -> K) -> Vec<Self> {
-        let mut parts: IndexMap<K, Self> = IndexMap::new();
-        self.0.iter().for_each(|series| {
-            parts
-                .entry(key(series.place))
-                .or_insert(Self(Vec::new()))
-                .0
-                .push(series)
-        });
-        parts.into_values().collect()
-    }
-
-    pub fn split(&self, dimensions: &[&str]) -> Vec<Self> {
-        self.split_by(|place| {
-            dimensions
-                .iter()
-                .map(|dimension| value_of(place, dimension))
-                .collect::<Vec<_>>()
-        })
-    }
-
-    pub fn algorithms(&self) -> Vec<Self> {
-        self.split(&["algorithm"])
-    }
-
-    pub fn varies_in(&self, dimension: &str) -> bool {
-        self.0
-            .iter()
-            .any(|series| value_of(series.place, dimension) != value_of(self.place(), dimension))
-    }
-
-    /// The dimensions that tell its `suites` values apart, with the group first.
-    pub fn cell_dimensions(&self) -> Vec<&'a str> {
-        let factors = self
-            .0
-            .iter()
-            .flat_map(|series| series.place.cell.factors.keys().map(String::as_str));
-        ["group", FAMILY]
+    /// The parts that differ in these dimensions, in the design's order.
+    pub fn split(&self, dimensions: &[Dimension]) -> Vec<Self> {
+        let mut varying: IndexSet<Dimension> = dimensions.iter().copied().collect();
+        varying.retain(|&dimension| self.varies_in(dimension));
+        let varying = Vec::from_iter(varying);
+        if varying.is_empty() {
+            return Vec::from_iter((!self.is_empty()).then(|| self.clone()));
+        }
+        let keys: Vec<&str> = varying.iter().map(|dimension| dimension.name()).collect();
+        let part =
+            |rows: Vec<usize>| self.with(rows.into_iter().map(|row| self.members[row]).collect());
+        groups(&self.catalogue(&varying), &keys)
             .into_iter()
-            .chain(factors)
-            .collect::<indexmap::IndexSet<_>>()
-            .into_iter()
+            .map(part)
             .collect()
     }
 
+    pub fn algorithms(&self) -> Vec<Self> {
+        self.split(&[Dimension::Algorithm])
+    }
+
+    /// Its rows of the catalogue, with these columns.
+    fn catalogue(&self, dimensions: &[Dimension]) -> DataFrame {
+        let names = dimensions
+            .iter()
+            .map(|dimension| dimension.name())
+            .chain([SERIES]);
+        take(&self.results.catalogue, names, self.members.clone())
+    }
+
+    /// Pairs the runs of these `algorithms` by the column `key`. For each algorithm, it gives its
+    /// mean under each key, in order of the keys that have a value for all.
+    pub fn paired(&self, algorithms: &[Self], key: &str, quantity: Quantity) -> Vec<Vec<f64>> {
+        let mut owners = HashMap::new();
+        for (owner, algorithm) in algorithms.iter().enumerate() {
+            owners.extend(algorithm.members.iter().map(|&member| (member, owner)));
+        }
+        let rows = self
+            .series()
+            .flat_map(|series| series.rows.clone())
+            .map(|row| row as u32);
+        let frame = take(
+            &self.results.runs,
+            [key, SERIES, quantity.name()],
+            rows.collect(),
+        );
+        let series = numbers(&frame, SERIES);
+        let values: Vec<Option<f64>> = frame
+            .column(quantity.name())
+            .and_then(Column::f64)
+            .expect(OWN_FRAME)
+            .iter()
+            .collect();
+
+        let mut samples = vec![Vec::new(); algorithms.len()];
+        let mut by_owner = vec![Vec::new(); algorithms.len()];
+        for rows in groups(&frame, &[key]) {
+            for row in rows {
+                by_owner[owners[&series[row]]].extend(values[row]);
+            }
+            let is_complete = by_owner.iter().all(|values| !values.is_empty());
+            for (sample, values) in samples.iter_mut().zip(&mut by_owner) {
+                sample.extend(mean(values.drain(..)).filter(|_| is_complete));
+            }
+        }
+        samples
+    }
+
+    pub fn varies_in(&self, dimension: Dimension) -> bool {
+        self.series()
+            .any(|series| series.value(dimension) != self.first().value(dimension))
+    }
+
+    /// The dimensions that tell its `suites` values apart.
+    pub fn suites_dimensions(&self) -> Vec<Dimension<'a>> {
+        let factors = self
+            .series()
+            .flat_map(|series| series.key.cell.factors.keys())
+            .map(|factor| Dimension::Factor(factor));
+        Vec::from_iter(
+            [Dimension::SuitesFamily]
+                .into_iter()
+                .chain(factors)
+                .collect::<IndexSet<_>>(),
+        )
+    }
+
     /// Its values in these dimensions, for people.
-    pub fn title(&self, dimensions: &[&str]) -> String {
+    pub fn title(&self, dimensions: &[Dimension]) -> String {
         let titles = dimensions
             .iter()
-            .map(|dimension| words::dimension_value(self.place(), dimension));
+            .map(|&dimension| words::dimension_value(self.first(), dimension));
         titles
             .filter(|title| !title.is_empty())
             .collect::<Vec<_>>()
             .join(", ")
     }
 
-    /// What people call `value` here.
-    pub fn label(&self, value: &str) -> &'static str {
-        words::value_label(
-            value,
-            (!self.varies_in("criterion")).then(|| self.place().criterion),
-        )
+    /// What people call a quantity here.
+    pub fn label(&self, quantity: Quantity) -> &'static str {
+        quantity.label((!self.varies_in(Dimension::Criterion)).then(|| self.first().key.criterion))
+    }
+
+    /// A value for each run, or `None` where it has none.
+    pub fn column(&self, quantity: Quantity) -> Vec<Option<f64>> {
+        self.series()
+            .flat_map(|series| self.results.values(series, quantity))
+            .collect()
     }
 
     /// A value for each run that has one.
-    pub fn runs(&self, value: &str) -> Vec<f64> {
-        self.0
-            .iter()
-            .flat_map(|series| series.column(value))
-            .flatten()
-            .copied()
+    pub fn runs(&self, quantity: Quantity) -> Vec<f64> {
+        self.column(quantity).into_iter().flatten().collect()
+    }
+
+    /// A value for each suite of a series: the mean of its repetitions, which are no further samples.
+    pub fn by_suite(&self, series: &Series, quantity: Quantity) -> Vec<Option<f64>> {
+        let values: Vec<Option<f64>> = self.results.values(series, quantity).collect();
+        values
+            .chunks(series.key.cell.repetitions)
+            .map(|runs| mean(runs.iter().flatten().copied()))
             .collect()
     }
 
     /// A value for each suite and criterion, as the pooled tests count them.
-    pub fn observations(&self, value: &str) -> Vec<f64> {
-        self.0
-            .iter()
-            .flat_map(|series| series.by_suite(value))
+    pub fn observations(&self, quantity: Quantity) -> Vec<f64> {
+        self.series()
+            .flat_map(|series| self.by_suite(series, quantity))
             .flatten()
             .collect()
     }
 
-    /// One algorithm's value on each suite, averaged over criteria and repetitions.
-    pub fn suites(&self, value: &str) -> Vec<Option<f64>> {
-        let of_cell = |cell: Self| {
-            let criteria: Vec<Vec<_>> = cell
-                .0
-                .iter()
-                .map(|series| series.by_suite(value).collect())
-                .collect();
-            (0..cell.cell().count)
-                .map(move |suite| mean(criteria.iter().filter_map(|values| *values.get(suite)?)))
-        };
-        self.split(&["subject", "suites"])
-            .into_iter()
-            .flat_map(of_cell)
-            .collect()
+    /// Its cells, each once.
+    pub fn cells(&self) -> Vec<&'a Cell> {
+        let mut cells: Vec<&Cell> = self.series().map(|series| series.key.cell).collect();
+        cells.dedup_by(|one, other| std::ptr::eq(*one, *other));
+        cells
     }
 
-    /// A sample for each algorithm, on the suites that all have a value for. `None` unless there
-    /// are two algorithms and two suites.
-    pub fn paired(&self, value: &str) -> Option<Vec<Vec<f64>>> {
-        let samples: Vec<_> = self
-            .algorithms()
+    /// Where its series share a cell and a criterion: the scores of the climbs on the first suite,
+    /// and the best score that any climb or run has there.
+    pub fn landscape(&self) -> Option<(Vec<f64>, f64)> {
+        let metric = self.design().landscape.as_ref()?.objective.into();
+        let climbs: Vec<f64> = self
+            .results
+            .climbs(self.first())
             .iter()
-            .map(|algorithm| algorithm.suites(value))
+            .filter_map(|climb| climb.score)
             .collect();
-        let lacking = samples
-            .iter()
-            .flat_map(|sample| (0..sample.len()).filter(|&suite| sample[suite].is_none()));
-        let lacking: HashSet<usize> = lacking.collect();
-        let complete = |sample: &Vec<Option<f64>>| -> Vec<f64> {
-            let kept = sample
-                .iter()
-                .enumerate()
-                .filter(|(suite, _)| !lacking.contains(suite));
-            kept.filter_map(|(_, value)| value.map(settled)).collect()
-        };
-        let samples: Vec<Vec<f64>> = samples.iter().map(complete).collect();
-        let suites = samples.first()?.len();
-        (samples.len() > 1 && suites > 1 && samples.iter().all(|sample| sample.len() == suites))
-            .then_some(samples)
-    }
-
-    /// `None` for a single suite, whose criteria and repetitions are no sample of suites.
-    pub fn anova(&self, value: &str) -> Option<Anova> {
-        let algorithms = self.algorithms();
-        algorithms.first()?.suites(value).iter().flatten().nth(1)?;
-        Anova::of(
-            &algorithms
-                .iter()
-                .map(|algorithm| algorithm.observations(value))
-                .collect::<Vec<_>>(),
-        )
+        let mut best = climbs.iter().copied().reduce(f64::max)?;
+        for series in self
+            .series()
+            .filter(|_| self.design().metrics.contains(&metric))
+        {
+            let on_first_suite = self
+                .results
+                .values(series, Quantity::Score(metric))
+                .take(self.cell().repetitions);
+            best = on_first_suite.flatten().fold(best, f64::max);
+        }
+        Some((climbs, best))
     }
 }
 
-/// Each pair of positions below `count`, once.
-pub fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
-    (0..count).flat_map(move |a| (a + 1..count).map(move |b| (a, b)))
+fn take<'a>(
+    frame: &DataFrame,
+    columns: impl IntoIterator<Item = &'a str>,
+    rows: Vec<u32>,
+) -> DataFrame {
+    frame
+        .select(columns)
+        .and_then(|frame| frame.take(&IdxCa::from_vec("".into(), rows)))
+        .expect(OWN_FRAME)
+}
+
+fn numbers(frame: &DataFrame, column: &str) -> Vec<u32> {
+    frame
+        .column(column)
+        .and_then(Column::u32)
+        .expect(OWN_FRAME)
+        .into_no_null_iter()
+        .collect()
+}
+
+/// The rows of each group, in order of the groups' first rows.
+fn groups(frame: &DataFrame, keys: &[&str]) -> Vec<Vec<usize>> {
+    if frame.height() == 0 {
+        return Vec::new();
+    }
+    let rows = |group: GroupsIndicator| match group {
+        GroupsIndicator::Idx((_, rows)) => rows.iter().map(|&row| row as usize).collect(),
+        GroupsIndicator::Slice([first, length]) => {
+            (first as usize..(first + length) as usize).collect()
+        }
+    };
+    frame
+        .group_by_stable(keys.iter().copied())
+        .expect(OWN_FRAME)
+        .get_groups()
+        .iter()
+        .map(rows)
+        .collect()
 }

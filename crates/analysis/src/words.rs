@@ -1,9 +1,9 @@
 //! Numbers and names, as people read them.
 
-use forerun_model::Metric;
-use forerun_store::design::Place;
+use forerun_store::design::CellKind;
+use forerun_store::dimension::Dimension;
 
-use crate::scope::{FAMILY, value_of};
+use crate::results::{POPULATION, Series};
 
 pub const NONE: &str = "–";
 
@@ -36,11 +36,9 @@ pub fn significant(value: f64) -> String {
 /// Rounded to a whole number, with its thousands set apart.
 pub fn count(value: f64) -> String {
     let mut digits = format!("{:.0}", value.abs());
-    (1..digits.len())
-        .rev()
-        .skip(2)
-        .step_by(3)
-        .for_each(|position| digits.insert(position, ','));
+    for position in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(position, ',');
+    }
     if value <= -0.5 {
         format!("−{digits}")
     } else {
@@ -56,64 +54,48 @@ pub fn p_value(p: f64) -> String {
     }
 }
 
-fn metric(value: &str) -> Option<Metric> {
-    Metric::ALL
-        .into_iter()
-        .find(|metric| metric.name() == value)
-}
-
-/// A score is shown in percent, and more of it is better. Time and evaluations are neither.
-pub fn is_score(value: &str) -> bool {
-    metric(value).is_some()
-}
-
-pub fn value_label(value: &str, criterion: Option<&str>) -> &'static str {
-    metric(value).map_or(
-        if value == "seconds" {
-            "CPU time"
-        } else {
-            "Evaluations"
-        },
-        |metric| metric.label(criterion),
-    )
-}
-
-/// What a value is multiplied by for people, and the unit that it then has.
-pub fn unit(value: &str) -> (f64, &'static str) {
-    match value {
-        "seconds" => (1000.0, "ms"),
-        "evaluations" => (1.0, ""),
-        _ => (100.0, "%"),
+/// With its order of magnitude where it is tiny.
+pub fn exact_p(p: f64) -> String {
+    if p < 0.001 {
+        format!("{:.0e}", p.max(1e-300))
+    } else {
+        fixed(p, 3)
     }
 }
 
-pub fn amount(value: &str, amount: f64) -> String {
-    match unit(value) {
-        (_, "%") => format!("{}%", percent(amount)),
-        (factor, unit) => format!("{} {unit}", significant(factor * amount))
-            .trim_end()
-            .into(),
+pub fn verdict(holds: Option<bool>) -> &'static str {
+    match holds {
+        Some(true) => "Holds",
+        Some(false) => "Does not hold",
+        None => "Not tested",
     }
 }
 
-pub fn dimension_name(dimension: &str) -> &str {
-    match dimension {
+pub fn dimension_name(dimension: Dimension<'_>) -> &str {
+    match dimension.name() {
         "requirement_factor" => "Fr",
         "coverage_factor" => "Fc",
         other => other,
     }
 }
 
-pub fn dimension_value(place: Place, dimension: &str) -> String {
-    let value = value_of(place, dimension);
+pub fn dimension_value(series: &Series, dimension: Dimension) -> String {
+    let (value, cell) = (series.value(dimension), series.key.cell);
     match dimension {
         _ if value.is_empty() => String::new(),
-        "subject" | "group" | "criterion" => value.into(),
-        "algorithm" => place.algorithm.label.clone(),
-        "suites" | FAMILY if place.cell.count == 1 => format!("{value} suite"),
-        "suites" | FAMILY => format!("{value} suites"),
-        "tests" | "costs" => format!("{value} {dimension}"),
-        factor => format!("{} {value}", dimension_name(factor)),
+        POPULATION if value != cell.group => format!("{} subjects", value.trim_end_matches('s')),
+        Dimension::Algorithm => series.key.algorithm.label.clone(),
+        Dimension::Suites | Dimension::SuitesFamily if cell.kind == CellKind::Suites => {
+            format!(
+                "{value} {}",
+                if cell.count == 1 { "suite" } else { "suites" }
+            )
+        }
+        Dimension::Factor(factor @ ("tests" | "costs")) => format!("{value} {factor}"),
+        Dimension::Factor(_) if dimension != POPULATION => {
+            format!("{} {value}", dimension_name(dimension))
+        }
+        _ => value.into(),
     }
 }
 

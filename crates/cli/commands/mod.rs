@@ -1,9 +1,7 @@
-//! One file for each command.
+//! The commands for a user's own tests, one a file.
 
-pub mod completions;
-pub mod generate;
-pub mod init;
 pub mod order;
-pub mod report;
-pub mod run;
+pub mod record;
+pub mod replay;
 pub mod score;
+pub mod test;

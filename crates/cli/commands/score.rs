@@ -1,15 +1,14 @@
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use forerun_analysis::{Image, percent, plot_curves};
-use forerun_formats::{Coverage, Format, Log, read_order};
-use forerun_model::{Metric, Objective, Suite, Test, coverage_curve};
+use forerun_formats::{Format, Log};
+use forerun_ordering::{Scored, Scores};
 use serde_json::{Map, Value};
 
 use crate::failure::{Failure, Result};
-use crate::inputs::Inputs;
-use crate::terminal::{print, tell_notes};
+use crate::inputs::{Reading, format};
+use crate::progress::Progress;
+use crate::terminal::{print_lines, tell_notes};
 
 /// Score orders of a suite
 #[derive(Args)]
@@ -18,8 +17,11 @@ use crate::terminal::{print, tell_notes};
   forerun score matrix.csv --faults faults.csv --order order.txt --json
   forerun score matrix.csv --order old.txt --order new.txt --plot curves.svg")]
 pub struct Score {
+    /// Files or folders with each test's coverage
+    #[arg(required = true)]
+    coverage: Vec<PathBuf>,
     #[command(flatten)]
-    inputs: Inputs,
+    reading: Reading,
     /// Every test's name once, one a line. Repeat it to compare orders
     #[arg(long = "order", required = true, value_name = "FILE")]
     orders: Vec<PathBuf>,
@@ -27,7 +29,7 @@ pub struct Score {
     #[arg(long, value_name = "FILE")]
     faults: Option<PathBuf>,
     /// The format of the faults [default: detected, or else as --format]
-    #[arg(long, value_name = "NAME", value_parser = crate::inputs::format, requires = "faults")]
+    #[arg(long, value_name = "NAME", value_parser = format, requires = "faults")]
     faults_format: Option<Format>,
     /// Print a line of JSON for each order, with fractions at full precision
     #[arg(long)]
@@ -39,123 +41,106 @@ pub struct Score {
 
 impl Score {
     pub fn execute(self) -> Result {
-        let plot = self
-            .plot
-            .as_deref()
-            .map(|path| image_for(path).map(|image| (path, image)))
-            .transpose()?;
+        let progress = Progress::new("Reading");
         let mut log = Log::default();
-        let coverage = self.inputs.read(&mut log)?;
         let faults = self
             .faults
-            .as_ref()
-            .map(|path| {
-                self.inputs
-                    .read_faults(path, self.faults_format, &coverage, &mut log)
-            })
-            .transpose()?;
+            .as_deref()
+            .map(|path| (path, self.faults_format));
+        let scores = forerun_ordering::score(
+            &self.reading.of(self.coverage),
+            faults,
+            &self.orders,
+            &mut log,
+        );
+        drop(progress);
         tell_notes(log.notes());
-        let orders = self
-            .orders
-            .iter()
-            .map(|path| Ok(read_order(path, &coverage.tests, &mut log)?));
-        let orders: Vec<Vec<Test>> = orders.collect::<Result<_>>()?;
-        let suite = Suite::new(&coverage.matrix, coverage.costs.as_deref());
-        let faults = faults.map(|faults| Suite::new(&faults.matrix, coverage.costs.as_deref()));
-        if let Some((path, image)) = plot {
-            std::fs::write(path, image.convert(&self.draw(&coverage, &suite, &orders)))
-                .map_err(Failure::writing(path))?;
+        let scores = scores?;
+        if let Some(path) = &self.plot {
+            plot(path, &scores, &self.orders)?;
         }
-
-        let scores = |order: &[Test]| {
-            let metrics = Metric::ALL
-                .into_iter()
-                .filter(|metric| !metric.needs_costs() || coverage.costs.is_some());
-            let score = |metric: Metric| {
-                Some((
-                    metric,
-                    metric.score(
-                        if metric.needs_faults() {
-                            faults.as_ref()?
-                        } else {
-                            &suite
-                        },
-                        order,
-                    ),
-                ))
-            };
-            metrics.filter_map(score).collect::<Vec<_>>()
-        };
-        let line = |(path, order): (&PathBuf, &Vec<Test>)| {
-            let (name, scores) = (
-                (orders.len() > 1).then(|| path.display().to_string()),
-                scores(order).into_iter(),
-            );
+        let line = |(path, scored): (&PathBuf, &Scored)| {
+            let name = (self.orders.len() > 1).then(|| path.display().to_string());
             if self.json {
-                let scores = scores.map(|(metric, score)| (metric.name().into(), score.into()));
-                let fields: Map<String, Value> = name
-                    .map(|name| ("order".into(), name.into()))
-                    .into_iter()
-                    .chain(scores)
-                    .collect();
-                return Value::from(fields).to_string();
+                json(name, scored)
+            } else {
+                sentence(name, scored, &scores)
             }
-            let shown = scores.map(|(metric, score)| {
-                let score = score.map_or(
-                    "has no value, since no test reaches anything".into(),
-                    |score| percent(score) + "%",
-                );
-                format!("{} {score}", self.inputs.label(metric, &coverage))
-            });
-            name.map(|name| name + ": ").unwrap_or_default() + &shown.collect::<Vec<_>>().join(", ")
         };
-        print(|out| {
-            self.orders
-                .iter()
-                .zip(&orders)
-                .map(line)
-                .try_for_each(|line| writeln!(out, "{line}"))
-        })
-    }
-
-    fn draw(&self, coverage: &Coverage, suite: &Suite, orders: &[Vec<Test>]) -> String {
-        let (objective, x_label) = match coverage.costs {
-            Some(_) => (Objective::Ce, "Time spent (%)"),
-            None => (Objective::Apxc, "Tests run (%)"),
-        };
-        let curves: Vec<_> = orders
-            .iter()
-            .map(|order| coverage_curve(suite, order, objective))
-            .collect();
-        let label = |(path, order): (&PathBuf, &Vec<Test>)| {
-            let score = objective.metric().score(suite, order).unwrap_or_default();
-            format!(
-                "{}: {} {}%",
-                path.display(),
-                self.inputs.label(objective.metric(), coverage),
-                percent(score)
-            )
-        };
-        let labels = self.orders.iter().zip(orders).map(label);
-        plot_curves(
-            x_label,
-            &labels
-                .zip(curves.iter().map(Vec::as_slice))
-                .collect::<Vec<_>>(),
-        )
+        Ok(print_lines(
+            self.orders.iter().zip(&scores.orders).map(line),
+        )?)
     }
 }
 
-fn image_for(path: &Path) -> Result<Image> {
-    let matches = |image: &Image| {
+fn json(name: Option<String>, scored: &Scored) -> String {
+    let mut fields = Map::from_iter(name.map(|name| ("order".into(), name.into())));
+    fields.extend(
+        scored
+            .scores
+            .iter()
+            .map(|&(metric, score)| (metric.name().into(), score.into())),
+    );
+    Value::from(fields).to_string()
+}
+
+fn sentence(name: Option<String>, scored: &Scored, all: &Scores) -> String {
+    let mut parts = Vec::new();
+    for (metric, score) in &scored.scores {
+        let score = score.map_or(
+            "has no value, since no test reaches anything".into(),
+            |score| format!("{:.2}%", 100.0 * score),
+        );
+        parts.push(format!(
+            "{} {score}",
+            metric.label(all.criterion.as_deref())
+        ));
+    }
+    name.map(|name| name + ": ").unwrap_or_default() + &parts.join(", ")
+}
+
+#[cfg(feature = "lab")]
+fn plot(path: &Path, scores: &Scores, names: &[PathBuf]) -> Result {
+    use forerun_lab::{Image, plot_curves};
+    use forerun_model::{Metric, Objective};
+    let has_extension = |image: &Image| {
         path.extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case(image.extension()))
     };
-    let unknown = || {
-        Failure::Usage(format!(
+    let Some(image) = Image::ALL.into_iter().find(has_extension) else {
+        return Err(Failure::Usage(format!(
             "--plot {}: end the name with .svg, .pdf or .png",
             path.display()
-        ))
+        )));
     };
-    Image::ALL.into_iter().find(matches).ok_or_else(unknown)
+    let mut curves = Vec::new();
+    for (name, scored) in names.iter().zip(&scores.orders) {
+        let mut area = scored.scores.clone();
+        area.retain(|(metric, _)| *metric == Metric::from(scores.objective));
+        curves.push((
+            sentence(
+                Some(name.display().to_string()),
+                &Scored {
+                    scores: area,
+                    curve: Vec::new(),
+                },
+                scores,
+            ),
+            &scored.curve[..],
+        ));
+    }
+    let x_label = if scores.objective == Objective::Ce {
+        "Time spent (%)"
+    } else {
+        "Tests run (%)"
+    };
+    std::fs::write(path, image.convert(&plot_curves(x_label, &curves)))
+        .map_err(|error| Failure::Write(path.into(), error))
+}
+
+#[cfg(not(feature = "lab"))]
+fn plot(_: &Path, _: &Scores, _: &[PathBuf]) -> Result {
+    Err(Failure::Usage(
+        "--plot needs forerun's default features, and this one was built without them".into(),
+    ))
 }

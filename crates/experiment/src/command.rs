@@ -1,142 +1,208 @@
 //! The `command` kind: an algorithm in any language, as a process that answers lines of JSON.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use forerun_algorithms::{Algorithm, Context, Failure, Invalid, Order};
-use forerun_model::{Suite, Test, is_permutation};
-use serde::{Deserialize, Serialize};
+use forerun_algorithms::{Algorithm, Context, Failure, Invalid, Learner, Meter, Need, Order};
+use forerun_model::{Suite, Test, TestRun, is_permutation};
+use serde::Deserialize;
+use serde_json::{Map, Value};
 
-use crate::process::Process;
+use crate::process::{Fault, Process};
+use crate::request::{Request, TestResult};
 
 pub const KIND: &str = "command";
-pub const ARGUMENTS: &str = "command";
+/// The keys that forerun reads itself. Every other key goes to the command.
+pub const OWN_KEYS: [&str; 4] = ["command", "inputs", "timeout", "reuse"];
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub struct Command {
     /// The program and its arguments. No shell reads them.
-    command: Vec<String>,
+    pub command: Vec<String>,
     /// Seconds for one answer.
     timeout: Option<f64>,
     /// Other files that the answers depend on.
     #[serde(default)]
-    inputs: Vec<String>,
+    pub inputs: Vec<String>,
+    /// Whether its finished rows may be reused.
+    #[serde(default)]
+    pub reuse: bool,
+    #[serde(flatten)]
+    settings: Map<String, Value>,
+    /// Its working folder.
     #[serde(skip)]
-    folder: PathBuf,
+    pub folder: PathBuf,
     /// A worker takes one or starts one, so there are never more than workers.
     #[serde(skip)]
     idle: Mutex<Vec<Process>>,
+    #[serde(skip)]
+    is_out_of_step: AtomicBool,
 }
 
-#[derive(Serialize)]
-struct Request<'a> {
-    tests: &'a [&'a str],
-    coverage: Vec<Vec<u32>>,
-    costs: &'a [u64],
-    seed: usize,
+#[derive(Debug, thiserror::Error)]
+#[error("`{command}` {fault}\n{standard_error}")]
+struct CommandError {
+    command: String,
+    fault: Fault,
+    standard_error: String,
 }
 
 impl Command {
-    /// Makes `folder` its working folder, and returns the files there that it depends on.
-    pub fn start_in(&mut self, folder: &Path) -> Vec<PathBuf> {
-        self.folder = folder.to_owned();
-        let named = self
-            .command
-            .iter()
-            .map(|argument| folder.join(argument))
-            .filter(|path| path.is_file());
-        named
-            .chain(self.inputs.iter().map(|input| folder.join(input)))
-            .collect()
-    }
-
     fn timeout(&self) -> f64 {
         self.timeout.unwrap_or(60.0)
+    }
+
+    /// Whether an answer may have been taken for that of another suite.
+    pub fn is_out_of_step(&self) -> bool {
+        self.is_out_of_step.load(Ordering::Relaxed)
+    }
+
+    /// Ends its processes, and fails if one had more to say.
+    pub fn finish(&self) -> Result<(), Failure> {
+        let idle = std::mem::take(&mut *self.idle.lock().expect("no holder panics"));
+        idle.into_iter().try_for_each(|process| self.end(process))
+    }
+
+    fn end(&self, mut process: Process) -> Result<(), Failure> {
+        process
+            .finish()
+            .map_err(|fault| self.failure(fault, Some(process)))
+    }
+
+    fn ask(
+        &self,
+        process: Option<Process>,
+        request: &Request,
+        tests: usize,
+        meter: &Meter,
+    ) -> Result<(Process, Vec<Test>), Failure> {
+        let mut process = match process {
+            Some(process) => process,
+            None => Process::start(&self.command, &self.folder)
+                .map_err(|fault| self.failure(fault, None))?,
+        };
+        let request = serde_json::to_vec(request)?;
+        let asked = Instant::now();
+        let answer = process.ask(request, Duration::from_secs_f64(self.timeout()));
+        meter.spend_elsewhere(asked.elapsed());
+        match answer.and_then(|answer| permutation(&answer, tests)) {
+            Ok(order) => Ok((process, order)),
+            Err(fault) => Err(self.failure(fault, Some(process))),
+        }
+    }
+
+    fn failure(&self, fault: Fault, process: Option<Process>) -> Failure {
+        if matches!(
+            fault,
+            Fault::Surplus | Fault::NoList(_) | Fault::NoPermutation(..)
+        ) {
+            self.is_out_of_step.store(true, Ordering::Relaxed);
+        }
+        let standard_error = process.map(Process::last_words).unwrap_or_default();
+        CommandError {
+            command: self.command.join(" "),
+            fault,
+            standard_error,
+        }
+        .into()
     }
 }
 
 impl Algorithm for Command {
-    fn order<'a>(
-        &'a self,
-        suite: &'a Suite,
-        mut context: Context<'a>,
-    ) -> Result<Order<'a>, Failure> {
-        let request = Request {
-            tests: context.names,
-            coverage: unmerged(suite),
-            costs: suite.costs(),
-            seed: context.rng.below(1 << 31),
-        };
-        let request = serde_json::to_vec(&request)?;
+    fn order<'a>(&'a self, suite: &'a Suite, context: Context<'a>) -> Result<Order<'a>, Failure> {
+        let meter = context.meter;
+        let request = Request::new(suite, context, &self.settings);
         let idle = self.idle.lock().expect("no holder panics").pop();
-        let mut process = idle.map_or_else(|| Process::start(&self.command, &self.folder), Ok)?;
-        let asked = Instant::now();
-        let answer = process.ask(request, Duration::from_secs_f64(self.timeout()));
-        context.meter.spend_elsewhere(asked.elapsed());
-        match answer.and_then(|answer| permutation(&answer, suite.len())) {
-            Ok(order) => {
-                self.idle.lock().expect("no holder panics").push(process);
-                Ok(Box::new(order.into_iter()))
-            }
-            Err(problem) => Err(format!(
-                "`{}` {problem}\n{}",
-                self.command.join(" "),
-                process.last_words()
-            )
-            .into()),
-        }
+        let (process, order) = self.ask(idle, &request, suite.len(), meter)?;
+        self.idle.lock().expect("no holder panics").push(process);
+        Ok(Box::new(order.into_iter()))
     }
 
     fn check(&self) -> Result<(), Invalid> {
         if self.command.is_empty() {
             return Err(Invalid::new(
-                ARGUMENTS,
+                "command",
                 "list the program and its arguments",
             ));
         }
         Invalid::unless_within("timeout", self.timeout(), 0.001..=1e8)
     }
+
+    fn needs(&self) -> Vec<Need> {
+        Vec::new()
+    }
+
+    fn learner(&self) -> Option<Box<dyn Learner + '_>> {
+        Some(Box::new(Replayer {
+            command: self,
+            process: None,
+            names: HashMap::new(),
+            previous: Vec::new(),
+        }))
+    }
 }
 
-/// Each merged element as that many plain ones, so that a command need know nothing of weights.
-fn unmerged(suite: &Suite) -> Vec<Vec<u32>> {
-    let ranges: Vec<_> = suite
-        .weights()
-        .iter()
-        .scan(0, |end, weight| {
-            Some(std::mem::replace(end, *end + weight)..*end)
-        })
-        .collect();
-    (0..suite.len())
-        .map(|test| {
-            suite
-                .row(test)
-                .iter()
-                .flat_map(|&element| ranges[element as usize].clone())
-                .collect()
-        })
-        .collect()
+/// A command during one replay, which has a process of its own.
+struct Replayer<'a> {
+    command: &'a Command,
+    process: Option<Process>,
+    /// By the tests' numbers in the history.
+    names: HashMap<u32, String>,
+    previous: Vec<TestResult>,
 }
 
-fn permutation(answer: &[u8], tests: usize) -> Result<Vec<Test>, String> {
+impl Learner for Replayer<'_> {
+    fn order(&mut self, suite: &Suite, context: Context) -> Result<Vec<Test>, Failure> {
+        for (&id, &name) in context
+            .evidence
+            .ids
+            .into_iter()
+            .flatten()
+            .zip(context.names)
+        {
+            self.names.entry(id).or_insert_with(|| name.to_owned());
+        }
+        let meter = context.meter;
+        let mut request = Request::new(suite, context, &self.command.settings);
+        request.previous = Some(&self.previous);
+        let (process, order) =
+            self.command
+                .ask(self.process.take(), &request, suite.len(), meter)?;
+        self.process = Some(process);
+        self.previous.clear();
+        Ok(order)
+    }
+
+    fn learn(&mut self, results: &[TestRun]) {
+        for run in results {
+            let test = self.names.get(&run.test).cloned().unwrap_or_default();
+            self.previous.push(TestResult {
+                test,
+                failed: run.has_failed,
+                duration: run.seconds(),
+            });
+        }
+    }
+
+    fn finish(&mut self) -> Result<(), Failure> {
+        self.process
+            .take()
+            .map_or(Ok(()), |process| self.command.end(process))
+    }
+}
+
+fn permutation(answer: &[u8], tests: usize) -> Result<Vec<Test>, Fault> {
     let shown = || {
         String::from_utf8_lossy(&answer[..answer.len().min(200)])
             .trim()
             .replace(char::is_control, " ")
     };
-    let order: Vec<Test> = serde_json::from_slice(answer).map_err(|_| {
-        format!(
-            "printed `{}`, which is not a JSON list of positions",
-            shown()
-        )
-    })?;
-    match is_permutation(&order, tests) {
-        true => Ok(order),
-        false => Err(format!(
-            "answered `{}`, which is no permutation of the {tests} positions from 0",
-            shown()
-        )),
+    let order: Vec<Test> = serde_json::from_slice(answer).map_err(|_| Fault::NoList(shown()))?;
+    if !is_permutation(&order, tests) {
+        return Err(Fault::NoPermutation(shown(), tests));
     }
+    Ok(order)
 }

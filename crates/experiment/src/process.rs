@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -13,19 +13,35 @@ const KEPT_ERROR_BYTES: usize = 4000;
 /// How long a process gets to end by itself.
 const GRACE: Duration = Duration::from_millis(500);
 
+/// What a process did wrong.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("cannot be started: {0}")]
+    Start(#[from] std::io::Error),
+    #[error("gave no answer in {0:?}: flush its output after each line, or raise `timeout`")]
+    Timeout(Duration),
+    #[error("ended without an answer ({0})")]
+    Ended(String),
+    #[error("printed more than one line for a suite: print anything else to standard error")]
+    Surplus,
+    #[error("printed `{0}`, which is not a JSON list of positions")]
+    NoList(String),
+    #[error("answered `{0}`, which is no permutation of the {1} positions from 0")]
+    NoPermutation(String, usize),
+}
+
 pub struct Process {
     child: Child,
     watchdog: Option<Child>,
     requests: Option<Sender<Vec<u8>>>,
     answers: Receiver<Vec<u8>>,
     errors: Receiver<Vec<u8>>,
+    slowest_answer: Duration,
 }
 
 impl Process {
-    pub fn start(arguments: &[String], folder: &Path) -> Result<Self, String> {
-        let failed =
-            |error: std::io::Error| format!("`{}` cannot be started: {error}", arguments[0]);
-        let folder = std::path::absolute(folder.join(".")).map_err(failed)?;
+    pub fn start(arguments: &[String], folder: &Path) -> Result<Self, Fault> {
+        let folder = std::path::absolute(folder.join("."))?;
         let program = if arguments[0].contains('/') {
             folder.join(&arguments[0])
         } else {
@@ -38,68 +54,44 @@ impl Process {
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let watchdog = watch(&mut command).map_err(failed)?;
-        let mut child = command.spawn().map_err(failed)?;
-        let (mut input, output, mut error) = (
-            child.stdin.take().expect("piped"),
-            child.stdout.take().expect("piped"),
-            child.stderr.take().expect("piped"),
-        );
-
+        let watchdog = watch(&mut command)?;
+        let mut child = command.spawn()?;
         // Each pipe has a thread, so that a process which neither reads nor writes cannot block the timeout.
-        let (requests, queued) = mpsc::channel::<Vec<u8>>();
-        thread::spawn(move || {
-            queued
-                .into_iter()
-                .try_for_each(|request| input.write_all(&request))
-        });
-        let (answered, answers) = mpsc::sync_channel(0);
-        thread::spawn(move || {
-            let (mut output, mut line) = (BufReader::new(output), Vec::new());
-            while matches!(
-                (&mut output)
-                    .take(LONGEST_ANSWER)
-                    .read_until(b'\n', &mut line),
-                Ok(1..)
-            ) && answered.send(std::mem::take(&mut line)).is_ok()
-            {}
-        });
-        let (said, errors) = mpsc::channel();
-        thread::spawn(move || {
-            let (mut tail, mut chunk) = (VecDeque::new(), [0; 8192]);
-            while let Ok(length @ 1..) = error.read(&mut chunk) {
-                tail.extend(&chunk[..length]);
-                tail.drain(..tail.len().saturating_sub(KEPT_ERROR_BYTES));
-            }
-            said.send(tail.into())
-        });
         Ok(Self {
+            requests: Some(feed(child.stdin.take().expect("piped"))),
+            answers: lines_of(child.stdout.take().expect("piped")),
+            errors: end_of(child.stderr.take().expect("piped")),
             child,
             watchdog,
-            requests: Some(requests),
-            answers,
-            errors,
+            slowest_answer: Duration::ZERO,
         })
     }
 
-    pub fn ask(&mut self, mut request: Vec<u8>, timeout: Duration) -> Result<Vec<u8>, String> {
+    pub fn ask(&mut self, mut request: Vec<u8>, timeout: Duration) -> Result<Vec<u8>, Fault> {
         // A line that nobody asked for would pass for this suite's answer.
         if self.answers.try_recv().is_ok() {
-            return Err(
-                "printed more than one line for a suite: print anything else to standard error"
-                    .into(),
-            );
+            return Err(Fault::Surplus);
         }
         request.push(b'\n');
-        self.requests
-            .iter()
-            .for_each(|requests| _ = requests.send(std::mem::take(&mut request)));
-        self.answers.recv_timeout(timeout).map_err(|error| match error {
-            RecvTimeoutError::Timeout => {
-                format!("gave no answer in {timeout:?}: flush its output after each line, or raise `timeout`")
-            }
-            RecvTimeoutError::Disconnected => format!("ended without an answer ({})", self.stop()),
+        let asked = Instant::now();
+        if let Some(requests) = &self.requests {
+            _ = requests.send(request);
+        }
+        let answer = self.answers.recv_timeout(timeout);
+        self.slowest_answer = self.slowest_answer.max(asked.elapsed());
+        answer.map_err(|error| match error {
+            RecvTimeoutError::Timeout => Fault::Timeout(timeout),
+            RecvTimeoutError::Disconnected => Fault::Ended(self.stop()),
         })
+    }
+
+    /// Closes its input. If a surplus line was ever taken for an answer, one answer is still to come.
+    pub fn finish(&mut self) -> Result<(), Fault> {
+        self.requests = None;
+        match self.answers.recv_timeout(2 * (self.slowest_answer + GRACE)) {
+            Ok(_) => Err(Fault::Surplus),
+            Err(_) => Ok(()),
+        }
     }
 
     /// Stops the process, and returns the end of its standard error.
@@ -124,9 +116,9 @@ impl Process {
         }
         _ = self.child.kill();
         // Waiting closes the watchdog's input.
-        self.watchdog
-            .iter_mut()
-            .for_each(|watchdog| _ = watchdog.wait());
+        if let Some(watchdog) = &mut self.watchdog {
+            _ = watchdog.wait();
+        }
         self.child
             .wait()
             .map_or_else(|error| error.to_string(), |status| status.to_string())
@@ -137,6 +129,46 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.stop();
     }
+}
+
+fn feed(mut input: ChildStdin) -> Sender<Vec<u8>> {
+    let (requests, queued) = mpsc::channel::<Vec<u8>>();
+    thread::spawn(move || {
+        queued
+            .into_iter()
+            .try_for_each(|request| input.write_all(&request))
+    });
+    requests
+}
+
+fn lines_of(output: ChildStdout) -> Receiver<Vec<u8>> {
+    let (sender, lines) = mpsc::sync_channel(0);
+    thread::spawn(move || {
+        let mut output = BufReader::new(output);
+        loop {
+            let mut line = Vec::new();
+            let read = (&mut output)
+                .take(LONGEST_ANSWER)
+                .read_until(b'\n', &mut line);
+            if !matches!(read, Ok(1..)) || sender.send(line).is_err() {
+                break;
+            }
+        }
+    });
+    lines
+}
+
+fn end_of(mut errors: ChildStderr) -> Receiver<Vec<u8>> {
+    let (sender, end) = mpsc::channel();
+    thread::spawn(move || {
+        let (mut tail, mut chunk) = (VecDeque::new(), [0; 8192]);
+        while let Ok(length @ 1..) = errors.read(&mut chunk) {
+            tail.extend(&chunk[..length]);
+            tail.drain(..tail.len().saturating_sub(KEPT_ERROR_BYTES));
+        }
+        sender.send(tail.into())
+    });
+    end
 }
 
 /// Puts `command` in the process group of a shell that kills the group when its input closes.

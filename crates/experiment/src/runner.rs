@@ -1,288 +1,278 @@
-//! Runs whatever the journal lacks, on all cores, and journals each run as it ends.
+//! Runs whatever the journal lacks, on all threads, and journals each row as it ends.
 
-use std::collections::HashMap;
-use std::num::NonZeroUsize;
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use forerun_algorithms::Nature;
-use forerun_model::{Covered, Rng};
-use forerun_store::design::{Cell, Place};
-use forerun_store::rows::{self, number, text};
-use forerun_store::{Journal, Record, Shard};
+use forerun_algorithms::{Evidence, Lines, Need};
+use forerun_model::Rng;
+use forerun_store::Journal;
+use forerun_store::plan::{Plan, RowId};
+use forerun_store::record::Record;
+use forerun_suites::Replay;
 use rayon::prelude::*;
 
-use crate::plan::{Job, PREAMBLE, Plan};
-use crate::recorder::{Recorder, Texts};
-use crate::run::{Bench, Drawn, Extent};
-use crate::spec::Tuned;
-use crate::{Error, Experiment};
+use crate::drawing::{Drawn, Method};
+use crate::error::Error;
+use crate::experiment::Experiment;
+use crate::landscape;
+use crate::replaying::Replaying;
+use crate::trial::{Extent, Trial};
 
-/// Sets how many threads all parallel work gets: one a core, unless `count` says otherwise.
-pub fn use_threads(count: Option<NonZeroUsize>) -> Result<(), String> {
-    // The exact search recurses once for each test that it places.
-    const STACK_BYTES: usize = 64 << 20;
-    let threads = rayon::ThreadPoolBuilder::new()
-        .num_threads(count.map_or(0, usize::from))
-        .stack_size(STACK_BYTES);
-    threads
-        .build_global()
-        .map_err(|error| format!("cannot start the threads: {error}"))
-}
-
+/// Computes the rows of one experiment.
 pub struct Runner<'a> {
     experiment: &'a Experiment,
-    plan: Plan<'a>,
-    recorder: Recorder<'a>,
+    journal: &'a Journal<'a>,
+    plan: &'a Plan<'a>,
+    saves_orders: bool,
     has_failed: AtomicBool,
 }
 
-/// One call of an algorithm, with the repetitions that it stands for; or the landscape's climbs.
-struct Task {
-    slot: usize,
-    repetitions: Vec<usize>,
-}
+/// The rows that one call of an algorithm gives. After the first they are copies.
+type Task = Vec<RowId>;
 
 impl<'a> Runner<'a> {
-    pub fn new(experiment: &'a Experiment, shard: Option<Shard>, saves_orders: bool) -> Self {
-        let design = &experiment.design;
+    /// A runner for the journal's plan, which must be one of this experiment.
+    pub fn new(experiment: &'a Experiment, journal: &'a Journal<'a>, saves_orders: bool) -> Self {
         Self {
             experiment,
-            plan: Plan::new(design, shard),
-            recorder: Recorder::new(experiment, saves_orders),
+            journal,
+            plan: journal.plan(),
+            saves_orders,
             has_failed: AtomicBool::new(false),
         }
     }
 
-    /// How many rows this shard has, and how many of them `journal` holds.
-    pub fn count(&self, journal: Option<&Journal>) -> (u64, u64) {
-        let (mut all, mut finished) = (0, 0);
-        for (job, repetition) in self.plan.jobs().flat_map(|job| {
-            self.plan
-                .repetitions(job)
-                .map(move |repetition| (job, repetition))
-        }) {
-            for slot in 0..self.experiment.algorithms.len() {
-                all += 1;
-                finished += u64::from(
-                    journal
-                        .is_some_and(|journal| journal.has(self.plan.rank(job, repetition, slot))),
-                );
-            }
-        }
-        (all, finished)
-    }
-
-    /// `progress` is called once for each row.
-    pub fn run(&self, journal: &Journal, progress: &(dyn Fn() + Sync)) -> Result<(), Error> {
-        if !journal.has(PREAMBLE) {
-            journal.append(&Record {
-                rank: PREAMBLE,
-                texts: self.recorder.preamble(),
-            })?;
-        }
+    /// Completes the journal. `progress` is told how many more runs are finished.
+    pub fn run(&self, progress: &(dyn Fn(u64) + Sync)) -> Result<(), Error> {
+        let mut jobs = self.jobs();
         // In a random order, the pace so far foretells the time left.
-        let mut jobs: Vec<Job> = self.plan.jobs().collect();
         Rng::named(0, &[]).shuffle(&mut jobs);
-        jobs.into_iter().par_bridge().try_for_each(|job| {
-            let tasks = self.tasks(job, journal);
-            if tasks.is_empty() {
-                return Ok(());
+        let outcome = jobs
+            .into_iter()
+            .par_bridge()
+            .try_for_each(|job| self.run_job(job, progress));
+        let ending = self.finish_commands();
+        outcome.and(ending)
+    }
+
+    /// Makes each command answer once more. A process that is killed never shows that it had
+    /// printed a line too many, so the rows that it left are not yet proven.
+    pub fn distrust_unfinished_commands(&self) {
+        let mut seen = HashSet::new();
+        for row in self.plan.rows().filter(|&row| self.journal.has(row)) {
+            if let Some(command) = &self.experiment.configured(row).command
+                && seen.insert(std::sync::Arc::as_ptr(command))
+            {
+                self.journal.forget(row);
             }
-            let drawn = Drawn::of(self.experiment, job);
-            let criterion = &self.cell(job).criteria[job.criterion];
-            let faults = self
-                .experiment
-                .design
-                .metrics
-                .iter()
-                .any(|metric| metric.needs_faults())
-                .then(|| drawn.faults())
-                .flatten();
-            let bench = Bench {
-                drawn: &drawn,
-                criterion,
-                suite: drawn.suite(criterion),
-                faults,
-                names: drawn.names(),
+        }
+    }
+
+    fn finish_commands(&self) -> Result<(), Error> {
+        let mut outcome = Ok(());
+        for (slot, contestant) in self.experiment.contestants.iter().enumerate() {
+            for command in contestant
+                .all()
+                .filter_map(|configured| configured.command.as_ref())
+            {
+                if let Err(cause) = command.finish() {
+                    let algorithm = self.plan.design.algorithms[slot].name.clone();
+                    outcome = Err(Error::Algorithm {
+                        algorithm,
+                        suite: "one of its suites".into(),
+                        cause,
+                    });
+                }
+                if command.is_out_of_step() {
+                    self.journal.revoke(slot)?;
+                }
+            }
+        }
+        outcome
+    }
+
+    /// The first row of each job. A job is one suite or replay under one criterion.
+    fn jobs(&self) -> Vec<RowId> {
+        let mut jobs = Vec::new();
+        for first in self
+            .plan
+            .series()
+            .into_iter()
+            .filter(|first| first.slot == 0)
+        {
+            let suites = if self.is_replay(first) {
+                1
+            } else {
+                self.plan.design.cells[first.cell].count
             };
-            tasks
-                .par_iter()
-                .filter(|_| !self.has_failed.load(Ordering::Relaxed))
-                .try_for_each(|task| {
-                    self.perform(job, task, &bench, journal, progress)
-                        .inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))
-                })
-        })
+            jobs.extend((0..suites).map(|suite| RowId { suite, ..first }));
+        }
+        jobs
     }
 
-    fn cell(&self, job: Job) -> &'a Cell {
-        &self.experiment.design.cells[job.cell]
+    fn is_replay(&self, row: RowId) -> bool {
+        matches!(
+            self.experiment.drawings[row.cell].method,
+            Method::Replay { .. }
+        )
     }
 
-    fn tasks(&self, job: Job, journal: &Journal) -> Vec<Task> {
-        let pending = |slot: usize| {
-            self.plan
-                .repetitions(job)
-                .filter(move |&repetition| !journal.has(self.plan.rank(job, repetition, slot)))
+    fn tasks(&self, job: RowId) -> Vec<Task> {
+        let cell = &self.plan.design.cells[job.cell];
+        let suites = if self.is_replay(job) {
+            0..cell.count
+        } else {
+            job.suite..job.suite + 1
+        };
+        let is_pending = |&row: &RowId| {
+            self.plan.has(row)
+                && suites
+                    .clone()
+                    .any(|suite| !self.journal.has(RowId { suite, ..row }))
         };
         let mut tasks = Vec::new();
-        for (slot, contestant) in self.experiment.algorithms.iter().enumerate() {
-            let nature = contestant
-                .for_group(&self.cell(job).group)
-                .algorithm
-                .nature();
-            let can_copy = matches!(nature, Nature::Deterministic | Nature::Exact)
-                && !self.experiment.design.timing;
-            let repetitions: Vec<usize> = pending(slot).collect();
-            tasks.extend(
-                repetitions
-                    .chunks(if can_copy { usize::MAX } else { 1 })
-                    .map(|repetitions| Task {
-                        slot,
-                        repetitions: repetitions.into(),
-                    }),
-            );
-        }
-        let slot = self.experiment.algorithms.len();
-        if self.experiment.climber.is_some() && job.suite == 0 && pending(slot).next() == Some(0) {
-            tasks.push(Task {
-                slot,
-                repetitions: vec![0],
+        for slot in 0..self.experiment.contestants.len() {
+            let first = RowId { slot, ..job };
+            let rows = (0..cell.repetitions).map(|repetition| RowId {
+                repetition,
+                ..first
             });
+            let pending: Vec<RowId> = rows.filter(is_pending).collect();
+            let is_deterministic = self
+                .experiment
+                .configured(first)
+                .algorithm
+                .nature()
+                .is_deterministic();
+            let copies = if is_deterministic && !self.plan.design.timing {
+                usize::MAX
+            } else {
+                1
+            };
+            tasks.extend(pending.chunks(copies).map(Task::from));
         }
         tasks
     }
 
-    fn perform(
+    fn run_job(&self, job: RowId, progress: &(dyn Fn(u64) + Sync)) -> Result<(), Error> {
+        let tasks = self.tasks(job);
+        if tasks.is_empty() {
+            return Ok(());
+        }
+        if self.is_replay(job) {
+            return self.run_tasks(&tasks, progress, |task| self.replay(task));
+        }
+        let (experiment, drawing) = (self.experiment, &self.experiment.drawings[job.cell]);
+        let criterion = &self.plan.design.cells[job.cell].criteria[job.criterion];
+        let drawn = drawing.draw(&experiment.pools, job.suite, experiment.suite_stream(job));
+        let (suite, names, texts) = (drawn.suite(criterion), drawn.names(), drawn.texts());
+        let has_oracle = tasks
+            .iter()
+            .any(|task| experiment.configured(task[0]).needs(Need::Faults));
+        let faults = (experiment.scores_faults() || has_oracle)
+            .then(|| drawn.faults())
+            .flatten();
+        let (mut change, mut lines) = (None, None);
+        if let Drawn::Members(pool, _, Some(regression)) = drawn {
+            change = Some(pool.matched(&regression.change, criterion));
+            lines = pool.criteria[criterion]
+                .lines
+                .as_ref()
+                .map(|(coverage, sources)| Lines { coverage, sources });
+        }
+        let trial = Trial {
+            suite: &suite,
+            names: &names,
+            evidence: Evidence {
+                change: change.as_ref(),
+                lines,
+                texts: texts.as_deref(),
+                ids: None,
+            },
+            shares_text: experiment
+                .pool(job.cell)
+                .is_some_and(|pool| pool.shares_text),
+            rebuild: &|| drawn.suite(criterion),
+            covered: &suite,
+            faults: faults.as_ref(),
+            budget: drawing.budget,
+        };
+        self.run_tasks(&tasks, progress, |task| self.order(task, &trial))
+    }
+
+    fn run_tasks(
         &self,
-        job: Job,
-        task: &Task,
-        bench: &Bench,
-        journal: &Journal,
-        progress: &(dyn Fn() + Sync),
+        tasks: &[Task],
+        progress: &(dyn Fn(u64) + Sync),
+        perform: impl Fn(&Task) -> Result<Vec<(RowId, Record)>, Error> + Sync,
     ) -> Result<(), Error> {
-        let (design, cell) = (&self.experiment.design, self.cell(job));
-        let store = |repetition: usize, texts: Texts| {
-            journal.append(&Record {
-                rank: self.plan.rank(job, repetition, task.slot),
-                texts,
-            })
-        };
-        let Some(entry) = design.algorithms.get(task.slot) else {
-            return Ok(store(
-                0,
-                Texts::from([(rows::LANDSCAPE.into(), self.landscape(job, bench)?)]),
-            )?);
-        };
-        let Tuned { algorithm, budget } =
-            self.experiment.algorithms[task.slot].for_group(&cell.group);
-        let extent = match (design.timing, self.recorder.saves_orders) {
-            (true, _) => Extent::Timed,
-            (false, true) => Extent::Saved,
-            (false, false) => Extent::Scored,
-        };
-        let rng = self.stream(job, &entry.name, task.repetitions[0]);
-        let outcome = bench
-            .run(&**algorithm, *budget, rng, extent)
-            .map_err(|message| self.failure(job, &entry.name, message))?;
-        let place = Place {
-            cell,
-            criterion: bench.criterion,
-            algorithm: entry,
-        };
-        for &repetition in &task.repetitions {
-            store(
-                repetition,
-                self.recorder.row(
-                    place,
-                    [job.suite, repetition],
-                    bench,
-                    &**algorithm,
-                    &outcome,
-                ),
-            )?;
-            progress();
+        tasks.par_iter().try_for_each(|task| {
+            if self.has_failed.load(Ordering::Relaxed) {
+                return Ok(());
+            }
+            let rows =
+                perform(task).inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))?;
+            self.journal.append(&rows)?;
+            progress(
+                rows.iter()
+                    .filter(|(row, _)| !self.plan.is_landscape(*row))
+                    .count() as u64,
+            );
+            Ok(())
+        })
+    }
+
+    fn order(&self, task: &Task, trial: &Trial) -> Result<Vec<(RowId, Record)>, Error> {
+        let (experiment, first) = (self.experiment, task[0]);
+        if self.plan.is_landscape(first) {
+            return Ok(vec![(
+                first,
+                Record::Climbs(landscape::climb(experiment, first, trial)?),
+            )]);
         }
-        Ok(())
-    }
-
-    fn stream(&self, job: Job, algorithm: &str, repetition: usize) -> Rng {
-        let cell = self.cell(job);
-        let (suite, repetition) = ((job.suite + 1).to_string(), (repetition + 1).to_string());
-        Rng::named(
-            self.experiment.design.seed,
-            &[
-                &cell.subject,
-                &cell.suites,
-                &suite,
-                &cell.criteria[job.criterion],
-                algorithm,
-                &repetition,
-            ],
-        )
-    }
-
-    fn failure(&self, job: Job, algorithm: &str, message: String) -> Error {
-        let cell = self.cell(job);
-        let suite = format!(
-            "suite {} of `{}` on `{}`, under `{}`",
-            job.suite + 1,
-            cell.suites,
-            cell.subject,
-            cell.criteria[job.criterion]
+        let (configured, number) = (experiment.configured(first), first.suite + 1);
+        let extent = Extent::of(self.plan, self.saves_orders);
+        let outcome = trial.run(
+            configured,
+            None,
+            experiment.run_stream(first, number),
+            extent,
         );
-        Error::Algorithm {
-            algorithm: algorithm.into(),
-            suite,
-            message,
-        }
-    }
-
-    /// Many climbs on one suite. Two tops are the same optimum if each element is first covered at
-    /// the same position, however the tests that add nothing are arranged.
-    fn landscape(&self, job: Job, bench: &Bench) -> Result<String, Error> {
-        const NAME: &str = "[landscape]";
-        let (Some(climber), Some(landscape)) =
-            (&self.experiment.climber, &self.experiment.design.landscape)
-        else {
-            return Ok(String::new());
+        let outcome = outcome.map_err(|cause| experiment.failure(first, number, cause))?;
+        let record = |row| {
+            Record::Run(trial.record(self.plan, row, configured, &outcome, self.saves_orders))
         };
-        let (cell, mut optima, mut lines) = (self.cell(job), HashMap::new(), Vec::new());
-        for climb in 0..landscape.climbs {
-            let top = bench
-                .run(
-                    &**climber,
-                    None,
-                    self.stream(job, NAME, climb),
-                    Extent::Scored,
-                )
-                .map_err(|message| self.failure(job, NAME, message))?;
-            let (mut covered, mut first) = (
-                Covered::nothing(&bench.suite),
-                vec![0; bench.suite.weights().len()],
-            );
-            top.order.iter().zip(0u32..).for_each(|(&test, position)| {
-                _ = covered.add_each(test, |element| first[element] = position)
-            });
-            let next = optima.len() + 1;
-            let (score, optimum) = (
-                bench.score(landscape.objective.metric(), &top.order),
-                *optima.entry(first).or_insert(next),
-            );
-            lines.push([
-                text(&cell.subject),
-                text(&cell.suites),
-                text(bench.criterion),
-                (climb + 1).to_string(),
-                number(score),
-                optimum.to_string(),
-            ]);
-        }
-        Ok(rows::csv(lines))
+        Ok(task.iter().map(|&row| (row, record(row))).collect())
     }
 
-    /// The stored files that this run will write.
-    pub fn files(&self) -> Vec<String> {
-        self.recorder.preamble().into_keys().collect()
+    fn replay(&self, task: &Task) -> Result<Vec<(RowId, Record)>, Error> {
+        let (experiment, first) = (self.experiment, task[0]);
+        let (Method::Replay { skip, failures }, Some(pool)) = (
+            &experiment.drawings[first.cell].method,
+            experiment.pool(first.cell),
+        ) else {
+            return Ok(Vec::new());
+        };
+        let replaying = Replaying {
+            experiment,
+            plan: self.plan,
+            pool,
+            first,
+            saves_orders: self.saves_orders,
+        };
+        let mut rows = Vec::new();
+        for (suite, record) in replaying
+            .run(Replay::new(&pool.history, *skip, *failures))?
+            .into_iter()
+            .enumerate()
+        {
+            let copies = task.iter().map(|&row| RowId { suite, ..row });
+            rows.extend(
+                copies
+                    .filter(|&row| !self.journal.has(row))
+                    .map(|row| (row, record.clone())),
+            );
+        }
+        Ok(rows)
     }
 }

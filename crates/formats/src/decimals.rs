@@ -75,6 +75,12 @@ impl MarkEvidence {
         example.get_or_insert_with(|| text.to_owned());
     }
 
+    /// The mark, once some number has needed it.
+    pub fn proven(&self) -> Option<DecimalMark> {
+        let point = self.needs_point.as_ref().map(|_| DecimalMark::Point);
+        point.or(self.needs_comma.as_ref().map(|_| DecimalMark::Comma))
+    }
+
     /// The mark that the numbers prove. With `trusts_point`, the input's format is one in which
     /// nobody groups thousands with a point.
     pub fn mark(&self, trusts_point: bool) -> Result<DecimalMark, Problem> {

@@ -8,13 +8,13 @@ pub(crate) fn ticks(costs: &[f64], elements: usize) -> Vec<u64> {
         costs.iter().all(|cost| cost.is_finite() && *cost >= 0.0),
         "costs are finite and not negative"
     );
-    let dearest = costs.iter().copied().fold(0.0, f64::max);
-    if dearest == 0.0 {
+    let greatest = costs.iter().copied().fold(0.0, f64::max);
+    if greatest == 0.0 {
         return vec![0; costs.len()];
     }
     let room = (2f64.powi(61) / elements.max(1) as f64).min(1e15);
-    let total_in_dearest: f64 = costs.iter().map(|cost| cost / dearest).sum();
-    let shift = (libm::log10(room / total_in_dearest) - libm::log10(dearest)).floor();
+    let total_in_greatest: f64 = costs.iter().map(|cost| cost / greatest).sum();
+    let shift = (libm::log10(room / total_in_greatest) - libm::log10(greatest)).floor();
     // Shifting the decimal text is exact, where multiplying by a power of ten is not.
     let shifted = |cost: f64| format!("{cost}e{shift}").parse::<f64>().expect("a number");
     let ticks: Vec<u64> = costs
@@ -23,6 +23,20 @@ pub(crate) fn ticks(costs: &[f64], elements: usize) -> Vec<u64> {
         .collect();
     let common = ticks.iter().copied().fold(0, greatest_common_divisor);
     ticks.into_iter().map(|tick| tick / common).collect()
+}
+
+/// As [`ticks`], by a multiplication with a power of two.
+pub(crate) fn rounded_ticks(costs: &[f64], elements: usize) -> Vec<u64> {
+    let greatest = costs.iter().copied().fold(0.0, f64::max);
+    if costs.iter().all(|&cost| cost == greatest) {
+        return vec![u64::from(greatest > 0.0); costs.len()];
+    }
+    let room = (2f64.powi(61) / elements.max(1) as f64).min(1e15) / costs.len() as f64;
+    let shift = libm::ilogb(room) - libm::ilogb(greatest) - 1;
+    costs
+        .iter()
+        .map(|&cost| ((libm::scalbn(cost, shift) + 0.5) as u64).max(u64::from(cost > 0.0)))
+        .collect()
 }
 
 fn greatest_common_divisor(a: u64, b: u64) -> u64 {

@@ -1,6 +1,7 @@
 //! What the tests run so far have covered.
 
-use crate::{Suite, Test, ones};
+use crate::matrix::ones;
+use crate::suite::{Suite, Test};
 
 /// A growing set of a suite's merged elements.
 #[derive(Clone, Debug)]
@@ -11,6 +12,7 @@ pub struct Covered<'a> {
 }
 
 impl<'a> Covered<'a> {
+    /// The state before any test has run.
     pub fn nothing(suite: &'a Suite) -> Self {
         Self {
             suite,
@@ -87,6 +89,7 @@ impl<'a> Covered<'a> {
         &self.set
     }
 
+    /// Whether all that the suite covers is covered.
     pub fn is_complete(&self) -> bool {
         self.missing == 0
     }

@@ -9,6 +9,7 @@ pub struct Matrix {
 }
 
 impl Matrix {
+    /// The number of a column that [`Self::renumbered`] leaves out.
     pub const DROPPED: u32 = u32::MAX;
 
     /// A matrix with no rows yet.
@@ -20,12 +21,15 @@ impl Matrix {
         }
     }
 
+    /// A matrix of these rows.
     pub fn from_rows<R: IntoIterator<Item = u32>>(
         columns: usize,
         rows: impl IntoIterator<Item = R>,
     ) -> Self {
         let mut matrix = Self::new(columns);
-        rows.into_iter().for_each(|row| matrix.push(row));
+        for row in rows {
+            matrix.push(row);
+        }
         matrix
     }
 
@@ -47,10 +51,12 @@ impl Matrix {
         self.starts.push(self.cells.len());
     }
 
+    /// The number of rows.
     pub fn height(&self) -> usize {
         self.starts.len() - 1
     }
 
+    /// The number of columns.
     pub fn width(&self) -> usize {
         self.columns
     }
@@ -60,11 +66,13 @@ impl Matrix {
         self.cells.len()
     }
 
+    /// The columns of one row, ascending.
     #[inline]
     pub fn row(&self, row: usize) -> &[u32] {
         &self.cells[self.starts[row]..self.starts[row + 1]]
     }
 
+    /// All rows.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
         self.starts
             .windows(2)
@@ -90,6 +98,7 @@ impl Matrix {
         matrix
     }
 
+    /// The matrix with rows and columns exchanged.
     pub fn transposed(&self) -> Self {
         Self::columns_of(self.columns, self.rows())
     }
@@ -100,9 +109,9 @@ impl Matrix {
         rows: impl ExactSizeIterator<Item = &'a [u32]> + Clone,
     ) -> Self {
         let mut starts = vec![0; columns + 1];
-        rows.clone()
-            .flatten()
-            .for_each(|&column| starts[column as usize + 1] += 1);
+        for &column in rows.clone().flatten() {
+            starts[column as usize + 1] += 1;
+        }
         for column in 0..columns {
             starts[column + 1] += starts[column];
         }
@@ -158,11 +167,13 @@ impl BitRows {
         self.words
     }
 
+    /// The words of one row.
     #[inline]
     pub fn row(&self, row: usize) -> &[u64] {
         &self.bits[row * self.words..][..self.words]
     }
 
+    /// Whether a cell is set.
     #[inline]
     pub fn holds(&self, row: usize, column: usize) -> bool {
         self.bits[row * self.words + column / 64] >> (column % 64) & 1 == 1

@@ -2,80 +2,42 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Covered, Suite, Test};
+use crate::covered::Covered;
+use crate::objective::{Objective, area};
+use crate::suite::{Suite, Test};
 
-/// The sum, over elements, of the time at which the first test that covers each one finishes.
-/// Lower is better. It is a whole number, so ties are exact on every machine.
-pub type Fitness = u64;
-
-/// What a search optimises.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Objective {
-    /// Time is counted in tests.
-    #[default]
-    Apxc,
-    /// Time is counted in the tests' costs.
-    Ce,
-}
-
-impl Objective {
-    /// How long `test` takes.
-    #[inline]
-    pub fn cost(self, suite: &Suite, test: Test) -> u64 {
-        match self {
-            Self::Apxc => 1,
-            Self::Ce => suite.costs()[test],
-        }
-    }
-
-    /// The fitness of an order, of which only the part up to full coverage is pulled.
-    pub fn fitness(self, suite: &Suite, order: impl IntoIterator<Item = Test>) -> Fitness {
-        let mut covered = Covered::nothing(suite);
-        let mut order = order.into_iter();
-        let mut fitness = 0;
-        while !covered.is_complete() {
-            let test = order.next().expect("an order reaches full coverage");
-            fitness += covered.missing() * self.cost(suite, test);
-            covered.add(test);
-        }
-        fitness
-    }
-
-    /// The score that a fitness stands for. A suite that covers or costs nothing has none.
-    pub fn score(self, suite: &Suite, fitness: Fitness) -> Option<f64> {
-        match self {
-            Self::Apxc => area(suite, suite.len() as u64, fitness, suite.elements()),
-            Self::Ce => area(suite, suite.costs().iter().sum(), fitness, 0),
-        }
-    }
-
-    pub fn metric(self) -> Metric {
-        match self {
-            Self::Apxc => Metric::Apxc,
-            Self::Ce => Metric::Ce,
-        }
-    }
-}
-
-/// The share of the whole that lies under the curve, with `halves` half ticks credited.
-fn area(suite: &Suite, duration: u64, fitness: Fitness, halves: u64) -> Option<f64> {
-    let whole = 2 * suite.elements() * duration;
-    (whole > 0).then(|| (whole - 2 * fitness + halves) as f64 / whole as f64)
-}
-
-/// A score between 0 and 1, where higher is better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+/// A score between 0 and 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Metric {
+    /// The average percentage of elements covered, over the tests.
     Apxc,
+    /// Coverage effectiveness: the same over the time.
     Ce,
+    /// The average percentage of faults detected, over the tests.
     Apfd,
+    /// The same over the time.
     Apfdc,
+    /// The share of the time that has passed when the first failing test ends.
+    FirstFailure,
+    /// APFD within a budget of time.
+    Napfd,
+}
+
+impl From<Objective> for Metric {
+    fn from(objective: Objective) -> Self {
+        match objective {
+            Objective::Apxc => Self::Apxc,
+            Objective::Ce => Self::Ce,
+        }
+    }
 }
 
 impl Metric {
-    pub const ALL: [Self; 4] = [Self::Apxc, Self::Ce, Self::Apfd, Self::Apfdc];
+    /// The metrics that are an area under a whole order's curve.
+    pub const AREAS: [Self; 4] = [Self::Apxc, Self::Ce, Self::Apfd, Self::Apfdc];
+    /// The share of a suite's time within which NAPFD counts, unless another is given.
+    pub const DEFAULT_BUDGET: f64 = 0.5;
 
     /// The name in specs, CSV and JSON.
     pub fn name(self) -> &'static str {
@@ -84,6 +46,8 @@ impl Metric {
             Self::Ce => "ce",
             Self::Apfd => "apfd",
             Self::Apfdc => "apfdc",
+            Self::FirstFailure => "first-failure",
+            Self::Napfd => "napfd",
         }
     }
 
@@ -97,70 +61,76 @@ impl Metric {
             (Self::Ce, _) => "CE",
             (Self::Apfd, _) => "APFD",
             (Self::Apfdc, _) => "APFDc",
+            (Self::FirstFailure, _) => "Time to first failure",
+            (Self::Napfd, _) => "NAPFD",
         }
     }
 
+    /// Whether it is about faults. The others are about coverage.
     pub fn needs_faults(self) -> bool {
-        matches!(self, Self::Apfd | Self::Apfdc)
+        !matches!(self, Self::Apxc | Self::Ce)
     }
 
+    /// Whether it has no meaning without costs. The others count tests where there are none.
     pub fn needs_costs(self) -> bool {
         matches!(self, Self::Ce | Self::Apfdc)
+    }
+
+    /// Whether a higher score is a better one.
+    pub fn is_more_better(self) -> bool {
+        self != Self::FirstFailure
     }
 
     /// Scores an order, which may stop once everything is covered. For the fault metrics, the
     /// elements of `suite` are the faults.
     pub fn score(self, suite: &Suite, order: &[Test]) -> Option<f64> {
-        let objective = if self.needs_costs() {
-            Objective::Ce
-        } else {
-            Objective::Apxc
-        };
-        let fitness = objective.fitness(suite, order.iter().copied());
-        if self != Self::Apfdc {
-            return objective.score(suite, fitness);
+        self.score_within(Self::DEFAULT_BUDGET, suite, order)
+    }
+
+    /// As [`Self::score`], with NAPFD's budget as a share of the time. NAPFD needs the whole order.
+    pub fn score_within(self, budget: f64, suite: &Suite, order: &[Test]) -> Option<f64> {
+        let duration: u64 = suite.costs().iter().sum();
+        let fitness = |objective: Objective| objective.fitness(suite, order.iter().copied());
+        match self {
+            Self::Apxc | Self::Apfd => Objective::Apxc.score(suite, fitness(Objective::Apxc)),
+            Self::Ce => Objective::Ce.score(suite, fitness(Objective::Ce)),
+            Self::Apfdc => {
+                let mut detected = Covered::nothing(suite);
+                let own_costs = order
+                    .iter()
+                    .map(|&test| detected.add(test) * suite.costs()[test])
+                    .sum();
+                area(suite, duration, fitness(Objective::Ce), own_costs)
+            }
+            Self::FirstFailure => {
+                let first = order.iter().position(|&test| suite.size(test) > 0)?;
+                let spent: u64 = order[..=first]
+                    .iter()
+                    .map(|&test| suite.costs()[test])
+                    .sum();
+                (duration > 0).then(|| spent as f64 / duration as f64)
+            }
+            Self::Napfd => napfd(suite, order, budget * duration as f64),
         }
-        let mut detected = Covered::nothing(suite);
-        let own_costs = order
-            .iter()
-            .map(|&test| detected.add(test) * suite.costs()[test])
-            .sum();
-        area(suite, suite.costs().iter().sum(), fitness, own_costs)
     }
 }
 
-/// The corners of the curve whose area is the objective's score: the share of time spent against
-/// the share of elements covered. APxC climbs through a test, and CE steps up at its end.
-pub fn coverage_curve(suite: &Suite, order: &[Test], objective: Objective) -> Vec<(f64, f64)> {
-    let duration: u64 = (0..suite.len())
-        .map(|test| objective.cost(suite, test))
-        .sum();
-    let point = |time: u64, count: u64| {
-        (
-            time as f64 / duration.max(1) as f64,
-            count as f64 / suite.elements().max(1) as f64,
-        )
-    };
-    let mut covered = Covered::nothing(suite);
-    let mut curve = vec![(0.0, 0.0)];
-    let (mut time, mut count) = (0, 0);
+/// p − (sum of the found faults' positions) / (n·m) + p / (2n), where the n tests that end within
+/// the budget find the share p of all m faults.
+fn napfd(suite: &Suite, order: &[Test], budget: f64) -> Option<f64> {
+    // A test that ends exactly on the budget is within it, however the costs were rounded.
+    const ROUNDING: f64 = 1.0 + 1e-12;
+    let mut detected = Covered::nothing(suite);
+    let (mut spent, mut tests, mut positions) = (0, 0, 0);
     for &test in order {
-        let (start, gain) = (time, covered.add(test));
-        time += objective.cost(suite, test);
-        if gain > 0 {
-            curve.push(point(
-                if objective == Objective::Ce {
-                    time
-                } else {
-                    start
-                },
-                count,
-            ));
-            count += gain;
-            curve.push(point(time, count));
+        spent += suite.costs()[test];
+        if spent as f64 > budget * ROUNDING {
+            break;
         }
+        tests += 1;
+        positions += tests * detected.add(test);
     }
-    curve.push(point(duration, count));
-    curve.dedup();
-    curve
+    let found = suite.elements() - detected.missing();
+    let halves = 2 * tests * found - 2 * positions + found;
+    (suite.elements() > 0).then(|| halves as f64 / (2 * tests.max(1) * suite.elements()) as f64)
 }

@@ -32,12 +32,18 @@ impl Rng {
         ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
     }
 
+    /// 64 random bits.
+    pub fn bits(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
     /// A number in `[0, 1)`.
     #[inline]
     pub fn unit(&mut self) -> f64 {
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
+    /// `true` with this probability.
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
         self.unit() < probability
@@ -54,6 +60,7 @@ impl Rng {
         }
     }
 
+    /// Puts the items in a random order.
     #[inline]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
@@ -61,6 +68,7 @@ impl Rng {
         }
     }
 
+    /// The numbers below `length`, in a random order.
     pub fn permutation(&mut self, length: usize) -> Vec<usize> {
         let mut items: Vec<usize> = (0..length).collect();
         self.shuffle(&mut items);

@@ -1,6 +1,19 @@
 //! A test suite as algorithms see it.
 
-use crate::{BitRows, Matrix, Test, costs};
+use crate::costs;
+use crate::matrix::{BitRows, Matrix};
+
+/// A test's position in its suite, from 0.
+pub type Test = usize;
+
+/// Whether `order` holds each of a suite's `tests` once.
+pub fn is_permutation(order: &[Test], tests: usize) -> bool {
+    let mut is_listed = vec![false; tests];
+    order.len() == tests
+        && order
+            .iter()
+            .all(|&test| test < tests && !std::mem::replace(&mut is_listed[test], true))
+}
 
 /// Tests, the elements they cover and their costs.
 ///
@@ -23,6 +36,21 @@ impl Suite {
             Some(costs) => costs::ticks(costs, coverage.width()),
             None => vec![1; coverage.height()],
         };
+        Self::with_ticks(coverage, ticks)
+    }
+
+    /// As [`Self::new`], with costs that are rounded in binary. That is much faster, but decimals
+    /// no longer keep their exact proportions.
+    pub fn with_rounded_costs(coverage: &Matrix, costs: &[f64]) -> Self {
+        Self::with_ticks(coverage, costs::rounded_ticks(costs, coverage.width()))
+    }
+
+    /// The same tests and costs, with other coverage of at most as many elements.
+    pub fn with_coverage(&self, coverage: &Matrix) -> Self {
+        Self::with_ticks(coverage, self.costs.clone())
+    }
+
+    fn with_ticks(coverage: &Matrix, ticks: Vec<u64>) -> Self {
         assert_eq!(ticks.len(), coverage.height(), "a cost for each test");
         let sizes = coverage.rows().map(|row| row.len() as u32).collect();
         Self::merged(coverage.rows(), &vec![1; coverage.width()], sizes, ticks)
@@ -84,6 +112,7 @@ impl Suite {
         self.costs.len()
     }
 
+    /// Whether it has no tests.
     pub fn is_empty(&self) -> bool {
         self.costs.is_empty()
     }
@@ -105,6 +134,7 @@ impl Suite {
         self.bits.as_ref()
     }
 
+    /// Whether `test` covers a merged element.
     #[inline]
     pub fn covers(&self, test: Test, element: usize) -> bool {
         match &self.bits {
@@ -153,8 +183,9 @@ fn equal_columns<'a>(rows: impl Iterator<Item = &'a [u32]>, columns: usize) -> V
         ..Class::default()
     }];
     for row in rows {
-        row.iter()
-            .for_each(|&column| classes[class_of[column as usize] as usize].touched += 1);
+        for &column in row.iter() {
+            classes[class_of[column as usize] as usize].touched += 1;
+        }
         for &column in row {
             let old = class_of[column as usize] as usize;
             let Class { size, touched, .. } = classes[old];

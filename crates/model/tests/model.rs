@@ -1,3 +1,5 @@
+//! Scores, merged suites and random draws against their definitions.
+
 use forerun_model::{Covered, Matrix, Metric, Objective, Rng, Suite, coverage_curve};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -43,6 +45,25 @@ fn coverage_effectiveness_of_the_worked_example() {
 fn a_suite_that_covers_or_costs_nothing_has_no_score() {
     assert_eq!(Metric::Apxc.score(&suite(&[&[], &[]], None), &[0, 1]), None);
     assert_eq!(Metric::Ce.score(&suite(&[&[1]], Some(&[0.0])), &[0]), None);
+}
+
+#[test]
+fn the_first_failure_and_napfd_follow_their_definitions() {
+    let faults = suite(&[&[], &[1], &[], &[2]], Some(&[1.0, 2.0, 2.0, 5.0]));
+    assert_eq!(
+        Metric::FirstFailure.score(&faults, &[0, 1, 2, 3]),
+        Some(0.3)
+    );
+    // Three tests fit, and find one fault of two at position 2: 1/2 − 2/6 + 1/12.
+    assert_eq!(Metric::Napfd.score(&faults, &[0, 1, 2, 3]), Some(0.25));
+    assert_eq!(
+        Metric::Napfd.score_within(0.4, &faults, &[3, 1, 2, 0]),
+        Some(0.0)
+    );
+    assert_eq!(
+        Metric::Napfd.score_within(1.0, &faults, &[3, 0, 1, 2]),
+        Metric::Apfd.score(&faults, &[3, 0, 1, 2])
+    );
 }
 
 #[test]
@@ -107,7 +128,7 @@ proptest! {
         let ce = firsts.iter().map(|&p| from(p + 1)).sum::<f64>() / (m * from(0));
         let apfdc = firsts.iter().map(|&p| from(p) - costs[members[p]] / 2.0).sum::<f64>() / (m * from(0));
         let order: Vec<usize> = (0..members.len()).collect();
-        for (metric, expected) in Metric::ALL.into_iter().zip([apxc, ce, apxc, apfdc]) {
+        for (metric, expected) in Metric::AREAS.into_iter().zip([apxc, ce, apxc, apfdc]) {
             prop_assert!((metric.score(&suite, &order).unwrap() - expected).abs() < 1e-12);
         }
         for (objective, expected) in [(Objective::Apxc, apxc), (Objective::Ce, ce)] {

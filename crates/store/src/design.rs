@@ -1,59 +1,120 @@
 //! The resolved spec: every sweep expanded and every default of the design filled in.
 
 use forerun_model::{Metric, Objective};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::questions::{Claim, Figure, Filter, Variant};
+use crate::dimension::{Dimension, KEY_COLUMNS, TESTS};
+use crate::files::{BOUND_COLUMNS, TIME_COLUMNS};
+use crate::questions::{Filter, Questions};
 
 /// The values of a sweep's factors, as `runs.csv` has them.
 pub type Factors = IndexMap<String, String>;
 
+/// Which rows an experiment has, and what it asks of them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Design {
-    pub title: String,
-    pub description: String,
+    /// No row depends on these.
+    #[serde(flatten)]
+    pub questions: Questions,
+    /// The source of all randomness.
     pub seed: u64,
+    /// The scores of each run.
     pub metrics: Vec<Metric>,
     /// Whether every run was timed over its whole order.
     pub timing: bool,
+    /// The subjects, without the generators.
     pub subjects: Vec<Subject>,
     /// Each `[suites.*]` table as it was written.
     pub suites: IndexMap<String, Value>,
+    /// What is ordered.
     pub cells: Vec<Cell>,
+    /// What orders it.
     pub algorithms: Vec<Entry>,
+    /// The hill climbs on each first suite, if there are any.
     pub landscape: Option<Landscape>,
-    pub examples: Vec<Example>,
-    pub claims: Vec<Claim>,
-    pub variants: Vec<Variant>,
-    pub figures: Vec<Figure>,
     /// What the readers noted about the data.
-    #[serde(default)]
     pub notes: Vec<String>,
 }
 
+/// A program with its tests, or a history.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Subject {
+    /// Its name.
     pub name: String,
+    /// What the report says of it.
     pub note: String,
-    /// Its table as it was written.
+    /// Its table as it was written, but for absolute paths.
     pub written: Value,
 }
 
 /// The suites that one subject has under one `suites` value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cell {
+    /// The subject's or generator's name.
     pub subject: String,
+    /// The subject's group.
     pub group: String,
     /// The family's name, then the swept values.
     pub suites: String,
     /// The name of the `[suites.*]` table.
     pub family: String,
+    /// How many suites have rows.
     pub count: usize,
+    /// How often each algorithm orders each suite.
     pub repetitions: usize,
+    /// The criteria under which each suite is ordered.
     pub criteria: Vec<String>,
+    /// A generator's factors.
     pub factors: Factors,
+    /// What its suites are.
+    pub kind: CellKind,
+}
+
+/// What a cell's suites are.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CellKind {
+    /// Drawn, listed or generated suites, or the whole pool.
+    Suites,
+    /// The whole pool with each change.
+    Changes,
+    /// The builds of a history.
+    Builds {
+        /// The positions of those that are scored, from 1.
+        scored: Vec<usize>,
+        /// How many there are in all.
+        all: usize,
+    },
+}
+
+impl Cell {
+    /// The number by which rows know the suite at this index.
+    pub fn suite_number(&self, index: usize) -> usize {
+        match &self.kind {
+            CellKind::Builds { scored, .. } => scored[index],
+            _ => index + 1,
+        }
+    }
+
+    /// The index of the suite that rows know by this number.
+    pub fn suite_index(&self, number: usize) -> Option<usize> {
+        match &self.kind {
+            CellKind::Builds { scored, .. } => scored.binary_search(&number).ok(),
+            _ => number.checked_sub(1),
+        }
+        .filter(|&index| index < self.count)
+    }
+
+    /// What people call one of its suites.
+    pub fn unit(&self) -> &'static str {
+        match self.kind {
+            CellKind::Suites => "suite",
+            CellKind::Changes => "change",
+            CellKind::Builds { .. } => "build",
+        }
+    }
 }
 
 /// An algorithm with its settings.
@@ -61,54 +122,60 @@ pub struct Cell {
 pub struct Entry {
     /// The family's name, then the swept values.
     pub name: String,
+    /// The name of the `[[algorithm]]` table.
     pub family: String,
+    /// What figures and tables call it.
     pub label: String,
+    /// Its kind in the registry.
     pub kind: String,
+    /// Its settings, as they were written.
     pub settings: Value,
     /// Settings that differ for a group.
     pub groups: IndexMap<String, Value>,
+    /// The swept settings.
     pub factors: Factors,
     /// The objective whose optimum it bounds, if it does.
     pub bounds: Option<Objective>,
+    /// Whether its repetitions are copies, in every group.
+    pub is_deterministic: bool,
+    /// Whether it sees the faults.
+    pub is_oracle: bool,
 }
 
+/// Hill climbs from many random starts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Landscape {
+    /// How many there are on each first suite.
     pub climbs: usize,
+    /// What they optimise.
     pub objective: Objective,
+    /// The settings of `hill-climbing`.
     pub settings: Value,
-}
-
-/// A small suite, written out, whose orders are drawn as coverage curves.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Example {
-    pub name: String,
-    #[serde(default)]
-    pub caption: String,
-    pub criterion: Option<String>,
-    pub tests: IndexMap<String, Vec<u16>>,
-    pub orders: Vec<Vec<String>>,
 }
 
 /// The runs of one algorithm, under one criterion, on one cell.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub struct SeriesKey<'a> {
+    /// The subject and suites.
     pub cell: &'a Cell,
+    /// The criterion.
     pub criterion: &'a str,
+    /// The algorithm.
     pub algorithm: &'a Entry,
 }
 
-impl<'a> Place<'a> {
-    /// Its value in a dimension: a key of `runs.csv` or a factor.
-    pub fn value(self, dimension: &str) -> Option<&'a str> {
+impl<'a> SeriesKey<'a> {
+    /// Its value in a dimension, unless that is another series' factor.
+    pub fn value(self, dimension: Dimension) -> Option<&'a str> {
         Some(match dimension {
-            "subject" => &self.cell.subject,
-            "group" => &self.cell.group,
-            "suites" => &self.cell.suites,
-            "criterion" => self.criterion,
-            "algorithm" => &self.algorithm.name,
-            factor => self
+            Dimension::Subject => &self.cell.subject,
+            Dimension::Group => &self.cell.group,
+            Dimension::Suites => &self.cell.suites,
+            Dimension::SuitesFamily => &self.cell.family,
+            Dimension::Criterion => self.criterion,
+            Dimension::Algorithm => &self.algorithm.name,
+            Dimension::AlgorithmFamily => &self.algorithm.family,
+            Dimension::Factor(factor) => self
                 .cell
                 .factors
                 .get(factor)
@@ -116,59 +183,87 @@ impl<'a> Place<'a> {
         })
     }
 
-    /// A sweep's family name stands for all of its members.
-    pub fn has(self, dimension: &str, wanted: &str) -> bool {
-        self.value(dimension) == Some(wanted)
-            || (dimension == "suites" && self.cell.family == wanted)
-            || (dimension == "algorithm" && self.algorithm.family == wanted)
+    /// Whether it has this value, or belongs to a sweep of this name.
+    pub fn has(self, dimension: Dimension, wanted: &str) -> bool {
+        dimension
+            .with_family()
+            .into_iter()
+            .any(|dimension| self.value(dimension) == Some(wanted))
     }
 
+    /// Whether it has one of the wanted values in each of the filter's dimensions.
     pub fn passes(self, filter: &Filter) -> bool {
-        filter
-            .iter()
-            .all(|(dimension, wanted)| wanted.0.iter().any(|wanted| self.has(dimension, wanted)))
+        filter.iter().all(|(name, wanted)| {
+            wanted
+                .0
+                .iter()
+                .any(|wanted| self.has(Dimension::named(name), wanted))
+        })
     }
 }
 
 impl Design {
-    pub fn places(&self) -> impl Iterator<Item = Place<'_>> {
-        let criteria = self
-            .cells
-            .iter()
-            .flat_map(|cell| cell.criteria.iter().map(move |criterion| (cell, criterion)));
-        criteria.flat_map(|(cell, criterion)| {
-            self.algorithms.iter().map(move |algorithm| Place {
-                cell,
-                criterion,
-                algorithm,
-            })
-        })
+    /// Every series, by cell, then criterion, then algorithm.
+    pub fn series(&self) -> Vec<SeriesKey<'_>> {
+        let mut series = Vec::new();
+        for cell in &self.cells {
+            for criterion in &cell.criteria {
+                series.extend(self.algorithms.iter().map(|algorithm| SeriesKey {
+                    cell,
+                    criterion,
+                    algorithm,
+                }));
+            }
+        }
+        series
     }
 
-    /// The factors that have a column of their own. `tests` has one in any case.
+    /// The names of all factors.
     pub fn factors(&self) -> Vec<&str> {
-        let factors = self
-            .cells
+        let of_cells = self.cells.iter().flat_map(|cell| cell.factors.keys());
+        let of_algorithms = self
+            .algorithms
             .iter()
-            .map(|cell| &cell.factors)
-            .chain(self.algorithms.iter().map(|entry| &entry.factors));
-        let names: indexmap::IndexSet<&str> = factors
-            .flat_map(Factors::keys)
-            .map(String::as_str)
-            .collect();
-        names.into_iter().filter(|&name| name != "tests").collect()
+            .flat_map(|entry| entry.factors.keys());
+        let names: IndexSet<&str> = of_cells.chain(of_algorithms).map(String::as_str).collect();
+        names.into_iter().collect()
     }
 
+    /// The factors that have a column of their own in `runs.csv`. `tests` has one in any case.
+    pub(crate) fn factor_columns(&self) -> Vec<&str> {
+        self.factors()
+            .into_iter()
+            .filter(|&name| name != TESTS)
+            .collect()
+    }
+
+    /// Whether some algorithm proves bounds.
     pub fn has_bounds(&self) -> bool {
         self.algorithms.iter().any(|entry| entry.bounds.is_some())
     }
 
+    /// The columns of `runs.csv`.
+    pub fn run_columns(&self) -> Vec<&str> {
+        let mut columns = KEY_COLUMNS.to_vec();
+        columns.extend(self.metrics.iter().map(|metric| metric.name()));
+        columns.extend(self.factor_columns());
+        if self.has_bounds() {
+            columns.extend(BOUND_COLUMNS);
+        }
+        columns
+    }
+
+    /// The columns of `timings.csv`.
+    pub fn timing_columns() -> Vec<&'static str> {
+        [&KEY_COLUMNS[..], &TIME_COLUMNS].concat()
+    }
+
     /// How many rows a complete `runs.csv` has.
     pub fn rows(&self) -> u128 {
-        let runs = |cell: &Cell| {
-            (cell.count as u128 * cell.repetitions as u128)
-                .saturating_mul((cell.criteria.len() * self.algorithms.len()) as u128)
+        let rows_of = |cell: &Cell| {
+            let series = (cell.criteria.len() * self.algorithms.len()) as u128;
+            (cell.count as u128 * cell.repetitions as u128).saturating_mul(series)
         };
-        self.cells.iter().map(runs).fold(0, u128::saturating_add)
+        self.cells.iter().map(rows_of).fold(0, u128::saturating_add)
     }
 }

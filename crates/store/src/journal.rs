@@ -1,153 +1,241 @@
-//! The log of finished runs. Each is a line with a checksum, written as soon as it is done.
+//! The log of finished rows. Each is a line with a checksum, written as soon as it is done.
+//!
+//! A line names its row by a fingerprint of all that the row depends on. So a journal outlives any
+//! edit of the spec, and a line that is out of date simply matches no row.
 
-use std::collections::BTreeMap;
-use std::fs::{self, File, OpenOptions};
-use std::io::{BufRead, BufReader, Write};
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use crate::error::{At, Result, StoreError};
-use crate::manifest::Identity;
+use serde::{Deserialize, Serialize};
 
-const IDENTITY: &str = "identity.json";
-const JOURNAL: &str = "journal";
+use crate::error::{At, Result, StoreError};
+use crate::plan::{Plan, RowId};
+use crate::record::Record;
+
 /// The most work that a power cut may lose. A killed process loses none.
 const SYNC_EVERY: Duration = Duration::from_secs(10);
+const NO_LINE: u64 = u64::MAX;
 
-/// What one run adds to each stored file. Files are the records' texts, in order of rank.
-pub struct Record {
-    pub rank: u64,
-    pub texts: BTreeMap<String, String>,
+#[derive(Serialize, Deserialize)]
+enum Line<S, R> {
+    /// A series' fingerprint, a suite's number, a repetition, and the row.
+    Row(S, usize, usize, R),
+    /// The earlier rows of this series cannot be trusted.
+    Revoked(S),
 }
 
-impl Record {
-    fn line(&self) -> String {
-        let body = format!(
-            "{} {}",
-            self.rank,
-            serde_json::to_string(&self.texts).expect("text is JSON")
-        );
-        format!("{:08x} {body}\n", crc32fast::hash(body.as_bytes()))
-    }
-
-    /// The rank and the JSON of a line, unless it is torn or damaged.
-    pub(crate) fn split(line: &[u8]) -> Option<(u64, &str)> {
-        let (checksum, body) = std::str::from_utf8(line)
-            .ok()?
-            .strip_suffix('\n')?
-            .split_once(' ')?;
-        let (rank, json) = body.split_once(' ')?;
-        (u32::from_str_radix(checksum, 16).ok()? == crc32fast::hash(body.as_bytes()))
-            .then_some((rank.parse().ok()?, json))
-    }
+fn encode(line: &Line<&str, &Record>, bytes: &mut Vec<u8>) {
+    let json = serde_json::to_string(line).expect("a row is JSON");
+    writeln!(bytes, "{:08x} {json}", crc32fast::hash(json.as_bytes()))
+        .expect("writing to memory cannot fail");
 }
 
-/// The rank and offset of each sound record in a file, by rank, and where the last one ends.
-pub(crate) fn index(path: &Path) -> Result<(Vec<(u64, u64)>, u64)> {
-    let mut reader = BufReader::new(File::open(path).at(path)?);
-    let (mut records, mut line, mut offset, mut end) = (Vec::new(), Vec::new(), 0, 0);
-    while let length @ 1.. = reader.read_until(b'\n', &mut line).at(path)? as u64 {
-        if let Some((rank, _)) = Record::split(&line) {
-            records.push((rank, offset));
-            end = offset + length;
-        }
-        offset += length;
-        line.clear();
-    }
-    records.sort_unstable();
-    records.dedup_by_key(|record| record.0);
-    Ok((records, end))
+/// `None` for a line that is torn or damaged.
+fn decode(bytes: &[u8]) -> Option<Line<&str, Record>> {
+    let (checksum, json) = std::str::from_utf8(bytes)
+        .ok()?
+        .strip_suffix('\n')?
+        .split_once(' ')?;
+    let is_whole = u32::from_str_radix(checksum, 16).ok()? == crc32fast::hash(json.as_bytes());
+    serde_json::from_str(json).ok().filter(|_| is_whole)
 }
 
-/// How a journal was found.
-pub enum Start {
-    New,
-    Resumed,
-    /// Earlier work was dropped, for this reason.
-    Afresh(String),
-}
-
-pub struct Journal {
+/// The finished rows of one plan.
+pub struct Journal<'a> {
     path: PathBuf,
-    finished: Vec<u64>,
-    /// The file, and when it was last synced.
-    writer: Mutex<(File, Instant)>,
+    plan: &'a Plan<'a>,
+    fingerprints: &'a [String],
+    state: Mutex<State>,
 }
 
-impl Journal {
-    /// The identity of the unfinished work in a folder, if it has any.
-    pub(crate) fn identity(work: &Path) -> Option<Identity> {
-        serde_json::from_slice(&fs::read(work.join(IDENTITY)).ok()?).ok()
-    }
+struct State {
+    file: File,
+    length: u64,
+    synced: Instant,
+    /// By rank, where each row's line starts.
+    offsets: Vec<u64>,
+}
 
-    pub(crate) fn open(work: &Path, identity: &Identity) -> Result<(Self, Start)> {
-        let path = work.join(JOURNAL);
-        let start = match Self::identity(work) {
-            _ if !path.exists() => Start::New,
-            Some(earlier) if earlier == *identity => Start::Resumed,
-            Some(earlier) => Start::Afresh(
-                identity
-                    .difference(&earlier)
-                    .unwrap_or("the shard differs".into()),
-            ),
-            None => Start::Afresh("the record of what it was made from is damaged".into()),
-        };
-        let file = OpenOptions::new()
+impl<'a> Journal<'a> {
+    /// Opens or starts a journal. Of its rows, those count that the plan has and `is_usable` accepts.
+    pub(crate) fn open(
+        path: &Path,
+        plan: &'a Plan,
+        fingerprints: &'a [String],
+        is_usable: impl Fn(RowId, &Record) -> bool,
+    ) -> Result<Self> {
+        // Windows cannot truncate a file that is open only for appending.
+        let mut file = File::options()
             .create(true)
-            .append(true)
-            .open(&path)
-            .at(&path)?;
-        let (records, end) = if matches!(start, Start::Resumed) {
-            index(&path)?
-        } else {
-            (Vec::new(), 0)
-        };
-        // The old records go before the new identity comes, so that a crash never pairs them.
-        file.set_len(end).and_then(|()| file.sync_all()).at(&path)?;
-        if !matches!(start, Start::Resumed) {
-            crate::stage::write_synced(
-                &work.join(IDENTITY),
-                &serde_json::to_vec(identity).expect("an identity is JSON"),
-            )?;
+            .truncate(false)
+            .read(true)
+            .write(true)
+            .open(path)
+            .at(path)?;
+        let series: HashMap<&str, RowId> = fingerprints
+            .iter()
+            .map(String::as_str)
+            .zip(plan.series())
+            .collect();
+        let mut offsets = vec![NO_LINE; plan.ranks()];
+        let mut revoked_at: HashMap<usize, u64> = HashMap::new();
+        let (mut offset, mut length) = (0, 0);
+        let (mut reader, mut bytes) = (BufReader::new(&file), Vec::new());
+        while let read @ 1.. = reader.read_until(b'\n', &mut bytes).at(path)? as u64 {
+            match decode(&bytes) {
+                Some(Line::Row(fingerprint, number, repetition, record)) => {
+                    let row = series
+                        .get(fingerprint)
+                        .and_then(|&first| plan.locate(first, number, repetition));
+                    if let Some(row) = row.filter(|&row| is_usable(row, &record)) {
+                        offsets[plan.rank(row)] = offset;
+                    }
+                }
+                Some(Line::Revoked(fingerprint)) => {
+                    revoked_at.extend(
+                        series
+                            .get(fingerprint)
+                            .map(|&first| (plan.series_of(first), offset)),
+                    );
+                }
+                None => {}
+            }
+            offset += read;
+            if bytes.ends_with(b"\n") {
+                length = offset;
+            }
+            bytes.clear();
         }
-        let finished = records.into_iter().map(|record| record.0).collect();
-        Ok((
-            Self {
-                path,
-                finished,
-                writer: Mutex::new((file, Instant::now())),
-            },
-            start,
-        ))
+        if !revoked_at.is_empty() {
+            for row in plan.rows() {
+                let offset = &mut offsets[plan.rank(row)];
+                if revoked_at
+                    .get(&plan.series_of(row))
+                    .is_some_and(|revoked_at| *offset < *revoked_at)
+                {
+                    *offset = NO_LINE;
+                }
+            }
+        }
+        file.set_len(length)
+            .and_then(|()| file.seek(SeekFrom::End(0)))
+            .at(path)?;
+        let state = State {
+            file,
+            length,
+            synced: Instant::now(),
+            offsets,
+        };
+        Ok(Self {
+            path: path.to_owned(),
+            plan,
+            fingerprints,
+            state: Mutex::new(state),
+        })
     }
 
-    /// Whether an earlier process finished this record.
-    pub fn has(&self, rank: u64) -> bool {
-        self.finished.binary_search(&rank).is_ok()
+    fn state(&self) -> std::sync::MutexGuard<'_, State> {
+        self.state.lock().expect("no writer panics")
     }
 
-    pub fn append(&self, record: &Record) -> Result<()> {
-        let line = record.line();
-        let (file, synced) = &mut *self.writer.lock().expect("no writer panics");
-        file.write_all(line.as_bytes()).at(&self.path)?;
-        if synced.elapsed() > SYNC_EVERY {
-            file.sync_data().at(&self.path)?;
-            *synced = Instant::now();
+    /// The plan whose rows it holds.
+    pub fn plan(&self) -> &'a Plan<'a> {
+        self.plan
+    }
+
+    /// Whether the row is finished.
+    pub fn has(&self, row: RowId) -> bool {
+        self.state().offsets[self.plan.rank(row)] != NO_LINE
+    }
+
+    /// Makes a finished row count as unfinished, for this process.
+    pub fn forget(&self, row: RowId) {
+        self.state().offsets[self.plan.rank(row)] = NO_LINE;
+    }
+
+    /// Adds finished rows, in one write.
+    pub fn append(&self, rows: &[(RowId, Record)]) -> Result<()> {
+        let (mut bytes, mut starts) = (Vec::new(), Vec::new());
+        for (row, record) in rows {
+            let number = self.plan.design.cells[row.cell].suite_number(row.suite);
+            starts.push((self.plan.rank(*row), bytes.len() as u64));
+            encode(
+                &Line::Row(
+                    &self.fingerprints[self.plan.series_of(*row)],
+                    number,
+                    row.repetition,
+                    record,
+                ),
+                &mut bytes,
+            );
+        }
+        let mut state = self.state();
+        let offset = state.write(&bytes).at(&self.path)?;
+        for (rank, start) in starts {
+            state.offsets[rank] = offset + start;
         }
         Ok(())
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
+    /// Keeps every later process from reusing the rows of this algorithm.
+    pub fn revoke(&self, slot: usize) -> Result<()> {
+        let mut bytes = Vec::new();
+        for (first, fingerprint) in self.plan.series().into_iter().zip(self.fingerprints) {
+            if first.slot == slot {
+                encode(&Line::Revoked(fingerprint), &mut bytes);
+            }
+        }
+        self.state().write(&bytes).map(drop).at(&self.path)
     }
 
-    /// Removes the journal, once its records are published.
-    pub fn discard(self) -> Result<(), StoreError> {
-        let Self { path, writer, .. } = self;
-        drop(writer);
-        [path.clone(), path.with_file_name(IDENTITY)]
-            .iter()
-            .try_for_each(|path| fs::remove_file(path).at(path))
+    /// Shows `visit` every row of the plan, by rank. All must be finished.
+    pub(crate) fn for_each(
+        &self,
+        mut visit: impl FnMut(RowId, Record) -> Result<()>,
+    ) -> Result<()> {
+        let (state, path) = (self.state(), &self.path);
+        let mut reader = BufReader::with_capacity(2048, File::open(path).at(path)?);
+        let (mut position, mut bytes) = (0, Vec::new());
+        for row in self.plan.rows() {
+            let offset = state.offsets[self.plan.rank(row)];
+            bytes.clear();
+            if offset != NO_LINE {
+                reader
+                    .seek_relative(offset as i64 - position as i64)
+                    .at(path)?;
+                position = offset + reader.read_until(b'\n', &mut bytes).at(path)? as u64;
+            }
+            let Some(Line::Row(.., record)) = decode(&bytes) else {
+                return Err(StoreError::refused(
+                    path,
+                    "has a damaged row: run the experiment again",
+                ));
+            };
+            visit(row, record)?;
+        }
+        Ok(())
+    }
+
+    /// Removes the journal, once its rows are published.
+    pub(crate) fn discard(self) -> Result<()> {
+        drop(self.state);
+        fs::remove_file(&self.path).at(&self.path)
+    }
+}
+
+impl State {
+    /// Returns where the bytes start.
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<u64> {
+        self.file.write_all(bytes)?;
+        if self.synced.elapsed() > SYNC_EVERY {
+            self.file.sync_data()?;
+            self.synced = Instant::now();
+        }
+        self.length += bytes.len() as u64;
+        Ok(self.length - bytes.len() as u64)
     }
 }

@@ -1,19 +1,29 @@
 //! The results folder: what a run stores, and how it gets there without losing or harming anything.
 //! `experiment` writes through this crate and `analysis` reads through it.
 
+pub mod cells;
 pub mod design;
+pub mod dimension;
 mod error;
+pub mod files;
 mod folder;
+mod hashing;
 mod journal;
 mod manifest;
+mod migration;
+mod origin;
+pub mod plan;
 pub mod questions;
-pub mod rows;
-mod shards;
+pub mod record;
+mod row_reader;
+mod row_writer;
 mod stage;
+mod stored;
 
 pub use error::StoreError;
 pub use folder::Folder;
-pub use journal::{Journal, Record, Start};
-pub use manifest::{FORMAT, Identity, Manifest, Shard, ShardFacts};
-pub use shards::{Stored, holds_finished_shard};
+pub use journal::Journal;
+pub use manifest::{FORMAT, Manifest, Provenance};
+pub use origin::SpecLocation;
 pub use stage::Stage;
+pub use stored::{Stored, open_all};

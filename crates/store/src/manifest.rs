@@ -1,159 +1,178 @@
 //! `manifest.json`: what a folder holds, what made it, and which files are forerun's.
 
-use std::fmt;
+use std::io::ErrorKind;
 use std::path::Path;
 
-use indexmap::IndexMap;
+use forerun_model::limits;
+use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::design::Design;
+use crate::design::{CellKind, Design};
 use crate::error::{At, Result, StoreError};
-use crate::rows;
+use crate::files::{MANIFEST, is_own_name};
+use crate::migration;
+use crate::origin::{Origin, SpecLocation};
+use crate::plan::Shard;
 
 /// The version of the stored results' format.
-pub const FORMAT: u64 = 1;
-pub(crate) const MANIFEST: &str = "manifest.json";
+pub const FORMAT: u64 = 2;
 
+/// What a folder holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
+    /// The version of the format in which the folder was written.
     pub format: u64,
+    /// The version of forerun that computed the rows.
     pub version: String,
+    /// The spec's stem.
     pub experiment: String,
+    /// Where the spec is.
+    pub location: Option<SpecLocation>,
+    /// The part that the folder holds, if it is not the whole.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<ShardFacts>,
+    pub shard: Option<Shard>,
+    /// Every file that forerun wrote there.
     pub files: Vec<String>,
+    /// The SHA-256 of each of those files.
+    pub hashes: IndexMap<String, String>,
+    /// The resolved spec.
+    pub spec: Design,
+    /// What the rows were made from.
+    pub provenance: Provenance,
+}
+
+/// What rows were made from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Provenance {
+    /// The SHA-256 of the program.
+    pub program: String,
     /// The SHA-256 of each file that was read, by its path from the spec.
     pub inputs: IndexMap<String, String>,
-    pub spec: Design,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shard {
-    /// From 1.
-    pub number: u64,
-    pub of: u64,
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "shard {}/{}", self.number, self.of)
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ShardFacts {
-    #[serde(flatten)]
-    pub shard: Shard,
-    /// The SHA-256 of the program that ran it.
-    pub program: String,
-    pub records: usize,
-}
-
-/// Everything that finished runs depend on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Identity {
-    pub experiment: String,
-    pub shard: Option<Shard>,
-    pub program: String,
-    pub saves_orders: bool,
-    pub inputs: IndexMap<String, String>,
-    /// Plain JSON, so that any version can read and compare it.
-    pub spec: serde_json::Value,
-}
-
-impl Identity {
-    /// What keeps runs made under `other` from standing beside these.
-    pub fn difference(&self, other: &Self) -> Option<String> {
-        let changed = |one: &Self, other: &Self| {
-            one.inputs
-                .iter()
-                .find(|(path, hash)| other.inputs.get(*path) != Some(hash))
-                .map(|(path, _)| path.clone())
-        };
-        Some(if self.experiment != other.experiment {
-            "the experiment's name differs".into()
-        } else if self.program != other.program {
-            "the program differs".into()
-        } else if self.spec != other.spec {
-            "the spec differs".into()
-        } else if let Some(path) = changed(self, other).or_else(|| changed(other, self)) {
-            format!("the data in {path} differs")
-        } else if self.saves_orders != other.saves_orders {
-            "--save-orders differs".into()
-        } else {
-            return None;
-        })
-    }
+    /// For each of the plan's series, a hash of all that its rows depend on.
+    pub fingerprints: Vec<String>,
 }
 
 impl Manifest {
     /// A manifest that lists no files yet.
-    pub fn new(identity: &Identity, spec: &Design) -> Self {
-        let (experiment, inputs) = (identity.experiment.clone(), identity.inputs.clone());
+    pub fn new(experiment: String, spec: Design, provenance: Provenance) -> Self {
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
             experiment,
+            location: None,
             shard: None,
             files: Vec::new(),
-            inputs,
-            spec: spec.clone(),
+            hashes: IndexMap::new(),
+            spec,
+            provenance,
         }
     }
 
     /// `None` if the folder has none.
-    pub fn read(folder: &Path) -> Result<Option<Self>> {
-        #[derive(Deserialize)]
-        struct Stamp {
-            format: u64,
-        }
+    pub(crate) fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(MANIFEST);
         let bytes = match std::fs::read(&path) {
-            Err(error) if error.kind() == std::io::ErrorKind::NotFound => return Ok(None),
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
             other => other.at(&path)?,
         };
-        let foreign = |error| {
+        let foreign = |cause: &dyn std::fmt::Display| {
             StoreError::refused(
                 &path,
-                format!("is damaged, or forerun did not write it ({error}): use another folder"),
+                format!("is damaged, or forerun did not write it ({cause}): use another folder"),
             )
         };
-        let Stamp { format } = serde_json::from_slice(&bytes).map_err(foreign)?;
-        if format > FORMAT {
-            return Err(StoreError::refused(
-                &path,
-                format!(
+        let mut json: Value = serde_json::from_slice(&bytes).map_err(|error| foreign(&error))?;
+        match json["format"].as_u64() {
+            Some(FORMAT) => {}
+            Some(1) => {
+                migration::from_format_1(&mut json).ok_or_else(|| foreign(&"a part is missing"))?
+            }
+            Some(format @ FORMAT..) => {
+                let message = format!(
                     "has format {format}, which is newer than this forerun's {FORMAT}: upgrade forerun"
-                ),
-            ));
+                );
+                return Err(StoreError::refused(&path, message));
+            }
+            _ => return Err(foreign(&"it names no format")),
         }
-        let manifest: Self = serde_json::from_slice(&bytes).map_err(foreign)?;
-        match manifest.files.iter().find(|name| !is_own_name(name)) {
-            Some(name) => Err(StoreError::refused(
-                &path,
-                format!("lists `{name}`, which is no file of forerun's: use another folder"),
-            )),
-            None => Ok(Some(manifest)),
+        let manifest: Self = serde_json::from_value(json).map_err(|error| foreign(&error))?;
+        if let Some(name) = manifest.files.iter().find(|name| !is_own_name(name)) {
+            return Err(foreign(&format!(
+                "it lists `{name}`, which is no file of forerun's"
+            )));
         }
+        if !manifest.is_consistent() {
+            return Err(foreign(&"its counts contradict each other"));
+        }
+        Ok(Some(manifest))
     }
 
-    pub(crate) fn lists(&self, name: &str) -> bool {
+    fn is_consistent(&self) -> bool {
+        let design = &self.spec;
+        let is_sound = |cell: &crate::design::Cell| {
+            let has_numbers = !matches!(&cell.kind, CellKind::Builds { scored, .. } if scored.len() != cell.count);
+            has_numbers && cell.repetitions > 0 && !cell.criteria.is_empty()
+        };
+        limits::RUNS.check(design.rows()).is_ok()
+            && design.cells.iter().all(is_sound)
+            && !design.metrics.is_empty()
+            && !design.algorithms.is_empty()
+            && self
+                .shard
+                .is_none_or(|shard| (1..=shard.of).contains(&shard.number))
+    }
+
+    /// Whether forerun wrote a file of this name into the folder.
+    pub fn lists(&self, name: &str) -> bool {
         name == MANIFEST || self.files.iter().any(|file| file == name)
     }
-}
 
-pub(crate) const SUBFOLDERS: [&str; 2] = ["tables", "figures"];
+    pub(crate) fn origin(&self) -> Origin {
+        let subjects: IndexSet<&String> =
+            self.spec.cells.iter().map(|cell| &cell.subject).collect();
+        Origin {
+            experiment: self.experiment.clone(),
+            location: self.location.clone(),
+            title: self.spec.questions.title.clone(),
+            subjects: subjects.into_iter().cloned().collect(),
+            data: self.provenance.inputs.values().cloned().collect(),
+            algorithms: self
+                .spec
+                .algorithms
+                .iter()
+                .map(|entry| entry.name.clone())
+                .collect(),
+        }
+    }
 
-/// Whether forerun could have written a file of this name. No such name leaves the folder.
-pub(crate) fn is_own_name(name: &str) -> bool {
-    let is_plain = |file: &str| {
-        !file.starts_with('.')
-            && file
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte))
-    };
-    match name.split_once('/') {
-        Some((folder, file)) => SUBFOLDERS.contains(&folder) && !file.is_empty() && is_plain(file),
-        None => rows::RAW.contains(&name) || name == rows::REPORT,
+    /// What keeps another shard's rows from standing beside this one's. Questions may differ.
+    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+        let (own, theirs) = (&self.provenance, &other.provenance);
+        let changed = |one: &Provenance, other: &Provenance| {
+            let mut paths = one
+                .inputs
+                .iter()
+                .filter(|(path, hash)| other.inputs.get(*path).is_some_and(|other| other != *hash));
+            paths.next().map(|(path, _)| path.clone())
+        };
+        // Format 1 has no fingerprints, so there all of the spec must be the same.
+        let is_spec_same = own.fingerprints == theirs.fingerprints
+            && self.spec.cells == other.spec.cells
+            && self.spec.run_columns() == other.spec.run_columns()
+            && (!own.fingerprints.is_empty() || self.spec == other.spec);
+        Some(if self.experiment != other.experiment {
+            "the experiment's name differs".into()
+        } else if own.program != theirs.program {
+            "the program differs".into()
+        } else if let Some(path) = changed(own, theirs) {
+            format!("the data in {path} differs")
+        } else if !is_spec_same {
+            "the spec differs".into()
+        } else if self.lists(crate::files::ORDERS) != other.lists(crate::files::ORDERS) {
+            "--save-orders differs".into()
+        } else {
+            return None;
+        })
     }
 }

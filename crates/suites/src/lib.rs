@@ -1,9 +1,11 @@
-//! Where suites come from: drawn from a pool, listed in a file, or generated.
+//! Where suites come from: drawn from a pool, listed in a file, generated, or replayed.
 
 mod listed;
+mod replayed;
 mod sampled;
 mod synthetic;
 
 pub use listed::{ListError, listed};
+pub use replayed::{Failures, Replay, ReplayedBuild};
 pub use sampled::{additive, cumulative};
 pub use synthetic::{Generator, GeneratorError, random_costs};

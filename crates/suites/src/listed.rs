@@ -4,12 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use forerun_model::Test;
 
+/// A mistake in a list of suites.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ListError {
-    #[error("line {line}: the subject has no test `{name}`")]
-    Unknown { line: usize, name: String },
-    #[error("line {line}: `{name}` is in the suite twice")]
-    Repeated { line: usize, name: String },
+    /// A line, from 1, has a name that is no test's.
+    #[error("line {0}: the subject has no test `{1}`")]
+    Unknown(usize, String),
+    /// A line has a name twice.
+    #[error("line {0}: `{1}` is in the suite twice")]
+    Repeated(usize, String),
+    /// No line has a name.
     #[error("it lists no suite: write a suite a line, as test names between spaces")]
     Empty,
 }
@@ -36,25 +40,17 @@ pub fn listed(text: &str, pool: &[String]) -> Result<Vec<Vec<Test>>, ListError> 
                 .count();
             (found == names.len(), found)
         };
-        let mut seen = HashSet::new();
-        let members =
-            readings
-                .iter()
-                .max_by_key(fit)
-                .into_iter()
-                .flatten()
-                .map(|&name| match known.get(name) {
-                    None => Err(ListError::Unknown {
-                        line,
-                        name: name.to_owned(),
-                    }),
-                    Some(&test) if !seen.insert(test) => Err(ListError::Repeated {
-                        line,
-                        name: name.to_owned(),
-                    }),
-                    Some(&test) => Ok(test),
-                });
-        suites.push(members.collect::<Result<_, _>>()?);
+        let (mut members, mut seen) = (Vec::new(), HashSet::new());
+        for &name in readings.iter().max_by_key(fit).into_iter().flatten() {
+            let &test = known
+                .get(name)
+                .ok_or_else(|| ListError::Unknown(line, name.to_owned()))?;
+            if !seen.insert(test) {
+                return Err(ListError::Repeated(line, name.to_owned()));
+            }
+            members.push(test);
+        }
+        suites.push(members);
     }
     if suites.is_empty() {
         Err(ListError::Empty)

@@ -6,7 +6,9 @@
 use forerun_model::limits::{self, PastLimit};
 use forerun_model::{Matrix, Rng};
 
+/// Factors that allow no matrix.
 #[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says what its fields are")]
 pub enum GeneratorError {
     #[error("a suite needs at least 1 test, not 0")]
     NoTests,
@@ -100,10 +102,12 @@ impl Generator {
         })
     }
 
+    /// The number of tests in each matrix.
     pub fn tests(&self) -> usize {
         self.tests
     }
 
+    /// A matrix with a test a row.
     pub fn generate(&self, rng: &mut Rng) -> Matrix {
         match self.points {
             Some(points) => self.controlled(points, rng),
@@ -130,11 +134,11 @@ impl Generator {
         let rows = (0..tests).map(|_| {
             let size = points / tests + usize::from(longer_rows.takes_next(rng));
             let owed = (0..size).filter(|_| first_covers.takes_next(rng)).count();
-            for (place, requirement) in uncovered.drain(uncovered.len() - owed..).enumerate() {
-                deck.swap(place, deck.places[requirement]);
+            for (position, requirement) in uncovered.drain(uncovered.len() - owed..).enumerate() {
+                deck.swap(position, deck.positions[requirement]);
             }
-            for place in owed..size {
-                deck.swap(place, place + rng.below(requirements - place));
+            for position in owed..size {
+                deck.swap(position, position + rng.below(requirements - position));
             }
             deck.cards[..size].to_vec()
         });
@@ -216,20 +220,20 @@ impl Selection {
 /// A permutation of the requirements that knows where each one is.
 struct Deck {
     cards: Vec<u32>,
-    places: Vec<usize>,
+    positions: Vec<usize>,
 }
 
 impl Deck {
     fn new(size: usize) -> Self {
         Self {
             cards: (0..size as u32).collect(),
-            places: (0..size).collect(),
+            positions: (0..size).collect(),
         }
     }
 
     fn swap(&mut self, one: usize, other: usize) {
         self.cards.swap(one, other);
-        self.places[self.cards[one] as usize] = one;
-        self.places[self.cards[other] as usize] = other;
+        self.positions[self.cards[one] as usize] = one;
+        self.positions[self.cards[other] as usize] = other;
     }
 }

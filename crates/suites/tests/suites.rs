@@ -1,3 +1,5 @@
+//! Every source of suites follows its rules.
+
 use forerun_model::{Matrix, Rng, Suite};
 use forerun_suites::{Generator, GeneratorError, ListError, additive, cumulative, listed};
 use proptest::prelude::*;
@@ -138,17 +140,11 @@ fn listed_suites_take_any_separator_and_name_the_line_of_a_mistake() {
     );
     assert_eq!(
         listed("a\n\na z", &pool),
-        Err(ListError::Unknown {
-            line: 3,
-            name: "z".into()
-        })
+        Err(ListError::Unknown(3, "z".into()))
     );
     assert_eq!(
         listed("a a", &pool),
-        Err(ListError::Repeated {
-            line: 1,
-            name: "a".into()
-        })
+        Err(ListError::Repeated(1, "a".into()))
     );
     assert_eq!(listed("\n", &pool), Err(ListError::Empty));
 }

@@ -12,7 +12,7 @@ use super::position::{Position, load};
 /// Room for a vector of positions, and one more.
 const LISTED: usize = 33;
 
-/// Two candidates' positions. The cut is at least 1, which keeps the child's padding zero.
+/// Two individuals' positions. The cut is at least 1, which keeps the child's padding zero.
 #[derive(Clone, Copy)]
 pub struct Parents<'a, P> {
     pub head: &'a [P],
@@ -20,7 +20,7 @@ pub struct Parents<'a, P> {
     pub cut: P,
 }
 
-/// Buffers for crossing the candidates of one suite.
+/// Buffers for crossing the individuals of one suite.
 pub struct Crossover<P> {
     /// The lines of tests in which some change sides, and their lanes.
     changed_lines: Vec<(usize, u64)>,
@@ -169,7 +169,9 @@ fn shift<P: Position, S: Simd>(
 fn fill_table<P: Position>(moved: &mut [P], cut: P, changed: impl Iterator<Item = P>) {
     moved[..cut.index()].fill(P::from(false));
     moved[cut.index()..].fill(P::from(true));
-    changed.for_each(|position| moved[position.index()] = P::from(position < cut));
+    for position in changed {
+        moved[position.index()] = P::from(position < cut);
+    }
     moved.iter_mut().fold(cut, |next, is_behind| {
         next + std::mem::replace(is_behind, next)
     });
@@ -181,10 +183,9 @@ fn look_up<P: Position, S: Simd>(simd: S, parents: Parents<P>, moved: &[P], chil
         .chunks_exact_mut(P::LANES)
         .zip(parents.tail.chunks_exact(P::LANES))
     {
-        child
-            .iter_mut()
-            .zip(tail)
-            .for_each(|(child, tail)| *child = moved[tail.index()]);
+        for (child, tail) in child.iter_mut().zip(tail) {
+            *child = moved[tail.index()];
+        }
     }
     for (child, head) in child
         .chunks_exact_mut(P::LANES)

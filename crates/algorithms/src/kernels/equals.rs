@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use foldhash::HashMap;
 use forerun_model::{Objective, Suite, Test};
 
-/// For each distinct row its tests, with the cheapest and then earliest at the end.
+/// For each distinct row its tests, with the cheapest at the end. Among equals, that is the
+/// earliest in `tests`.
 pub fn queues_of_equals(suite: &Suite, objective: Objective, tests: &[Test]) -> Vec<Vec<Test>> {
     let mut queue_of_row: HashMap<&[u32], usize> = HashMap::default();
     let mut queues: Vec<Vec<Test>> = Vec::new();
@@ -15,7 +16,8 @@ pub fn queues_of_equals(suite: &Suite, objective: Objective, tests: &[Test]) -> 
         queues[queue].push(test);
     }
     for queue in &mut queues {
-        queue.sort_unstable_by_key(|&test| Reverse((objective.cost(suite, test), test)));
+        queue.reverse();
+        queue.sort_by_key(|&test| Reverse(objective.cost(suite, test)));
     }
     queues
 }

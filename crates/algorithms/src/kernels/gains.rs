@@ -1,8 +1,8 @@
 //! What each remaining test would add, kept exact through an inverted index.
 //!
-//! Covering an element lowers the gain of each test that holds it, so a round from one fresh start
+//! Covering an element lowers the gain of each test that holds it, so a round from one restart
 //! to the next reads the remaining coverage once. The best test is found through a heap of blocks
-//! of tests, each filed under the best offer that it last had.
+//! of tests, each filed under the best candidate that it last had.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
@@ -10,33 +10,34 @@ use std::collections::BinaryHeap;
 use forerun_model::{Matrix, Objective, Suite, Test};
 
 use super::equals::queues_of_equals;
-use crate::Meter;
+use crate::meter::Meter;
+use crate::ties::ranks;
 
 const BLOCK: usize = 32;
 
 /// A test with what it adds and costs. The greater has more gain per cost, or is earlier.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Offer {
+pub struct Candidate {
     pub gain: u64,
     pub cost: u64,
     pub test: Test,
 }
 
-impl Offer {
+impl Candidate {
     #[inline]
     pub fn compare_ratio(&self, other: &Self) -> Ordering {
         (self.gain * other.cost).cmp(&(other.gain * self.cost))
     }
 }
 
-impl Ord for Offer {
+impl Ord for Candidate {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         self.compare_ratio(other).then(other.test.cmp(&self.test))
     }
 }
 
-impl PartialOrd for Offer {
+impl PartialOrd for Candidate {
     #[inline]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
@@ -50,11 +51,15 @@ pub struct Gains<'a> {
     /// The remaining tests of each distinct row.
     queues: Vec<Vec<Test>>,
     emptied_queues: usize,
-    /// The cost and position of each queue's next test, in this round.
+    /// All tests, each before those against which it wins a tie, and each one's position there.
+    precedence: Vec<Test>,
+    ranks: Vec<usize>,
+    /// The cost and rank of each queue's next test, in this round. The candidates here hold ranks
+    /// in place of tests.
     heads: Vec<(u64, Test)>,
     /// By queue. An emptied queue starts a round at zero and goes below.
     gains: Vec<i32>,
-    blocks: BinaryHeap<(Offer, usize)>,
+    blocks: BinaryHeap<(Candidate, usize)>,
     queues_by_element: Matrix,
     /// How many queues that still have tests cover each element.
     holders: Vec<u32>,
@@ -63,10 +68,13 @@ pub struct Gains<'a> {
     /// The elements that the remaining tests cover, and those of them still open in this round.
     coverable: u64,
     open: u64,
+    /// Whether this round's tests can cover all that the suite does.
+    is_round_complete: bool,
 }
 
 impl<'a> Gains<'a> {
-    /// `tests` are all those that cover something. The first round needs a fresh start too.
+    /// `tests` are all those that cover something, in order of precedence.
+    /// The first round needs a restart too.
     pub fn new(suite: &'a Suite, objective: Objective, tests: &[Test], meter: &'a Meter) -> Self {
         let queues = queues_of_equals(suite, objective, tests);
         let queues_by_element = Matrix::columns_of(
@@ -91,6 +99,9 @@ impl<'a> Gains<'a> {
             covered_in_round: vec![0; suite.weights().len()],
             coverable: suite.elements(),
             open: 0,
+            is_round_complete: true,
+            precedence: tests.to_vec(),
+            ranks: ranks(tests),
         }
     }
 
@@ -98,28 +109,36 @@ impl<'a> Gains<'a> {
         self.open == 0
     }
 
-    pub fn start_afresh(&mut self) {
+    pub fn is_all_covered(&self) -> bool {
+        self.open == 0 && self.is_round_complete
+    }
+
+    /// The tests that are not taken, in order of precedence.
+    pub fn remaining(&self) -> Vec<Test> {
+        let mut tests = self.queues.concat();
+        tests.sort_unstable_by_key(|&test| self.ranks[test]);
+        tests
+    }
+
+    pub fn restart(&mut self) {
         if self.emptied_queues * 3 > self.queues.len() {
             self.drop_emptied_queues();
         }
         self.round += 1;
         self.open = self.coverable;
-        let heads = self.queues.iter().map(|queue| queue.last().copied());
+        self.is_round_complete = self.coverable == self.suite.elements();
         self.gains.clear();
-        self.gains.extend(
-            heads
-                .clone()
-                .map(|head| head.map_or(0, |test| self.suite.size(test) as i32)),
-        );
         self.heads.clear();
-        self.heads.extend(
-            heads.map(|head| {
-                head.map_or((0, 0), |test| (self.objective.cost(self.suite, test), test))
-            }),
-        );
-        self.blocks = (0..self.queues.len().div_ceil(BLOCK))
-            .filter_map(|block| self.best_in(block))
-            .collect();
+        for queue in &self.queues {
+            let head = queue.last().copied();
+            self.gains
+                .push(head.map_or(0, |test| self.suite.size(test) as i32));
+            self.heads.push(head.map_or((0, 0), |test| {
+                (self.objective.cost(self.suite, test), self.ranks[test])
+            }));
+        }
+        let blocks = 0..self.queues.len().div_ceil(BLOCK);
+        self.blocks = blocks.filter_map(|block| self.best_in(block)).collect();
     }
 
     fn drop_emptied_queues(&mut self) {
@@ -137,48 +156,52 @@ impl<'a> Gains<'a> {
         self.emptied_queues = 0;
     }
 
-    /// Takes the best offer. Some gain must be above zero.
+    /// Takes the best candidate. Some gain must be above zero.
     pub fn take_best(&mut self) -> Test {
         loop {
             let (_, filed) = self.blocks.pop().expect("an open element has a test");
-            let Some((offer, queue)) = self.best_in(filed / BLOCK) else {
+            let Some((candidate, queue)) = self.best_in(filed / BLOCK) else {
                 continue;
             };
-            let is_best = self.blocks.peek().is_none_or(|(rival, _)| offer > *rival);
-            self.blocks.push((offer, queue));
+            let is_best = self
+                .blocks
+                .peek()
+                .is_none_or(|(rival, _)| candidate > *rival);
+            self.blocks.push((candidate, queue));
             if is_best {
-                self.take(offer, queue);
-                return offer.test;
+                let test = self.precedence[candidate.test];
+                self.take(Candidate { test, ..candidate }, queue);
+                return test;
             }
         }
     }
 
-    fn best_in(&self, block: usize) -> Option<(Offer, usize)> {
+    fn best_in(&self, block: usize) -> Option<(Candidate, usize)> {
         let queues = block * BLOCK..self.gains.len().min((block + 1) * BLOCK);
         self.meter.count(queues.len());
-        let mut best: Option<(Offer, usize)> = None;
+        let mut best: Option<(Candidate, usize)> = None;
         for queue in queues.filter(|&queue| self.gains[queue] > 0) {
             let (cost, test) = self.heads[queue];
-            let offer = Offer {
+            let candidate = Candidate {
                 gain: self.gains[queue] as u64,
                 cost,
                 test,
             };
-            if best.is_none_or(|(leader, _)| offer > leader) {
-                best = Some((offer, queue));
+            if best.is_none_or(|(leader, _)| candidate > leader) {
+                best = Some((candidate, queue));
             }
         }
         best
     }
 
-    fn take(&mut self, offer: Offer, queue: usize) {
+    fn take(&mut self, candidate: Candidate, queue: usize) {
         self.queues[queue].pop();
         let is_emptied = self.queues[queue].is_empty();
         self.emptied_queues += usize::from(is_emptied);
-        self.open -= offer.gain;
+        self.open -= candidate.gain;
         for element in self
             .suite
-            .row(offer.test)
+            .row(candidate.test)
             .iter()
             .map(|&element| element as usize)
         {
@@ -191,10 +214,9 @@ impl<'a> Gains<'a> {
             if self.open > 0 && self.covered_in_round[element] != self.round {
                 self.covered_in_round[element] = self.round;
                 let gains = self.gains.as_mut_slice();
-                self.queues_by_element
-                    .row(element)
-                    .iter()
-                    .for_each(|&holder| gains[holder as usize] -= weight as i32);
+                for &holder in self.queues_by_element.row(element).iter() {
+                    gains[holder as usize] -= weight as i32;
+                }
             }
         }
     }

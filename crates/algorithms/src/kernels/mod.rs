@@ -1,11 +1,11 @@
 //! What makes the algorithms fast. Nothing here changes an order.
 
-pub mod candidate;
 mod crossover;
 pub mod equals;
 pub mod gains;
+pub mod individual;
 pub mod pairs;
 pub mod position;
-pub mod ranking;
+pub mod selection;
 pub mod swaps;
 pub mod vector;

@@ -9,17 +9,18 @@ use std::ops::Range;
 use forerun_model::{Objective, Suite, Test};
 
 use super::equals::queues_of_equals;
-use crate::Meter;
+use crate::meter::Meter;
+use crate::ties::ranks;
 
 /// A remaining test, with the elements that it still adds.
 #[derive(Clone)]
-pub struct Contender {
+pub struct Candidate {
     pub test: Test,
     pub gain: u32,
     cells: Range<usize>,
 }
 
-/// A joint gain and two contenders, the earlier first. The greater pair wins.
+/// A joint gain and two candidates, the earlier first. The greater pair wins.
 type Pair = (u32, Reverse<(usize, usize)>);
 
 fn pair(gain: u32, one: usize, other: usize) -> Pair {
@@ -30,30 +31,33 @@ pub struct Pairs<'a> {
     suite: &'a Suite,
     meter: &'a Meter,
     remaining: Vec<Test>,
+    ranks: Vec<usize>,
     /// For each test, the first that has the same row.
     first_equal: Vec<Test>,
-    /// In suite order. Of the tests that add nothing, only the earliest can be in the best pair.
-    contenders: Vec<Contender>,
+    /// In order of precedence. Of the tests that add nothing, only the earliest can be in the best pair.
+    candidates: Vec<Candidate>,
     cells: Vec<u32>,
     /// Each element's weight, or zero once it is covered.
     open: Vec<u32>,
 }
 
 impl<'a> Pairs<'a> {
-    /// `tests` are all those that cover something. The first pair needs a fresh start too.
+    /// `tests` are all those that cover something, in order of precedence.
+    /// The first pair needs a restart too.
     pub fn new(suite: &'a Suite, tests: Vec<Test>, meter: &'a Meter) -> Self {
         let mut first_equal = vec![0; suite.len()];
         for queue in queues_of_equals(suite, Objective::Apxc, &tests) {
-            queue
-                .iter()
-                .for_each(|&test| first_equal[test] = queue[queue.len() - 1]);
+            for &test in queue.iter() {
+                first_equal[test] = queue[queue.len() - 1];
+            }
         }
         Self {
             suite,
             meter,
+            ranks: ranks(&tests),
             remaining: tests,
             first_equal,
-            contenders: Vec::new(),
+            candidates: Vec::new(),
             cells: Vec::new(),
             open: Vec::new(),
         }
@@ -63,18 +67,27 @@ impl<'a> Pairs<'a> {
         self.remaining.len()
     }
 
-    pub fn take_last(&mut self) -> Option<Test> {
-        self.remaining.pop()
+    pub fn take_rest(&mut self) -> Vec<Test> {
+        std::mem::take(&mut self.remaining)
+    }
+
+    /// Whether nothing is left to cover in this round. So it is before the first.
+    pub fn is_all_covered(&self) -> bool {
+        self.open.iter().all(|&weight| weight == 0)
+    }
+
+    pub fn has_started(&self) -> bool {
+        !self.open.is_empty()
     }
 
     pub fn add_nothing(&self) -> bool {
-        self.contenders.iter().all(|contender| contender.gain == 0)
+        self.candidates.iter().all(|candidate| candidate.gain == 0)
     }
 
-    pub fn start_afresh(&mut self) {
+    pub fn restart(&mut self) {
         self.open = self.suite.weights().to_vec();
         self.cells.clear();
-        self.contenders.clear();
+        self.candidates.clear();
         let mut equals_seen = vec![0u32; self.suite.len()];
         for &test in &self.remaining {
             // A test's first copy adds nothing, which ends the round, so no later copy gets a turn.
@@ -84,7 +97,7 @@ impl<'a> Pairs<'a> {
             }
             let start = self.cells.len();
             self.cells.extend_from_slice(self.suite.row(test));
-            self.contenders.push(Contender {
+            self.candidates.push(Candidate {
                 test,
                 gain: self.suite.size(test),
                 cells: start..self.cells.len(),
@@ -92,28 +105,30 @@ impl<'a> Pairs<'a> {
         }
     }
 
-    /// Takes the best pair, in suite order.
-    pub fn take_best(&mut self) -> [Contender; 2] {
+    /// Takes the best pair, in order of precedence.
+    pub fn take_best(&mut self) -> [Candidate; 2] {
         let (_, Reverse((earlier, later))) = self.best_pair();
-        let taken = [earlier, later].map(|index| self.contenders[index].clone());
+        let taken = [earlier, later].map(|index| self.candidates[index].clone());
         for index in [later, earlier] {
             self.set_aside(index);
-            let test = self.contenders.remove(index).test;
-            self.remaining
-                .remove(self.remaining.partition_point(|&other| other < test));
+            let test = self.candidates.remove(index).test;
+            let position = self
+                .remaining
+                .partition_point(|&other| self.ranks[other] < self.ranks[test]);
+            self.remaining.remove(position);
         }
         self.shrink();
         taken
     }
 
     fn best_pair(&mut self) -> Pair {
-        let all = 0..self.contenders.len();
+        let all = 0..self.candidates.len();
         let largest = all
             .clone()
-            .min_by_key(|&index| Reverse(self.contenders[index].gain))
+            .min_by_key(|&index| Reverse(self.candidates[index].gain))
             .expect("two tests");
         self.set_aside(largest);
-        let gain = self.contenders[largest].gain;
+        let gain = self.candidates[largest].gain;
         let partners = all.clone().filter(|&other| other != largest);
         let mut best = partners
             .map(|other| pair(gain + self.adds(other), largest, other))
@@ -122,19 +137,19 @@ impl<'a> Pairs<'a> {
         self.restore(largest);
 
         let (joint, Reverse((one, other))) = best;
-        let common = self.contenders[one].gain + self.contenders[other].gain - joint;
+        let common = self.candidates[one].gain + self.candidates[other].gain - joint;
         let shared: Vec<u32> = self
             .row(one)
             .iter()
             .copied()
             .filter(|element| self.row(other).binary_search(element).is_ok())
             .collect();
-        shared
-            .iter()
-            .for_each(|&element| self.open[element as usize] = 0);
+        for &element in shared.iter() {
+            self.open[element as usize] = 0;
+        }
         let beyond = |index: usize| {
             if shared.is_empty() {
-                self.contenders[index].gain
+                self.candidates[index].gain
             } else {
                 self.adds(index)
             }
@@ -143,18 +158,18 @@ impl<'a> Pairs<'a> {
         self.restore(one);
         let most = ranked.iter().map(|entry| entry.0).max().unwrap_or(0);
         ranked.retain(|&(beyond, index)| {
-            (common + beyond + most).min(self.contenders[index].gain + gain) >= joint
+            (common + beyond + most).min(self.candidates[index].gain + gain) >= joint
         });
         ranked.sort_unstable_by_key(|&(beyond, index)| (Reverse(beyond), index));
 
         for (at, &(own_beyond, one)) in ranked.iter().enumerate() {
-            let gain = self.contenders[one].gain;
+            let gain = self.candidates[one].gain;
             let mut is_set_aside = false;
             for &(other_beyond, other) in &ranked[at + 1..] {
                 if pair(common + own_beyond + other_beyond, one, other) <= best {
                     break;
                 }
-                if pair(gain + self.contenders[other].gain, one, other) > best {
+                if pair(gain + self.candidates[other].gain, one, other) > best {
                     if !std::mem::replace(&mut is_set_aside, true) {
                         self.set_aside(one);
                     }
@@ -169,7 +184,7 @@ impl<'a> Pairs<'a> {
     }
 
     fn row(&self, index: usize) -> &[u32] {
-        &self.cells[self.contenders[index].cells.clone()]
+        &self.cells[self.candidates[index].cells.clone()]
     }
 
     fn adds(&self, index: usize) -> u32 {
@@ -181,31 +196,31 @@ impl<'a> Pairs<'a> {
     }
 
     fn set_aside(&mut self, index: usize) {
-        self.cells[self.contenders[index].cells.clone()]
-            .iter()
-            .for_each(|&element| self.open[element as usize] = 0);
+        for &element in self.cells[self.candidates[index].cells.clone()].iter() {
+            self.open[element as usize] = 0;
+        }
     }
 
     fn restore(&mut self, index: usize) {
-        for &element in &self.cells[self.contenders[index].cells.clone()] {
+        for &element in &self.cells[self.candidates[index].cells.clone()] {
             self.open[element as usize] = self.suite.weights()[element as usize];
         }
     }
 
-    /// Drops covered elements from the rows, and the contenders that this leaves without a chance.
+    /// Drops covered elements from the rows, and the candidates that this leaves without a chance.
     fn shrink(&mut self) {
         let (cells, open) = (self.cells.as_mut_slice(), self.open.as_slice());
         let (mut end, mut has_idle) = (0, false);
-        self.contenders.retain_mut(|contender| {
+        self.candidates.retain_mut(|candidate| {
             let (start, mut gain) = (end, 0);
-            for at in contender.cells.clone() {
+            for at in candidate.cells.clone() {
                 let element = cells[at];
                 let weight = open[element as usize];
                 cells[end] = element;
                 end += usize::from(weight > 0);
                 gain += weight;
             }
-            (contender.gain, contender.cells) = (gain, start..end);
+            (candidate.gain, candidate.cells) = (gain, start..end);
             gain > 0 || !std::mem::replace(&mut has_idle, true)
         });
     }

@@ -2,7 +2,7 @@
 
 use forerun_model::{Covered, Fitness, Objective, Suite, Test};
 
-use super::candidate::{Candidate, Judge};
+use super::individual::{Evaluator, Individual};
 use super::vector::Vectors;
 
 /// The order that results when the pivot changes places with the test at `position`.
@@ -19,7 +19,7 @@ pub type Neighbours<'a> = Box<dyn Iterator<Item = Neighbour> + 'a>;
 /// shifts by the difference in cost, one of the outgoing test's waits at most until that position,
 /// and any other stays. Those are running sums. The incoming test's elements then move to the front.
 pub fn with_first<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) -> Neighbours<'a> {
-    struct Place {
+    struct Step {
         test: Test,
         finish: i64,
         /// What is first covered here if the first test is left out, and that test's part of it.
@@ -30,7 +30,7 @@ pub fn with_first<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) ->
     let outgoing = order[0];
     let mut covered = Covered::nothing(suite);
     let mut contribution = vec![0; suite.weights().len()];
-    let mut places = Vec::with_capacity(order.len());
+    let mut steps = Vec::with_capacity(order.len());
     let (mut finish, mut staying) = (cost(outgoing), 0);
     for &test in &order[1..] {
         finish += cost(test);
@@ -41,7 +41,7 @@ pub fn with_first<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) ->
             outgoing_weight += weight * i64::from(suite.covers(outgoing, element));
         }) as i64;
         staying += (weight - outgoing_weight) * finish;
-        places.push(Place {
+        steps.push(Step {
             test,
             finish,
             weight,
@@ -51,21 +51,21 @@ pub fn with_first<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) ->
 
     let (mut earlier, mut earlier_weight, mut waiting_weight) =
         (0, 0, i64::from(suite.size(outgoing)));
-    Box::new(places.into_iter().zip(1..).map(move |(place, position)| {
-        let shift = cost(place.test) - cost(outgoing);
+    Box::new(steps.into_iter().zip(1..).map(move |(step, position)| {
+        let shift = cost(step.test) - cost(outgoing);
         let without_incoming =
-            earlier + earlier_weight * shift + waiting_weight * place.finish + staying;
-        let size = i64::from(suite.size(place.test));
+            earlier + earlier_weight * shift + waiting_weight * step.finish + staying;
+        let size = i64::from(suite.size(step.test));
         let contributed: i64 = suite
-            .row(place.test)
+            .row(step.test)
             .iter()
             .map(|&element| contribution[element as usize])
             .sum();
-        let saved = contributed + (size - place.weight) * shift - size * cost(place.test);
-        earlier += place.weight * place.finish;
-        earlier_weight += place.weight;
-        waiting_weight -= place.outgoing_weight;
-        staying -= (place.weight - place.outgoing_weight) * place.finish;
+        let saved = contributed + (size - step.weight) * shift - size * cost(step.test);
+        earlier += step.weight * step.finish;
+        earlier_weight += step.weight;
+        waiting_weight -= step.outgoing_weight;
+        staying -= (step.weight - step.outgoing_weight) * step.finish;
         Neighbour {
             position,
             fitness: (without_incoming - saved) as Fitness,
@@ -75,13 +75,13 @@ pub fn with_first<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) ->
 
 /// Swaps with the last test, each by a repair of the first covers.
 pub fn with_last<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) -> Neighbours<'a> {
-    let mut judge = Judge::new(suite, objective, Vectors::widest());
-    let current: Candidate<i32> = judge.candidate(order);
+    let mut evaluator = Evaluator::new(suite, objective, Vectors::widest());
+    let current: Individual<i32> = evaluator.individual(order);
     let mut swapped = current.clone();
     let last = order.len() - 1;
     Box::new((0..last).map(move |position| {
         swapped.copy(&current);
-        judge.swap(&mut swapped, (position, last));
+        evaluator.swap(&mut swapped, (position, last));
         Neighbour {
             position,
             fitness: swapped.fitness,

@@ -7,6 +7,7 @@ use fearless_simd::Level;
 pub struct Vectors(pub(super) Level);
 
 impl Vectors {
+    /// The fastest set.
     pub fn widest() -> Self {
         Self(Level::new())
     }

@@ -1,255 +1,254 @@
-//! What each kind of claim asks of one scope. `None` means that the scope cannot tell.
+//! What each kind of claim asks of one case. The case holds if all its findings do.
 
+use forerun_store::dimension::Dimension;
 use forerun_store::questions::{Claim, ClaimKind};
 
-use super::Case;
-use super::contest::Contest;
-use crate::results::Results;
-use crate::scope::pairs;
+use super::contest::{Contest, Pair};
+use super::verdict::Finding;
+use crate::comparison::pairs;
+use crate::quantity::Quantity;
 use crate::stats::{deviation, slopes};
-use crate::words::{self, fixed};
+use crate::words::fixed;
 
-type Pair = (usize, usize);
-
-pub fn apply(claim: &Claim, contest: &Contest, results: &Results) -> Option<Case> {
-    let lead = |(a, b): Pair| contest.lead(a, b);
-    let means = |(a, b): Pair| contest.means(a, b);
-    let test = |(a, b): Pair| contest.test(a, b);
-    let matches = || matches(claim, contest);
-    match claim.kind {
-        ClaimKind::Better => {
-            let wins = |(a, b): Pair| {
-                Some(contest.lead(a, b)? > 0.0 && contest.differ(a, b).unwrap_or(true))
-            };
-            every(matches()?, wins, lead, test)
-        }
-        ClaimKind::Best => every(matches()?, |pair| Some(lead(pair)? >= 0.0), lead, means),
-        ClaimKind::Worst => every(
-            matches()?,
-            |pair| Some(lead(pair)? <= 0.0),
-            |pair| Some(-lead(pair)?),
-            means,
-        ),
-        ClaimKind::Close => {
-            let room = |pair| Some(claim.margin? - lead(pair)?.abs());
-            every(matches()?, |pair| Some(room(pair)? >= 0.0), room, means)
-        }
-        ClaimKind::Alike => {
-            let named: Vec<usize> = claim
-                .algorithms
-                .0
-                .iter()
-                .map(|name| contest.find(name))
-                .collect::<Option<_>>()?;
-            let among = pairs(named.len())
-                .map(|(a, b)| (named[a], named[b]))
-                .collect();
-            every(
-                among,
-                |(a, b)| Some(!contest.differ(a, b)?),
-                |pair| Some(-lead(pair)?.abs()),
-                test,
-            )
-        }
+pub fn apply(claim: &Claim, contest: &Contest) -> Vec<Finding> {
+    let against_rivals = |judge: &dyn Fn(Pair) -> Finding| {
+        Some(matches(claim, contest)?.into_iter().map(judge).collect())
+    };
+    let across = claim.across.as_deref().map(Dimension::named);
+    let findings: Option<Vec<Finding>> = match claim.kind {
+        ClaimKind::Better => against_rivals(&|pair| contest.wins(pair)),
+        ClaimKind::Best => against_rivals(&|pair| contest.by_means(pair, |lead| lead)),
+        ClaimKind::Worst => against_rivals(&|pair| contest.by_means(pair, |lead| -lead)),
+        ClaimKind::Close => against_rivals(&|pair| {
+            contest.by_means(pair, |lead| claim.margin.unwrap_or_default() - lead.abs())
+        }),
+        ClaimKind::VariesMore => against_rivals(&|pair| varies_more(claim, contest, pair)),
+        ClaimKind::LeadShrinks => across.and_then(|across| {
+            let parts = contest.across(across);
+            against_rivals(&|pair| lead_shrinks(contest, &parts, across, pair))
+        }),
+        ClaimKind::Alike => alike(claim, contest),
         ClaimKind::AllDiffer => all_differ(claim, contest),
-        ClaimKind::VariesMore => varies_more(claim, contest),
-        ClaimKind::SameRanking => same_ranking(contest, claim.across.as_deref()?),
-        ClaimKind::LeadShrinks => lead_shrinks(claim, contest),
-        ClaimKind::SizeDrivesTime => size_drives_time(claim, contest, results),
-    }
+        ClaimKind::SameRanking => across.map(|across| same_ranking(contest, across)),
+        ClaimKind::SizeDrivesTime => Some(vec![size_drives_time(claim, contest)]),
+    };
+    findings
+        .filter(|findings| !findings.is_empty())
+        .unwrap_or_else(|| vec![Finding::untested("these runs lack its algorithms")])
+}
+
+fn find_all(contest: &Contest, names: &[String]) -> Option<Vec<usize>> {
+    names.iter().map(|name| contest.find(name)).collect()
 }
 
 /// Each of the claim's algorithms against each of its rivals.
 fn matches(claim: &Claim, contest: &Contest) -> Option<Vec<Pair>> {
-    let find = |names: &[String]| {
-        names
-            .iter()
-            .map(|name| contest.find(name))
-            .collect::<Option<Vec<usize>>>()
-    };
-    let (own, mut rivals) = (find(&claim.algorithms.0)?, find(&claim.than.0)?);
+    let own = find_all(contest, &claim.algorithms.0)?;
+    let mut rivals = find_all(contest, &claim.than.0)?;
     if rivals.is_empty() {
-        rivals.extend((0..contest.algorithms.len()).filter(|algorithm| !own.contains(algorithm)));
+        rivals.extend(
+            (0..contest.len()).filter(|other| !own.contains(other) && !contest.is_oracle(*other)),
+        );
     }
+    let mut matches = Vec::new();
+    for &algorithm in &own {
+        matches.extend(
+            rivals
+                .iter()
+                .filter(|&&rival| rival != algorithm)
+                .map(|&rival| (algorithm, rival)),
+        );
+    }
+    Some(matches)
+}
+
+fn alike(claim: &Claim, contest: &Contest) -> Option<Vec<Finding>> {
+    let named = find_all(contest, &claim.algorithms.0)?;
     Some(
-        own.iter()
-            .flat_map(|&a| rivals.iter().map(move |&b| (a, b)))
-            .filter(|(a, b)| a != b)
+        pairs(named.len())
+            .map(|(a, b)| contest.differs((named[a], named[b]), false))
             .collect(),
     )
 }
 
-/// Holds if every pair `passes`. Quotes those that fail, or else the one with the least `room`.
-fn every(
-    pairs: Vec<Pair>,
-    passes: impl Fn(Pair) -> Option<bool>,
-    room: impl Fn(Pair) -> Option<f64>,
-    quote: impl Fn(Pair) -> String,
-) -> Option<Case> {
-    let mut judged: Vec<_> = pairs
-        .into_iter()
-        .map(|pair| Some((passes(pair)?, room(pair)?, pair)))
-        .collect::<Option<_>>()?;
-    judged.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    let holds = judged.first()?.0;
-    let telling = judged
-        .iter()
-        .filter(|pair| pair.0 == holds)
-        .take(if holds { 1 } else { 3 });
-    let quotes = telling
-        .map(|pair| quote(pair.2))
-        .collect::<Vec<_>>()
-        .join("; ");
-    Some(Case {
-        holds,
-        evidence: if holds && judged.len() > 1 {
-            format!("at the closest, {quotes}")
-        } else {
-            quotes
-        },
-    })
-}
-
-fn all_differ(claim: &Claim, contest: &Contest) -> Option<Case> {
+fn all_differ(claim: &Claim, contest: &Contest) -> Option<Vec<Finding>> {
     let find = |[a, b]: &[String; 2]| contest.find(a).zip(contest.find(b));
     let excepted: Vec<Pair> = claim.except.iter().map(find).collect::<Option<_>>()?;
-    let is_excepted = |(a, b): Pair| excepted.contains(&(a, b)) || excepted.contains(&(b, a));
-    let quote = |(a, b): Pair| {
-        let finding = if contest.differ(a, b) == Some(true) {
-            "differs"
+    let judge = |(a, b): Pair| {
+        let is_excepted = excepted.contains(&(a, b)) || excepted.contains(&(b, a));
+        let mut finding = contest.differs((a, b), !is_excepted);
+        finding.about += if is_excepted {
+            ", said not to differ"
         } else {
-            "does not differ"
+            ", said to differ"
         };
-        format!("{} {finding}", contest.test(a, b))
+        finding
     };
-    let passes = |(a, b): Pair| Some(contest.differ(a, b)? != is_excepted((a, b)));
-    every(
-        pairs(contest.algorithms.len()).collect(),
-        passes,
-        |(a, b)| Some(contest.lead(a, b)?.abs()),
-        quote,
-    )
+    Some(pairs(contest.len()).map(judge).collect())
 }
 
-fn varies_more(claim: &Claim, contest: &Contest) -> Option<Case> {
-    let spreads: Vec<_> = contest
-        .algorithms
-        .iter()
-        .map(|algorithm| deviation(&algorithm.runs(contest.value)))
-        .collect();
-    let room = |(a, b): Pair| Some(spreads[a]? - claim.factor.unwrap_or(1.0) * spreads[b]?);
-    let quote = |(a, b): Pair| {
-        let [of_a, of_b] =
-            [a, b].map(|one| words::amount(contest.value, spreads[one].unwrap_or_default()));
-        format!(
-            "standard deviation {of_a} for {} against {of_b} for {}",
-            contest.label(a),
-            contest.label(b)
-        )
+fn varies_more(claim: &Claim, contest: &Contest, pair @ (a, b): Pair) -> Finding {
+    let quantity = contest.comparison.quantity;
+    let [Some(of_a), Some(of_b)] =
+        [a, b].map(|one| deviation(&contest.comparison.algorithms[one].runs(quantity)))
+    else {
+        return Finding::untested("too few runs");
     };
-    every(
-        matches(claim, contest)?,
-        |pair| Some(room(pair)? > 0.0),
+    let room = of_a - claim.factor.unwrap_or(1.0) * of_b;
+    let values = format!(
+        "standard deviation {} against {}",
+        quantity.amount(of_a),
+        quantity.amount(of_b)
+    );
+    Finding {
+        about: contest.about(pair),
+        values,
+        holds: Some(room > 0.0),
         room,
-        quote,
-    )
+        ..Finding::default()
+    }
+}
+
+/// The same two algorithms, by their positions in one part of the contest.
+fn in_part(contest: &Contest, part: &Contest, (a, b): Pair) -> Option<Pair> {
+    part.find(contest.name(a)).zip(part.find(contest.name(b)))
 }
 
 /// Fails where one algorithm is significantly better than another here, and worse there.
-fn same_ranking(contest: &Contest, across: &str) -> Option<Case> {
-    let parts: Vec<Contest> = contest
-        .across(across)
-        .into_iter()
-        .filter(|part| part.differ(0, 1).is_some())
-        .collect();
-    parts.get(1)?;
-    let win = |a: usize, b: usize| {
-        parts.iter().find_map(|part| {
-            let (a, b) = (part.find(contest.name(a))?, part.find(contest.name(b))?);
-            (part.differ(a, b)? && part.lead(a, b)? > 0.0)
-                .then(|| format!("{} for {}", part.test(a, b), part.scope.title(&[across])))
-        })
+fn same_ranking(contest: &Contest, across: Dimension) -> Vec<Finding> {
+    let parts = contest.across(across);
+    if parts.len() < 2 {
+        return vec![Finding::untested(
+            "there is only one value to compare across",
+        )];
+    }
+    let judge = |(a, b): Pair| {
+        let wins = |pair: Pair| -> Vec<Finding> {
+            let in_one = |part: &Contest| {
+                let mut finding = in_part(contest, part, pair)
+                    .map_or(Finding::untested("an algorithm is missing"), |pair| {
+                        part.wins(pair)
+                    });
+                finding.values += &format!(" for {}", part.comparison.scope.title(&[across]));
+                finding
+            };
+            parts.iter().map(in_one).collect()
+        };
+        let (forward, backward) = (wins((a, b)), wins((b, a)));
+        let first_win = |findings: &[Finding]| {
+            findings
+                .iter()
+                .find(|finding| finding.holds == Some(true))
+                .map(|finding| finding.values.clone())
+        };
+        let obstacle = forward.iter().find_map(|finding| finding.obstacle);
+        let (holds, values, obstacle) = match first_win(&forward).zip(first_win(&backward)) {
+            Some((here, there)) => (
+                Some(false),
+                format!("the first wins by {here}, and the second by {there}"),
+                None,
+            ),
+            None => (
+                obstacle.is_none().then_some(true),
+                "they never change places significantly".into(),
+                obstacle,
+            ),
+        };
+        Finding {
+            about: contest.about((a, b)),
+            values,
+            holds,
+            obstacle,
+            test: forward[0].test,
+            n: forward[0].n,
+            ..Finding::default()
+        }
     };
-    Some(
-        match pairs(contest.algorithms.len()).find_map(|(a, b)| win(a, b).zip(win(b, a))) {
-            Some((here, there)) => Case {
-                holds: false,
-                evidence: format!("{here}, but {there}"),
-            },
-            None => Case {
-                holds: true,
-                evidence: "no pair changes places significantly".into(),
-            },
-        },
-    )
+    pairs(contest.len()).map(judge).collect()
 }
 
-fn lead_shrinks(claim: &Claim, contest: &Contest) -> Option<Case> {
-    let across = claim.across.as_deref()?;
-    let parts = contest.across(across);
-    parts.get(1)?;
-    let leads = |(a, b): Pair| -> Option<Vec<f64>> {
-        parts
-            .iter()
-            .map(|part| part.lead(part.find(contest.name(a))?, part.find(contest.name(b))?))
-            .collect()
+fn lead_shrinks(contest: &Contest, parts: &[Contest], across: Dimension, pair: Pair) -> Finding {
+    let leads: Option<Vec<f64>> = parts
+        .iter()
+        .map(|part| part.lead(in_part(contest, part, pair)?))
+        .collect();
+    let leads = leads.unwrap_or_default();
+    let Some(least_fall) = leads
+        .array_windows()
+        .map(|[before, after]| before - after)
+        .reduce(f64::min)
+    else {
+        return Finding::untested("it needs scores at two values or more");
     };
-    let least_fall = |pair| {
-        leads(pair)?
-            .windows(2)
-            .map(|step| step[0] - step[1])
-            .reduce(f64::min)
-    };
-    let quote = |pair: Pair| {
-        let steps = leads(pair).into_iter().flatten().zip(&parts);
-        let steps = steps.map(|(lead, part)| {
-            format!(
-                "{} at {}",
-                words::amount(contest.value, lead),
-                part.scope.title(&[across])
-            )
-        });
+    let step = |(&lead, part): (&f64, &Contest)| {
         format!(
-            "{} leads {} by {}",
-            contest.label(pair.0),
-            contest.label(pair.1),
-            steps.collect::<Vec<_>>().join(", ")
+            "{} at {}",
+            contest.comparison.quantity.amount(lead),
+            part.comparison.scope.title(&[across])
         )
     };
-    every(
-        matches(claim, contest)?,
-        |pair| Some(least_fall(pair)? > 0.0),
-        least_fall,
-        quote,
-    )
+    let values = format!(
+        "a lead of {}",
+        leads
+            .iter()
+            .zip(parts)
+            .map(step)
+            .collect::<Vec<_>>()
+            .join(", ")
+    );
+    Finding {
+        about: contest.about(pair),
+        values,
+        holds: Some(least_fall > 0.0),
+        room: least_fall,
+        ..Finding::default()
+    }
 }
 
 /// Fits time = c × tests^a × elements^b to one algorithm's runs, and compares the exponents.
-fn size_drives_time(claim: &Claim, contest: &Contest, results: &Results) -> Option<Case> {
+fn size_drives_time(claim: &Claim, contest: &Contest) -> Finding {
+    let scope = &contest.comparison.scope;
     let mut points = Vec::new();
-    for series in &contest.scope.0 {
-        let elements = results
-            .size(&series.place.cell.subject, series.place.criterion)
-            .map(|size| size.covered);
-        let runs = series.by_suite("tests").zip(series.by_suite(contest.value));
-        let logarithms =
-            runs.filter_map(|(tests, time)| Some([tests?, elements?, time?].map(f64::ln)));
-        points.extend(
-            logarithms.filter(|point| point.iter().all(|coordinate| coordinate.is_finite())),
-        );
+    for series in scope.series() {
+        let Some(size) = scope
+            .results
+            .size(&series.key.cell.subject, series.key.criterion)
+        else {
+            continue;
+        };
+        let times = scope.by_suite(series, contest.comparison.quantity);
+        for (tests, time) in scope
+            .by_suite(series, Quantity::Tests)
+            .into_iter()
+            .zip(times)
+        {
+            let point = [
+                tests.unwrap_or_default(),
+                size.covered as f64,
+                time.unwrap_or_default(),
+            ]
+            .map(f64::ln);
+            points.extend(
+                Some(point).filter(|point| point.iter().all(|coordinate| coordinate.is_finite())),
+            );
+        }
     }
-    let [of_tests, of_elements] = slopes(&points)?;
-    let caveat = if contest.scope.algorithm().groups.is_empty() {
+    let Some([of_tests, of_elements]) = slopes(&points) else {
+        return Finding::untested("the sizes of its suites and programs do not vary apart");
+    };
+    let caveat = if scope.algorithm().groups.is_empty() {
         ""
     } else {
         ", with settings that differ by group"
     };
-    Some(Case {
-        holds: of_tests > claim.factor.unwrap_or(1.0) * of_elements.max(0.0),
-        evidence: format!(
+    Finding {
+        values: format!(
             "time grows as tests^{} × elements^{}{caveat}",
             fixed(of_tests, 1),
             fixed(of_elements, 1)
         ),
-    })
+        n: Some(points.len()),
+        holds: Some(of_tests > claim.factor.unwrap_or(1.0) * of_elements.max(0.0)),
+        ..Finding::default()
+    }
 }

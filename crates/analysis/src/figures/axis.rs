@@ -4,6 +4,7 @@ use forerun_store::questions::Scale;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
+use crate::quantity::Quantity;
 use crate::words;
 
 #[derive(Clone, PartialEq)]
@@ -19,16 +20,26 @@ pub enum Spacing {
 impl Spacing {
     /// The spacing for `values` in their unit. Unless one is `asked` for, it is logarithmic where a
     /// linear axis would squeeze most of them into one end.
-    pub fn of(values: impl Iterator<Item = f64>, is_score: bool, asked: Option<Scale>) -> Self {
+    pub fn of(
+        values: impl Iterator<Item = f64>,
+        is_near_hundred_best: bool,
+        asked: Option<Scale>,
+    ) -> Self {
         const SQUEEZED: f64 = 20.0;
-        let distances = values.map(|value| if is_score { 100.0 - value } else { value });
+        let distances = values.map(|value| {
+            if is_near_hundred_best {
+                100.0 - value
+            } else {
+                value
+            }
+        });
         let [least, most] = extent(distances).unwrap_or_default();
         match asked.unwrap_or(if most > SQUEEZED * least {
             Scale::Log
         } else {
             Scale::Linear
         }) {
-            Scale::Log if least > 0.0 && is_score => Self::NearHundred,
+            Scale::Log if least > 0.0 && is_near_hundred_best => Self::NearHundred,
             Scale::Log if least > 0.0 => Self::Log,
             _ => Self::Linear,
         }
@@ -74,9 +85,9 @@ impl Axis {
     }
 
     /// The axis of a metric, time or count of evaluations, for `values` in its unit.
-    pub fn of_value(
+    pub fn of_quantity(
         label: &str,
-        value: &str,
+        quantity: Quantity,
         spacing: Spacing,
         values: impl Iterator<Item = f64>,
     ) -> Self {
@@ -85,7 +96,7 @@ impl Axis {
             Spacing::NearHundred => "stretched",
             _ => "",
         };
-        let remarks: Vec<&str> = [words::unit(value).1, scale]
+        let remarks: Vec<&str> = [quantity.unit().1, scale]
             .into_iter()
             .filter(|remark| !remark.is_empty())
             .collect();

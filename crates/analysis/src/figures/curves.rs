@@ -2,7 +2,8 @@
 
 use super::axis::{Axis, Spacing};
 use super::canvas::Point;
-use super::panels::{Content, Line, Panel, pages};
+use super::panels::{Content, Panel, pages};
+use super::shapes::Line;
 use crate::stats::{settled, sorted};
 use crate::words;
 

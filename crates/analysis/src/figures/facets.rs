@@ -1,9 +1,10 @@
 //! Which runs go into which panel of a figure.
 
-use forerun_store::questions::{Figure, FigureKind};
+use forerun_store::dimension::Dimension;
+use forerun_store::questions::{Figure, FigureKind, Unit};
 
-use super::panels::Panel;
-use crate::scope::{FAMILY, Scope};
+use crate::results::POPULATION;
+use crate::scope::Scope;
 
 pub struct Facet<'a> {
     pub title: String,
@@ -12,68 +13,67 @@ pub struct Facet<'a> {
 
 /// The rows of a figure. A panel never pools `suites` values: factors that the figure does not
 /// name get rows of their own.
-pub fn split<'a>(figure: &Figure, runs: &Scope<'a>) -> Vec<Vec<Facet<'a>>> {
-    let (rows, columns) = match figure.kind {
-        FigureKind::TimeBySize => ("algorithm", None),
-        FigureKind::Landscape => ("subject", None),
-        FigureKind::CriticalDifference => ("group", None),
-        _ => ("subject", Some("criterion")),
+pub fn split<'a>(figure: &'a Figure, runs: &Scope<'a>) -> Vec<Vec<Facet<'a>>> {
+    if runs.is_empty() {
+        return Vec::new();
+    }
+    let is_across_subjects = figure.unit == Unit::Subject || figure.kind == FigureKind::Heatmap;
+    let whose = if is_across_subjects {
+        POPULATION
+    } else {
+        Dimension::Group
     };
+    let (usual_rows, usual_columns) = match figure.kind {
+        FigureKind::TimeBySize => (Dimension::Algorithm, None),
+        FigureKind::Landscape => (Dimension::Subject, None),
+        FigureKind::CriticalDifference | FigureKind::Heatmap => (whose, None),
+        _ if is_across_subjects => (POPULATION, Some(Dimension::Criterion)),
+        _ => (Dimension::Subject, Some(Dimension::Criterion)),
+    };
+    let named = |name: &'a Option<String>| name.as_deref().map(Dimension::named);
     let (rows, columns) = (
-        figure.rows.as_deref().unwrap_or(rows),
-        figure.columns.as_deref().or(columns),
+        named(&figure.rows).unwrap_or(usual_rows),
+        named(&figure.columns).or(usual_columns),
     );
+
+    let mut never_pooled = match figure.kind {
+        FigureKind::History => vec![Dimension::Subject],
+        _ if rows == POPULATION => Vec::new(),
+        _ => vec![whose],
+    };
+    never_pooled.extend(runs.suites_dimensions());
     let mut down = vec![rows];
-    for dimension in runs
-        .cell_dimensions()
+    for dimension in never_pooled
         .into_iter()
         .filter(|_| figure.kind != FigureKind::TimeBySize)
     {
-        let named: Vec<&str> = down
+        let apart: Vec<Dimension> = down
             .iter()
             .copied()
             .chain(columns)
-            .chain(figure.x.as_deref())
+            .chain(named(&figure.x))
             .collect();
         if runs
-            .split(&named)
+            .split(&apart)
             .iter()
             .any(|panel| panel.varies_in(dimension))
         {
             down.push(dimension);
         }
     }
-    let all: Vec<&str> = down.iter().copied().chain(columns).collect();
-    let says_something =
-        |dimension: &&str| runs.varies_in(dimension) || (*dimension == rows && rows != FAMILY);
-    let shown: Vec<&str> = all.into_iter().filter(says_something).collect();
-    let facets = |row: Scope<'a>| {
-        row.split(columns.as_slice())
-            .into_iter()
-            .map(|scope| Facet {
-                title: scope.title(&shown),
-                scope,
-            })
-            .collect()
+    let mut shown: Vec<Dimension> = down.iter().copied().chain(columns).collect();
+    shown.retain(|&dimension| runs.varies_in(dimension) || dimension == rows);
+    let facet = |scope: Scope<'a>| Facet {
+        title: scope.title(&shown),
+        scope,
     };
-    runs.split(&down).into_iter().map(facets).collect()
-}
-
-/// Wraps long rows, and sets single panels side by side.
-pub fn arrange(rows: Vec<Vec<Panel>>) -> Vec<Vec<Panel>> {
-    let chunks = |panels: Vec<Panel>, size: usize| {
-        let mut panels = panels.into_iter().peekable();
-        std::iter::from_fn(move || {
-            panels
-                .peek()
-                .is_some()
-                .then(|| panels.by_ref().take(size).collect::<Vec<_>>())
+    runs.split(&down)
+        .into_iter()
+        .map(|row| {
+            row.split(columns.as_slice())
+                .into_iter()
+                .map(facet)
+                .collect()
         })
-    };
-    if rows.iter().all(|row| row.len() <= 1) {
-        let panels: Vec<Panel> = rows.into_iter().flatten().collect();
-        let across = if panels.len() == 4 { 2 } else { 3 };
-        return chunks(panels, across).collect();
-    }
-    rows.into_iter().flat_map(|row| chunks(row, 4)).collect()
+        .collect()
 }

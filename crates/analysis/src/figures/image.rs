@@ -7,16 +7,22 @@ use resvg::{tiny_skia, usvg};
 const OWN_SVG: &str = "forerun's own SVG converts";
 const DOTS_AN_INCH: f32 = 300.0;
 
+/// A figure's file format.
 #[derive(Clone, Copy)]
 pub enum Image {
+    /// For the web.
     Svg,
+    /// For a paper.
     Pdf,
+    /// At 300 dots an inch.
     Png,
 }
 
 impl Image {
+    /// Every format.
     pub const ALL: [Self; 3] = [Self::Svg, Self::Pdf, Self::Png];
 
+    /// How its files' names end.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Svg => "svg",
@@ -53,7 +59,7 @@ impl Image {
 fn tree(svg: &str) -> usvg::Tree {
     static FONTS: LazyLock<Arc<usvg::fontdb::Database>> = LazyLock::new(|| {
         let mut fonts = usvg::fontdb::Database::new();
-        fonts.load_font_data(super::canvas::font().into());
+        fonts.load_font_data(super::lettering::font().into());
         fonts.into()
     });
     usvg::Tree::from_str(

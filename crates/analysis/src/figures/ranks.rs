@@ -1,14 +1,19 @@
 //! Demšar's critical-difference diagram.
 
-use super::canvas::{Align, Canvas, INK, Size, WIDTH, svg};
+use forerun_store::questions::Unit;
+
+use super::canvas::{Align, Canvas, INK, WIDTH, svg};
 use super::facets::Facet;
-use crate::stats::{Friedman, critical_difference};
+use super::lettering::Size;
+use crate::comparison::Comparison;
+use crate::quantity::Quantity;
+use crate::stats::critical_difference;
 use crate::words::{self, fixed};
 
 const SIDE: f64 = 560.0;
 const AXIS_TOP: f64 = 160.0;
 const BAR_PITCH: f64 = 20.0;
-const LABEL_PITCH: f64 = 44.0;
+const LABEL_PITCH: f64 = 52.0;
 
 struct Diagram {
     title: String,
@@ -19,45 +24,50 @@ struct Diagram {
     bars: Vec<[f64; 2]>,
 }
 
-pub fn pages(facets: &[Facet], value: &str, most_pages: usize) -> Vec<String> {
-    let diagrams: Vec<Diagram> = facets
+pub fn pages(
+    facets: &[Vec<Facet>],
+    quantity: Quantity,
+    unit: Unit,
+    most_pages: usize,
+) -> Vec<String> {
+    const DIAGRAMS_A_PAGE: usize = 4;
+    let diagrams = facets
         .iter()
-        .filter_map(|facet| Diagram::of(facet, value))
-        .collect();
+        .flatten()
+        .filter_map(|facet| Diagram::of(facet, quantity, unit));
+    let diagrams: Vec<Diagram> = diagrams.take(DIAGRAMS_A_PAGE * most_pages).collect();
     let page = |diagrams: &[Diagram]| {
         svg(
             WIDTH,
             diagrams.iter().map(Diagram::height).sum(),
             |canvas| {
-                diagrams
-                    .iter()
-                    .fold(0.0, |top, diagram| diagram.draw(canvas, top));
+                let mut top = 0.0;
+                for diagram in diagrams {
+                    diagram.draw(canvas, top);
+                    top += diagram.height();
+                }
             },
         )
     };
-    diagrams.chunks(4).take(most_pages).map(page).collect()
+    diagrams.chunks(DIAGRAMS_A_PAGE).map(page).collect()
 }
 
 impl Diagram {
-    fn of(Facet { title, scope }: &Facet, value: &str) -> Option<Self> {
-        let mut samples = scope.paired(value)?;
-        if !words::is_score(value) {
-            samples
-                .iter_mut()
-                .flatten()
-                .for_each(|value| *value = -*value);
-        }
-        let labels = scope
-            .algorithms()
-            .into_iter()
+    fn of(Facet { title, scope }: &Facet, quantity: Quantity, unit: Unit) -> Option<Self> {
+        let comparison =
+            Some(Comparison::new(scope.clone(), quantity, unit)).filter(Comparison::is_paired)?;
+        let labels = comparison
+            .algorithms
+            .iter()
             .map(|algorithm| algorithm.algorithm().label.clone());
-        let mut ranked: Vec<(f64, String)> = Friedman::of(&samples)
+        let mut ranked: Vec<(f64, String)> = comparison
+            .friedman()
             .mean_ranks
             .into_iter()
             .zip(labels)
             .collect();
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let critical = critical_difference(samples.len(), samples[0].len());
+        let critical = critical_difference(ranked.len(), comparison.n());
         let mut bars: Vec<[f64; 2]> = Vec::new();
         for (position, &(first, _)) in ranked.iter().enumerate() {
             let last = ranked[position + 1..]
@@ -69,10 +79,14 @@ impl Diagram {
                     .map(|last| [first, last]),
             );
         }
-        let suites = words::count(samples[0].len() as f64);
+        let blocks = format!(
+            "{} {}s",
+            words::count(comparison.n() as f64),
+            comparison.unit()
+        );
         let title = format!(
-            "{title}: {}, {suites} suites, critical difference {}",
-            scope.label(value),
+            "{title}: {}, {blocks}, critical difference {}",
+            scope.label(quantity),
             fixed(critical, 2)
         );
         Some(Self {
@@ -90,8 +104,7 @@ impl Diagram {
             + 60.0
     }
 
-    /// Returns where the next diagram starts.
-    fn draw(&self, canvas: &Canvas, top: f64) -> f64 {
+    fn draw(&self, canvas: &Canvas, top: f64) {
         let (count, axis) = (self.ranked.len(), top + AXIS_TOP);
         let x = |rank: f64| SIDE + (WIDTH - 2.0 * SIDE) * (rank - 1.0) / (count - 1) as f64;
         canvas.text(
@@ -132,9 +145,10 @@ impl Diagram {
             canvas.line(&[(x(first) - 7.0, y), (x(last) + 7.0, y)], INK, 9);
         }
         for (position, (rank, label)) in self.ranked.iter().enumerate() {
-            let (row, end, align, gap) = match position < count.div_ceil(2) {
-                true => (position, SIDE - 20.0, Align::Right, -12.0),
-                false => (count - 1 - position, WIDTH - SIDE + 20.0, Align::Left, 12.0),
+            let (row, end, align, gap) = if position < count.div_ceil(2) {
+                (position, SIDE - 20.0, Align::Right, -12.0)
+            } else {
+                (count - 1 - position, WIDTH - SIDE + 20.0, Align::Left, 12.0)
             };
             let y = axis + BAR_PITCH * self.bars.len() as f64 + LABEL_PITCH * (row + 1) as f64;
             canvas.line(&[(x(*rank), axis), (x(*rank), y), (end, y)], INK, 2);
@@ -146,6 +160,5 @@ impl Diagram {
                 SIDE - 44.0,
             );
         }
-        top + self.height()
     }
 }

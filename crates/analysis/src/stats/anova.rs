@@ -1,16 +1,22 @@
 //! One-way analysis of variance, and Fisher's least significant difference.
 
-use super::ALPHA;
 use super::describe::{mean, sum_of_squares};
 use super::distributions::{f_tail, quantile, t_tails};
+use super::level::ALPHA;
 
+/// A one-way analysis of variance.
 pub struct Anova {
+    /// The sum of squares between the groups.
     pub ss_between: f64,
+    /// Its degrees of freedom.
     pub df_between: f64,
+    /// The sum of squares within the groups.
     pub ss_within: f64,
+    /// Its degrees of freedom.
     pub df_within: f64,
     /// `None` where nothing varies within the groups.
     pub f: Option<f64>,
+    /// The chance of so great an F, if the groups do not differ.
     pub p: f64,
     /// Each group's mean and size.
     groups: Vec<(f64, f64)>,
@@ -19,10 +25,15 @@ pub struct Anova {
 
 /// One mean less another, with its 95% interval.
 pub struct Difference {
+    /// The first mean less the second.
     pub difference: f64,
+    /// Its standard error.
     pub se: f64,
+    /// The chance of so great a difference, if the groups do not differ.
     pub p: f64,
+    /// Where the interval starts.
     pub low: f64,
+    /// Where it ends.
     pub high: f64,
 }
 

@@ -25,11 +25,13 @@ pub fn settled(value: f64) -> f64 {
     (value * 1e12).round() / 1e12 + 0.0
 }
 
+/// The values from the least on.
 pub fn sorted(mut values: Vec<f64>) -> Vec<f64> {
     values.sort_unstable_by(f64::total_cmp);
     values
 }
 
+/// The middle of sorted values.
 pub fn median(sorted: &[f64]) -> Option<f64> {
     Some(
         sorted
@@ -41,16 +43,20 @@ pub fn median(sorted: &[f64]) -> Option<f64> {
 /// A boxplot as SPSS draws it, from Tukey's hinges.
 #[derive(Debug, PartialEq)]
 pub struct Boxplot {
+    /// The line in the box.
     pub median: f64,
+    /// The box's edges: the medians of the lower and the upper half.
     pub hinges: [f64; 2],
     /// The last values within 1.5 box lengths of the box.
     pub whiskers: [f64; 2],
+    /// Further out, but within 3 box lengths.
     pub outliers: Vec<f64>,
     /// Beyond 3 box lengths.
     pub extremes: Vec<f64>,
 }
 
 impl Boxplot {
+    /// `None` without values.
     pub fn of(values: Vec<f64>) -> Option<Self> {
         let values = sorted(values);
         let half = values.len().div_ceil(2);

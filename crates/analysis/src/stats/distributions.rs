@@ -42,11 +42,11 @@ pub fn quantile(area: f64, tail: impl Fn(f64) -> f64) -> f64 {
     let (mut low, mut high) = (0.0, 64.0);
     for _ in 0..56 {
         let middle = f64::midpoint(low, high);
-        *(if tail(middle) > area {
-            &mut low
+        if tail(middle) > area {
+            low = middle;
         } else {
-            &mut high
-        }) = middle;
+            high = middle;
+        }
     }
     high
 }

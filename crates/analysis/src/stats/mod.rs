@@ -4,14 +4,18 @@ mod anova;
 mod bootstrap;
 mod describe;
 mod distributions;
+mod friedman;
+mod letters;
+mod level;
 mod ranks;
 mod regression;
+mod two_samples;
 
 pub use anova::{Anova, Difference};
 pub use bootstrap::Bootstrap;
 pub use describe::{Boxplot, deviation, mean, median, settled, sorted};
-pub use ranks::{Friedman, a12, critical_difference, holm, wilcoxon};
+pub use friedman::{Friedman, critical_difference};
+pub use letters::letter_groups;
+pub use level::{ALPHA, holm};
 pub use regression::slopes;
-
-/// The level of every test, and one minus that of every interval.
-pub const ALPHA: f64 = 0.05;
+pub use two_samples::{RankTest, a12_of_sorted, mann_whitney, wilcoxon};

@@ -1,14 +1,20 @@
-//! The tests that take the suite as the unit.
+//! The tests that pair the suites of a whole group.
+
+use std::collections::HashMap;
 
 use forerun_model::Rng;
 
+use super::field::Field;
 use super::pooled::untested;
-use super::table::{Field, Table};
-use crate::scope::{Scope, pairs};
-use crate::stats::{Bootstrap, Friedman, a12, critical_difference, holm, mean, wilcoxon};
-use crate::words::{fixed, significant};
+use super::table::{Heading, Table};
+use crate::comparison::Comparison;
+use crate::stats::{Bootstrap, critical_difference, mean};
+use crate::words::significant;
 
-pub fn tables(comparisons: &[(Scope, &str)], seed: u64) -> [Table; 3] {
+/// With more algorithms, only differences from the control get an interval: the pairs are too many.
+const MOST_FOR_ALL_INTERVALS: usize = 30;
+
+pub fn tables(comparisons: &[Comparison]) -> Vec<Table> {
     let unit = format!(
         "A suite's criteria and repetitions are averaged first.{}",
         untested(comparisons)
@@ -23,11 +29,11 @@ pub fn tables(comparisons: &[(Scope, &str)], seed: u64) -> [Table; 3] {
     );
     let mut paired = Table::new(
         "paired",
-        "Paired comparisons",
+        "Paired comparisons within each group",
         "group,suites,metric,a,b,n,p,p_holm,a12",
         &format!(
-            "A less B in percentage points, with its 95% bootstrap interval; Wilcoxon's signed-rank test with Holm's \
-            correction; and A12, the chance that a score of A exceeds one of B. {unit}"
+            "The difference is A less B in percentage points, with its 95% bootstrap interval. The test is \
+             Wilcoxon's, with Holm's correction. A12 is the chance that a score of A exceeds one of B. {unit}"
         ),
     );
     let mut intervals = Table::new(
@@ -36,87 +42,112 @@ pub fn tables(comparisons: &[(Scope, &str)], seed: u64) -> [Table; 3] {
         "group,suites,metric,algorithm,minus,mean,low,high,mean_rank",
         "Scores in percent, with 95% percentile intervals from 2,000 resamples of the suites. Rank 1 is best.",
     );
-    for (scope, metric) in comparisons {
-        let Some(samples) = scope.paired(metric) else {
-            continue;
-        };
-        let names: Vec<Field> = scope.algorithms().iter().map(Field::algorithm).collect();
-        let (keys, n) = (
-            [scope.cell().group.as_str(), &scope.cell().suites, metric],
-            samples[0].len(),
-        );
-
-        let test = Friedman::of(&samples);
-        let critical = Field::number(critical_difference(samples.len(), n), significant);
-        let statistic = Field::number(test.statistic, significant);
+    let mut critical_differences = HashMap::new();
+    for comparison in comparisons
+        .iter()
+        .filter(|comparison| comparison.is_paired())
+    {
+        let heading = Heading::of(comparison);
+        let (count, n) = (comparison.algorithms.len(), comparison.n());
+        let test = comparison.friedman();
+        let critical = *critical_differences
+            .entry((count, n))
+            .or_insert_with(|| critical_difference(count, n));
         let row = [
             Field::count(n),
-            statistic,
-            Field::count(samples.len() - 1),
+            Field::number(test.statistic, significant),
+            Field::count(count - 1),
             Field::p(test.p),
-            critical,
+            Field::number(critical, significant),
         ];
         friedman.add(
-            scope,
-            metric,
+            &heading,
             &["Suites", "Chi-squared", "df", "p", "Critical difference"],
             &row,
         );
 
-        let bootstrap = Bootstrap::of(
-            &samples,
-            &mut Rng::named(seed, &[&keys[..], &["bootstrap"]].concat()),
+        let mut rng = Rng::named(
+            comparison.scope.design().seed,
+            &[&heading.keys[..], &["bootstrap"]].concat(),
         );
-        let estimate = |a: usize, minus: Option<usize>| {
-            let [low, high] = bootstrap.interval(a, minus);
-            let values =
-                (0..n).map(|suite| samples[a][suite] - minus.map_or(0.0, |b| samples[b][suite]));
-            [mean(values), Some(low), Some(high)].map(Field::points)
-        };
-        for (a, name) in names.iter().enumerate() {
-            let numbers = [
-                &estimate(a, None)[..],
-                &[Field::number(test.mean_ranks[a], |rank| fixed(rank, 2))],
-            ]
-            .concat();
-            intervals.record(
-                &keys,
-                &[&[name.clone(), Field::text("")], &numbers[..]].concat(),
+        let bootstrap = Bootstrap::of(&comparison.samples, &mut rng);
+        for (one, algorithm) in comparison.algorithms.iter().enumerate() {
+            let [low, high] = bootstrap.interval(one, None).map(Field::points);
+            let (name, mean, rank) = (
+                Field::algorithm(algorithm),
+                Field::points(comparison.mean(one)),
+                Field::two_decimals(test.mean_ranks[one]),
             );
-            let row = [std::slice::from_ref(name), &numbers].concat();
+            intervals.record(&heading.keys, &[name, Field::BLANK, mean, low, high, rank]);
             intervals.show_in(
-                scope,
-                metric,
+                &heading,
                 &["Algorithm", "Mean", "Low", "High", "Mean rank"],
-                &row,
+                &[name, mean, low, high, rank],
             );
         }
-
-        let ps: Vec<f64> = pairs(samples.len())
-            .map(|(a, b)| wilcoxon(&samples[a], &samples[b]))
-            .collect();
-        for (((a, b), &p), corrected) in pairs(samples.len()).zip(&ps).zip(holm(&ps)) {
-            let (pair, difference) = ([names[a].clone(), names[b].clone()], estimate(a, Some(b)));
-            let outcome = [
-                Field::p(corrected),
-                Field::number(a12(&samples[a], &samples[b]), |a12| fixed(a12, 2)),
-            ];
-            intervals.record(
-                &keys,
-                &[&pair[..], &difference, &[Field::text("")]].concat(),
-            );
-            paired.record(
-                &keys,
-                &[&pair[..], &[Field::count(n), Field::p(p)], &outcome].concat(),
-            );
-            let headings = ["A", "B", "Difference", "Low", "High", "p (Holm)", "A12"];
-            paired.show_in(
-                scope,
-                metric,
-                &headings,
-                &[&pair[..], &difference, &outcome].concat(),
-            );
-        }
+        add_pairs(
+            comparison,
+            &heading,
+            &bootstrap,
+            &mut paired,
+            &mut intervals,
+        );
     }
-    [friedman, paired, intervals]
+    vec![friedman, paired, intervals]
+}
+
+fn add_pairs(
+    comparison: &Comparison,
+    heading: &Heading,
+    bootstrap: &Bootstrap,
+    paired: &mut Table,
+    intervals: &mut Table,
+) {
+    let (family, control) = (comparison.family(None), comparison.control());
+    for ((&(a, b), tested), &corrected) in family
+        .pairs
+        .iter()
+        .zip(&family.tests)
+        .zip(&family.corrected)
+    {
+        let [name_a, name_b] = [a, b].map(|one| Field::algorithm(&comparison.algorithms[one]));
+        let differences = comparison.samples[a]
+            .iter()
+            .zip(&comparison.samples[b])
+            .map(|(a, b)| a - b);
+        let difference = Field::points(mean(differences));
+        let has_interval = comparison.algorithms.len() <= MOST_FOR_ALL_INTERVALS
+            || control == Some(a)
+            || control == Some(b);
+        let interval = has_interval.then(|| bootstrap.interval(a, Some(b)));
+        let [low, high] = [0, 1].map(|end| Field::points(interval.map(|interval| interval[end])));
+        if has_interval {
+            intervals.record(
+                &heading.keys,
+                &[name_a, name_b, difference, low, high, Field::BLANK],
+            );
+        }
+        let (p, corrected) = (
+            Field::p(tested.map(|tested| tested.ranks.p)),
+            Field::p(corrected),
+        );
+        let a12 = Field::two_decimals(comparison.a12(a, b));
+        paired.record(
+            &heading.keys,
+            &[
+                name_a,
+                name_b,
+                Field::count(comparison.n()),
+                p,
+                corrected,
+                a12,
+            ],
+        );
+        let headings = ["A", "B", "Difference", "Low", "High", "p (Holm)", "A12"];
+        paired.show_in(
+            heading,
+            &headings,
+            &[name_a, name_b, difference, low, high, corrected, a12],
+        );
+    }
 }

@@ -1,14 +1,22 @@
 //! ANOVA and LSD, which count a suite once for each criterion and ignore that algorithms share it.
 
-use super::table::{Field, Table, suites_label};
-use crate::scope::{Scope, pairs};
-use crate::stats::ALPHA;
+use forerun_store::dimension::Dimension;
+use indexmap::IndexSet;
+
+use super::field::Field;
+use super::table::{Heading, Table, suites_label};
+use crate::comparison::{Comparison, Observation, pairs};
+use crate::quantity::Quantity;
+use crate::scope::Scope;
+use crate::stats::{ALPHA, Anova};
 use crate::words::{self, significant};
 
 const POOLED: &str = "A suite counts once for each criterion, and the test ignores that all algorithms share it. \
     The paired tests are sounder. No significant difference does not mean equal.";
+/// With more algorithms, a list of the pairs that do not differ is too long to be of use.
+const MOST_FOR_A_LIST: usize = 30;
 
-pub fn anova_and_lsd(comparisons: &[(Scope, &str)]) -> [Table; 2] {
+pub fn anova_and_lsd(comparisons: &[Comparison]) -> Vec<Table> {
     let mut anova = Table::new(
         "anova",
         "One-way ANOVA",
@@ -24,119 +32,142 @@ pub fn anova_and_lsd(comparisons: &[(Scope, &str)]) -> [Table; 2] {
         "group,suites,metric,a,b,difference,se,p,low,high",
         &format!("A less B in percentage points, with the 95% interval. {POOLED}"),
     );
-    for (scope, metric) in comparisons {
-        let Some(test) = scope.anova(metric) else {
+    for comparison in comparisons {
+        let Some(test) = comparison.anova() else {
             continue;
         };
-        let squares = |value: f64| Field::number(value, |value| significant(value * 1e4));
-        let freedom = |value: f64| Field::number(value, words::count);
-        let source = |name, sum: f64, df: f64| {
-            vec![
-                Field::text(name),
-                squares(sum),
-                freedom(df),
-                squares(sum / df),
-            ]
-        };
-        let (between, within) = (
-            source("Between", test.ss_between, test.df_between),
-            source("Within", test.ss_within, test.df_within),
-        );
-        let mut total = source(
-            "Total",
-            test.ss_between + test.ss_within,
-            test.df_between + test.df_within,
-        );
-        total.pop();
-        let outcome = [Field::number(test.f, significant), Field::p(test.p)];
-        let keys = [scope.cell().group.as_str(), &scope.cell().suites, metric];
-        anova.record(&keys, &[&between[1..3], &within[1..3], &outcome].concat());
-        for mut row in [[&between[..], &outcome].concat(), within, total] {
-            row.resize(6, Field::text(""));
-            anova.show_in(
-                scope,
-                metric,
-                &["Source", "Sum of squares", "df", "Mean square", "F", "p"],
-                &row,
-            );
-        }
-
-        let algorithms = scope.algorithms();
-        for (a, b) in pairs(algorithms.len()) {
+        let heading = Heading::of(comparison);
+        add_anova(&mut anova, &heading, &test);
+        for (a, b) in pairs(comparison.algorithms.len()) {
             let found = test.lsd(a, b);
             let [difference, se, low, high] =
                 [found.difference, found.se, found.low, found.high].map(Field::points);
-            let [a, b] = [a, b].map(|one| Field::algorithm(&algorithms[one]));
+            let [a, b] = [a, b].map(|one| Field::algorithm(&comparison.algorithms[one]));
             let headings = ["A", "B", "Difference", "Std. error", "p", "Low", "High"];
             lsd.add(
-                scope,
-                metric,
+                &heading,
                 &headings,
                 &[a, b, difference, se, Field::p(found.p), low, high],
             );
         }
     }
-    [anova, lsd]
+    vec![anova, lsd]
 }
 
-/// Names the comparisons that have one suite.
-pub fn untested(comparisons: &[(Scope, &str)]) -> String {
-    let single = comparisons
-        .iter()
-        .map(|(scope, _)| scope)
-        .filter(|scope| scope.algorithms()[0].suites("tests").len() < 2);
-    let names: indexmap::IndexSet<String> = single
-        .map(|scope| scope.title(&["group", "suites"]))
-        .collect();
-    match names.into_iter().take(20).collect::<Vec<_>>().join("; ") {
-        names if names.is_empty() => names,
-        names => format!(
-            " With one suite there is nothing to pair or test, since repetitions are no sample: {names}."
-        ),
+fn add_anova(table: &mut Table, heading: &Heading, test: &Anova) {
+    let squares = |value: f64| Field::number(value, |value| significant(value * 1e4));
+    let source = |name, sum: f64, freedom: f64| {
+        [
+            Field::text(name),
+            squares(sum),
+            Field::number(freedom, words::count),
+            squares(sum / freedom),
+        ]
+    };
+    let between = source("Between", test.ss_between, test.df_between);
+    let within = source("Within", test.ss_within, test.df_within);
+    let total = source(
+        "Total",
+        test.ss_between + test.ss_within,
+        test.df_between + test.df_within,
+    );
+    let outcome = [Field::number(test.f, significant), Field::p(test.p)];
+    table.record(
+        &heading.keys,
+        &[&between[1..3], &within[1..3], &outcome].concat(),
+    );
+    let headings = ["Source", "Sum of squares", "df", "Mean square", "F", "p"];
+    for mut row in [
+        [&between[..], &outcome].concat(),
+        within.into(),
+        total[..3].into(),
+    ] {
+        row.resize(headings.len(), Field::BLANK);
+        table.show_in(heading, &headings, &row);
     }
 }
 
-pub fn not_different(everything: &Scope, metrics: &[&str]) -> Table {
+/// Names the comparisons that have one suite.
+pub fn untested(comparisons: &[Comparison]) -> String {
+    let single = comparisons
+        .iter()
+        .filter(|comparison| comparison.observation == Observation::Repetition);
+    let names: IndexSet<String> = single
+        .map(|comparison| {
+            comparison
+                .scope
+                .title(&[Dimension::Group, Dimension::Suites])
+        })
+        .collect();
+    if names.is_empty() {
+        return String::new();
+    }
+    let first_names = names.into_iter().take(20).collect::<Vec<_>>().join("; ");
+    format!(
+        " A single suite gives no sample of suites, so these are only compared on their subject: {first_names}."
+    )
+}
+
+pub fn not_different(everything: &Scope) -> Table {
     let mut table = Table::new(
         "not-different",
         "Pairs that do not differ at 0.05",
         "subject,suites,criterion,metric,a,b,p",
         "By LSD, within each subject, size and criterion. No significant difference does not mean equal.",
     );
-    for (metric, scope) in metrics.iter().flat_map(|metric| {
-        everything
-            .split(&["subject", "suites", "criterion"])
-            .into_iter()
-            .map(move |scope| (metric, scope))
-    }) {
-        let Some(test) = scope.anova(metric) else {
-            continue;
-        };
-        let (algorithms, cell, criterion) =
-            (scope.algorithms(), scope.cell(), scope.place().criterion);
-        let mut alike = Vec::new();
-        for (a, b, p) in pairs(algorithms.len())
-            .map(|(a, b)| (a, b, test.lsd(a, b).p))
-            .filter(|pair| pair.2 >= ALPHA)
-        {
-            let [a, b] = [a, b].map(|one| Field::algorithm(&algorithms[one]));
-            alike.push(format!("{} and {}", a.shown, b.shown));
-            table.record(
-                &[&cell.subject, &cell.suites, criterion, metric],
-                &[a, b, Field::p(p)],
+    if everything.algorithms().len() > MOST_FOR_A_LIST {
+        return table;
+    }
+    let scopes = everything.split(&[Dimension::Subject, Dimension::Suites, Dimension::Criterion]);
+    for quantity in Quantity::scores(everything.design()) {
+        for scope in &scopes {
+            // Here each algorithm is one series.
+            let samples: Vec<Vec<f64>> = scope
+                .series()
+                .map(|series| {
+                    scope
+                        .by_suite(series, quantity)
+                        .into_iter()
+                        .flatten()
+                        .collect()
+                })
+                .collect();
+            let Some(test) = Anova::of(&samples) else {
+                continue;
+            };
+            let names: Vec<Field> = scope
+                .series()
+                .map(|series| Field::Named(&series.key.algorithm.name, &series.key.algorithm.label))
+                .collect();
+            let (cell, criterion) = (scope.cell(), scope.first().key.criterion);
+            let mut alike = Vec::new();
+            for (a, b) in pairs(names.len()) {
+                let p = test.lsd(a, b).p;
+                if p >= ALPHA {
+                    alike.push(format!(
+                        "{} and {}",
+                        names[a].shown().text,
+                        names[b].shown().text
+                    ));
+                    table.record(
+                        &[&cell.subject, &cell.suites, criterion, quantity.name()],
+                        &[names[a], names[b], Field::p(p)],
+                    );
+                }
+            }
+            let alike = if alike.is_empty() {
+                "none".into()
+            } else {
+                alike.join("; ")
+            };
+            let suites = suites_label(scope);
+            let row = [&cell.subject, &suites, criterion, &alike].map(Field::text);
+            table.show_fields(
+                quantity.label(None),
+                &["Subject", "Suites", "Criterion", "Pairs"],
+                &row,
             );
         }
-        let alike = if alike.is_empty() {
-            "none".into()
-        } else {
-            alike.join("; ")
-        };
-        let row = [&cell.subject, &suites_label(&scope), criterion, &alike].map(Field::text);
-        table.show(
-            words::value_label(metric, None).into(),
-            &["Subject", "Suites", "Criterion", "Pairs"],
-            row.into(),
-        );
     }
     table
 }

@@ -2,8 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::table::{Field, Table, suites_label};
-use crate::results::Results;
+use forerun_store::dimension::Dimension;
+
+use super::field::Field;
+use super::table::{Heading, Table, suites_label};
+use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::stats::{mean, settled};
 
@@ -16,64 +19,61 @@ pub fn optimality(everything: &Scope) -> Table {
         the optimum; elsewhere the true gap is smaller. Its own row shows the share of runs that are proven. The last \
         column is the share of runs that beat its order.",
     );
-    for scope in everything.split(&["group", "suites"]) {
+    if !everything.design().has_bounds() {
+        return table;
+    }
+    for scope in everything.split(&[Dimension::Group, Dimension::Suites]) {
         let algorithms = scope.algorithms();
         for reference in &algorithms {
-            let Some(metric) = reference
-                .algorithm()
-                .bounds
-                .map(|objective| objective.metric().name())
-            else {
+            let Some(objective) = reference.algorithm().bounds else {
                 continue;
             };
-            let all = |scope: &Scope, value| {
-                scope
-                    .0
-                    .iter()
-                    .flat_map(|series| series.column(value))
-                    .copied()
-                    .collect::<Vec<_>>()
-            };
-            let (bounds, references) = (all(reference, "bound"), all(reference, metric));
+            let quantity = Quantity::Score(objective.into());
+            let heading = Heading::new(&scope, Dimension::Group, quantity);
+            let beats = format!("Beats {} (%)", reference.algorithm().label);
             for algorithm in &algorithms {
-                let runs = all(algorithm, metric)
-                    .into_iter()
-                    .zip(&bounds)
-                    .zip(&references);
-                let gaps = runs.filter_map(|((score, &bound), &best)| {
-                    Some([bound? - score?, best? - score?].map(settled))
-                });
-                let gaps: Vec<[f64; 2]> = gaps.collect();
-                let share = |counts: fn(&[f64; 2]) -> bool| {
-                    Field::percent(mean(gaps.iter().map(|gap| f64::from(counts(gap)))))
-                };
-                let row = [
-                    Field::algorithm(reference),
-                    Field::algorithm(algorithm),
-                    Field::count(gaps.len()),
-                    Field::points(mean(gaps.iter().map(|gap| gap[0]))),
-                    Field::points(gaps.iter().map(|gap| gap[0]).reduce(f64::max)),
-                    share(|gap| gap[0] <= 0.0),
-                    share(|gap| gap[1] < 0.0),
-                ];
-                table.record(&[&scope.cell().group, &scope.cell().suites, metric], &row);
-                let beats = format!("Beats {} (%)", reference.algorithm().label);
-                let headings = [
-                    "Algorithm",
-                    "Runs",
-                    "Mean gap",
-                    "Largest gap",
-                    "At bound (%)",
-                    &beats,
-                ];
-                table.show_in(&scope, metric, &headings, &row[1..]);
+                let row = gaps(reference, algorithm, quantity);
+                table.record(&heading.keys, &row);
+                table.show_in(
+                    &heading,
+                    &[
+                        "Algorithm",
+                        "Runs",
+                        "Mean gap",
+                        "Largest gap",
+                        "At bound (%)",
+                        &beats,
+                    ],
+                    &row[1..],
+                );
             }
         }
     }
     table
 }
 
-pub fn landscape(results: &Results, everything: &Scope) -> Table {
+fn gaps<'a>(reference: &Scope<'a>, algorithm: &Scope<'a>, quantity: Quantity) -> [Field<'a>; 7] {
+    let behind = |ahead: Vec<Option<f64>>| -> Vec<f64> {
+        let runs = ahead.into_iter().zip(algorithm.column(quantity));
+        runs.filter_map(|(ahead, score)| Some(settled(ahead? - score?)))
+            .collect()
+    };
+    let (to_bound, to_reference) = (
+        behind(reference.column(Quantity::Bound)),
+        behind(reference.column(quantity)),
+    );
+    [
+        Field::algorithm(reference),
+        Field::algorithm(algorithm),
+        Field::count(to_bound.len()),
+        Field::points(mean(to_bound.iter().copied())),
+        Field::points(to_bound.iter().copied().reduce(f64::max)),
+        Field::percent(mean(to_bound.iter().map(|&gap| f64::from(gap <= 0.0)))),
+        Field::percent(mean(to_reference.iter().map(|&gap| f64::from(gap < 0.0)))),
+    ]
+}
+
+pub fn landscape(everything: &Scope) -> Table {
     let mut table = Table::new(
         "landscape",
         "Local optima",
@@ -82,30 +82,35 @@ pub fn landscape(results: &Results, everything: &Scope) -> Table {
         first covered at the same position, and different optima can share a score. Distances are in percentage \
         points below the best score that any climb or algorithm has on that suite.",
     );
-    for scope in everything.split(&["subject", "suites", "criterion"]) {
-        let Some((climbs, best)) = results.landscape(&scope.0) else {
+    for scope in everything.split(&[Dimension::Subject, Dimension::Suites, Dimension::Criterion]) {
+        let Some((climbs, best)) = scope.landscape() else {
             continue;
         };
-        let distances = || climbs.iter().map(|climb| best - climb.0);
-        let optima = climbs
+        let distances = || climbs.iter().map(|score| best - score);
+        let optima = scope
+            .results
+            .climbs(scope.first())
             .iter()
-            .map(|climb| climb.1 as usize)
+            .map(|climb| climb.optimum)
             .max()
             .unwrap_or_default();
-        let scores: HashSet<u64> = climbs.iter().map(|climb| climb.0.to_bits()).collect();
+        let scores: HashSet<u64> = climbs.iter().map(|score| score.to_bits()).collect();
         let mut row = Vec::from([climbs.len(), optima, scores.len()].map(Field::count));
-        row.push(Field::percent(best));
         row.extend(
             [
+                Some(best),
                 distances().reduce(f64::min),
                 mean(distances()),
                 distances().reduce(f64::max),
             ]
             .map(Field::percent),
         );
-        let (cell, criterion) = (scope.cell(), scope.place().criterion);
+        let (cell, criterion, suites) = (
+            scope.cell(),
+            scope.first().key.criterion,
+            suites_label(&scope),
+        );
         table.record(&[&cell.subject, &cell.suites, criterion], &row);
-        let keys = [&cell.subject, &suites_label(&scope), criterion].map(Field::text);
         let headings = [
             "Subject",
             "Suites",
@@ -118,7 +123,15 @@ pub fn landscape(results: &Results, everything: &Scope) -> Table {
             "Mean",
             "Furthest",
         ];
-        table.show(String::new(), &headings, [&keys[..], &row].concat());
+        table.show_fields(
+            "",
+            &headings,
+            &[
+                &[&cell.subject, &suites, criterion].map(Field::text)[..],
+                &row,
+            ]
+            .concat(),
+        );
     }
     table
 }

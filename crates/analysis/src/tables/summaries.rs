@@ -1,128 +1,73 @@
 //! Tables that describe, and test nothing.
 
-use forerun_store::rows;
+use forerun_store::dimension::Dimension;
 
-use super::table::{Field, Table, suites_label};
-use crate::results::Results;
+use super::field::Field;
+use super::table::{Heading, MOST_ACROSS, Table, suites_label};
+use crate::comparison::{Comparison, Observation};
+use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::stats::{deviation, mean, median, sorted};
-use crate::words::{self, significant};
+use crate::words::significant;
 
-/// The most columns of algorithms that fit across a page.
-const ACROSS: usize = 5;
-
-pub fn subjects(results: &Results, everything: &Scope) -> Table {
-    let note = "Elements that the pool covers, of all that were measured, and the mean number of tests in a suite.";
-    let mut table = Table::new("subjects", "Subjects", "subject,quantity,of,value", note);
-    for scope in everything.split(&["subject"]) {
-        let (subject, criteria) = (scope.cell().subject.as_str(), &scope.cell().criteria);
-        let Some(pool) = results.size(subject, &criteria[0]).map(|size| size.tests) else {
-            continue;
-        };
-        let count = |count: Option<f64>| Field::number(count, words::count);
-        let mut columns = vec![
-            ("Subject".to_owned(), Field::text(subject)),
-            ("Pool".into(), count(Some(pool))),
-        ];
-        table.record(&[subject, "tests", "pool"], &[count(Some(pool))]);
-        for criterion in criteria.iter().map(String::as_str).chain([rows::FAULTS]) {
-            let Some(size) = results.size(subject, criterion) else {
-                continue;
-            };
-            let [covered, all] = [size.covered, size.elements].map(|size| count(Some(size)));
-            columns.push((
-                criterion.into(),
-                Field {
-                    shown: format!("{} / {}", covered.shown, all.shown),
-                    ..all.clone()
-                },
-            ));
-            table.record(&[subject, "covered", criterion], &[covered]);
-            table.record(&[subject, "elements", criterion], &[all]);
-        }
-        for cell in everything
-            .filtered(|place| results.size(&place.cell.subject, place.criterion).is_some())
-            .split(&["suites"])
-        {
-            let suites = &cell.cell().suites;
-            let tests = count(mean(
-                scope
-                    .filtered(|place| place.cell.suites == *suites)
-                    .runs("tests"),
-            ));
-            if !tests.stored.is_empty() {
-                table.record(
-                    &[subject, "mean suite size", suites],
-                    std::slice::from_ref(&tests),
-                );
-            }
-            columns.push((suites.clone(), tests));
-        }
-        let (headings, row): (Vec<String>, Vec<Field>) = columns.into_iter().unzip();
-        table.show(
-            String::new(),
-            &headings.iter().map(String::as_str).collect::<Vec<_>>(),
-            row,
-        );
-    }
-    table
-}
-
-pub fn means(everything: &Scope, metrics: &[&str]) -> Table {
-    let columns = "subject,suites,metric,algorithm,mean";
+pub fn means(by_subject: &[Comparison]) -> Table {
     let mut table = Table::new(
         "means",
         "Mean scores",
-        columns,
+        "subject,suites,metric,algorithm,mean",
         "In percent, with the criteria pooled.",
     );
-    for metric in metrics {
-        for scope in everything.split(&["subject", "suites"]) {
-            let cell = scope.cell();
-            for algorithms in scope.algorithms().chunks(ACROSS) {
+    let Some(first) = by_subject.first() else {
+        return table;
+    };
+    let everything = Scope::of(first.scope.results);
+    for quantity in Quantity::scores(everything.design()) {
+        let caption = everything.label(quantity);
+        for comparison in by_subject
+            .iter()
+            .filter(|comparison| comparison.quantity == quantity)
+        {
+            let (cell, suites) = (comparison.scope.cell(), suites_label(&comparison.scope));
+            for algorithms in comparison.algorithms.chunks(MOST_ACROSS) {
                 let mut headings = vec!["Subject", "Suites"];
-                let mut row = vec![
-                    Field::text(&cell.subject),
-                    Field::text(&suites_label(&scope)),
-                ];
+                let mut row = vec![Field::text(&cell.subject), Field::text(&suites)];
                 for algorithm in algorithms {
-                    let mean = Field::percent(mean(algorithm.observations(metric)));
+                    let mean = Field::percent(mean(algorithm.observations(quantity)));
                     table.record(
-                        &[&cell.subject, &cell.suites, metric],
-                        &[Field::algorithm(algorithm), mean.clone()],
+                        &[&cell.subject, &cell.suites, quantity.name()],
+                        &[Field::algorithm(algorithm), mean],
                     );
                     headings.push(&algorithm.algorithm().label);
                     row.push(mean);
                 }
-                table.show(everything.label(metric).into(), &headings, row);
+                table.show_fields(caption, &headings, &row);
             }
         }
     }
     table
 }
 
-pub fn summary(everything: &Scope, metrics: &[&str]) -> Table {
+pub fn summary(by_group: &[Comparison]) -> Table {
     let mut table = Table::new(
         "summary",
         "Spread of the scores",
         "group,suites,metric,algorithm,runs,unscored_suites,mean,sd,min,median,max",
-        "In percent, over all runs. A suite that covers nothing, or for APFD detects no fault, is unscored.",
+        "In percent, over all runs. A suite that covers nothing, or detects no fault, is unscored.",
     );
-    for scope in everything.split(&["group", "suites"]) {
-        for (metric, algorithm) in metrics
-            .iter()
-            .flat_map(|metric| scope.algorithms().into_iter().map(move |one| (metric, one)))
-        {
-            let scores = sorted(algorithm.runs(metric));
-            let unscored = algorithm
-                .suites(metric)
-                .iter()
-                .filter(|score| score.is_none())
-                .count();
+    for comparison in by_group {
+        let heading = Heading::of(comparison);
+        let suites: usize = comparison.scope.cells().iter().map(|cell| cell.count).sum();
+        let scored = if comparison.observation == Observation::Repetition {
+            comparison.n().min(1)
+        } else {
+            comparison.n()
+        };
+        for algorithm in &comparison.algorithms {
+            let scores = sorted(algorithm.runs(comparison.quantity));
             let mut row = vec![
-                Field::algorithm(&algorithm),
+                Field::algorithm(algorithm),
                 Field::count(scores.len()),
-                Field::count(unscored),
+                Field::count(suites - scored),
             ];
             let (least, most) = (scores.first().copied(), scores.last().copied());
             row.extend(
@@ -135,24 +80,27 @@ pub fn summary(everything: &Scope, metrics: &[&str]) -> Table {
                 ]
                 .map(Field::percent),
             );
-            let headings = [
-                "Algorithm",
-                "Runs",
-                "Unscored",
-                "Mean",
-                "SD",
-                "Least",
-                "Median",
-                "Most",
-            ];
-            table.add(&scope, metric, &headings, &row);
+            table.add(
+                &heading,
+                &[
+                    "Algorithm",
+                    "Runs",
+                    "Unscored",
+                    "Mean",
+                    "SD",
+                    "Least",
+                    "Median",
+                    "Most",
+                ],
+                &row,
+            );
         }
     }
     table
 }
 
 /// Only for a spec that asks for timing, so that other reports have the same tables on every run.
-pub fn timing(results: &Results, everything: &Scope) -> Table {
+pub fn timing(everything: &Scope) -> Table {
     let mut table = Table::new(
         "timing",
         "Time and evaluations",
@@ -160,23 +108,22 @@ pub fn timing(results: &Results, everything: &Scope) -> Table {
         "CPU time for the whole order, set-up included. A search evaluates whole orders, and a greedy algorithm the \
         gains of single tests, so their counts measure different work.",
     );
-    for scope in everything
-        .split(&["group", "suites", "algorithm"])
-        .iter()
-        .filter(|_| results.design.timing)
-    {
-        let mut row = vec![Field::algorithm(scope)];
-        for value in rows::TIMES {
-            let (runs, (factor, _)) = (scope.runs(value), words::unit(value));
-            let numbers = [mean(runs.iter().copied()), deviation(&runs)];
-            row.extend(
-                numbers.map(|number| Field::number(number, |number| significant(factor * number))),
-            );
-        }
-        table.record(&[&scope.cell().group, &scope.cell().suites], &row);
+    if !everything.design().timing {
+        return table;
+    }
+    for scope in everything.split(&[Dimension::Group, Dimension::Suites, Dimension::Algorithm]) {
+        let spread =
+            |quantity: Quantity| [mean(scope.runs(quantity)), deviation(&scope.runs(quantity))];
+        let mut row = vec![Field::algorithm(&scope)];
+        row.extend(
+            spread(Quantity::Seconds)
+                .map(|seconds| Field::number(seconds, |seconds| significant(1000.0 * seconds))),
+        );
+        row.extend(spread(Quantity::Evaluations).map(|count| Field::number(count, significant)));
+        let heading = Heading::new(&scope, Dimension::Group, Quantity::Seconds);
+        table.record(&heading.keys[..2], &row);
         table.show_in(
-            scope,
-            "seconds",
+            &heading,
             &["Algorithm", "Mean (ms)", "SD (ms)", "Evaluations", "SD"],
             &row,
         );

@@ -1,155 +1,177 @@
 //! A table in two forms: flat records for programs, and captioned parts for people.
 
-use forerun_store::rows;
+use forerun_store::cells::CsvText;
+use forerun_store::dimension::Dimension;
 use indexmap::IndexMap;
-use serde::Serialize;
 
-use crate::scope::{FAMILY, Scope};
-use crate::words;
+use super::field::{Field, Shown};
+use crate::comparison::{Comparison, Observation};
+use crate::quantity::Quantity;
+use crate::results::POPULATION;
+use crate::scope::Scope;
 
-#[derive(Clone, Serialize)]
-pub struct Field {
-    #[serde(skip)]
-    pub stored: String,
-    pub shown: String,
-    pub is_number: bool,
-}
+/// The most rows of a table for people. Its CSV file has them all.
+const MOST_SHOWN: usize = 5000;
+/// A long CSV file is kept in pieces of about this size, so that it is never copied to grow.
+const PIECE_BYTES: usize = 1 << 20;
+/// The most columns of algorithms that fit across a page.
+pub const MOST_ACROSS: usize = 5;
 
-impl Field {
-    pub fn text(text: &str) -> Self {
-        Self::named(text, text)
-    }
-
-    /// A name for programs, which people know by a label.
-    pub fn named(name: &str, label: &str) -> Self {
-        Self {
-            stored: rows::text(name),
-            shown: label.into(),
-            is_number: false,
-        }
-    }
-
-    pub fn algorithm(scope: &Scope) -> Self {
-        Self::named(&scope.algorithm().name, &scope.algorithm().label)
-    }
-
-    pub fn number(value: impl Into<Option<f64>>, show: impl Fn(f64) -> String) -> Self {
-        let value = value.into().filter(|value| value.is_finite());
-        Self {
-            stored: rows::number(value),
-            shown: value.map_or(words::NONE.into(), show),
-            is_number: true,
-        }
-    }
-
-    pub fn count(count: usize) -> Self {
-        Self::number(count as f64, words::count)
-    }
-
-    pub fn percent(fraction: impl Into<Option<f64>>) -> Self {
-        Self::number(fraction, words::percent)
-    }
-
-    /// A difference of scores, which needs a further decimal.
-    pub fn points(fraction: impl Into<Option<f64>>) -> Self {
-        Self::number(fraction, |fraction| words::fixed(100.0 * fraction, 3))
-    }
-
-    pub fn p(p: f64) -> Self {
-        Self::number(p, words::p_value)
-    }
-}
-
-#[derive(Serialize)]
 pub struct Part {
     pub caption: String,
     pub headings: Vec<String>,
-    pub rows: Vec<Vec<Field>>,
+    pub rows: Vec<Vec<Shown>>,
+}
+
+impl Part {
+    pub fn is_numeric(&self, column: usize) -> bool {
+        self.rows.iter().any(|row| row[column].is_number)
+    }
 }
 
 pub struct Table {
     pub name: &'static str,
     pub title: &'static str,
     pub note: String,
-    /// The header of the CSV file.
-    pub columns: &'static str,
-    pub records: Vec<Vec<String>>,
+    /// How many rows the CSV file has.
+    pub records: usize,
     pub parts: IndexMap<(String, Vec<String>), Part>,
+    /// How many rows there are for people, those past the limit included.
+    pub rows: usize,
+    pieces: Vec<Vec<u8>>,
+    csv: CsvText,
 }
 
 impl Table {
-    pub fn new(name: &'static str, title: &'static str, columns: &'static str, note: &str) -> Self {
+    /// `columns` is the header of the CSV file.
+    pub fn new(name: &'static str, title: &'static str, columns: &str, note: &str) -> Self {
+        let pieces = vec![format!("{columns}\n").into()];
         Self {
             name,
             title,
             note: note.into(),
-            columns,
-            records: Vec::new(),
+            records: 0,
             parts: IndexMap::new(),
+            rows: 0,
+            pieces,
+            csv: CsvText::default(),
         }
     }
 
     /// Adds a row for programs.
     pub fn record(&mut self, keys: &[&str], fields: &[Field]) {
-        let stored = fields.iter().map(|field| field.stored.clone());
-        self.records.push(
-            keys.iter()
-                .map(|key| rows::text(key))
-                .chain(stored)
-                .collect(),
-        );
+        self.csv.texts(keys);
+        for field in fields {
+            field.write(&mut self.csv);
+        }
+        self.csv.end_row();
+        self.records += 1;
+        if self.csv.size() > PIECE_BYTES {
+            let mut piece = std::mem::take(&mut self.csv).into_bytes();
+            piece.shrink_to_fit();
+            self.pieces.push(piece);
+        }
+    }
+
+    pub fn into_csv(mut self) -> Vec<Vec<u8>> {
+        self.pieces.push(self.csv.into_bytes());
+        self.pieces
+    }
+
+    /// Whether people get only its first rows.
+    pub fn is_cut(&self) -> bool {
+        self.rows > MOST_SHOWN
     }
 
     /// Adds a row for people, to the part with this caption and these headings.
-    pub fn show(&mut self, caption: String, headings: &[&str], row: Vec<Field>) {
+    pub fn show(&mut self, caption: &str, headings: &[&str], row: impl IntoIterator<Item = Shown>) {
+        self.rows += 1;
+        if self.is_cut() {
+            return;
+        }
         let headings: Vec<String> = headings.iter().map(|&heading| heading.into()).collect();
-        let part = self.parts.entry((caption.clone(), headings.clone()));
-        part.or_insert(Part {
-            caption,
+        let part = self.parts.entry((caption.into(), headings.clone()));
+        part.or_insert_with(|| Part {
+            caption: caption.into(),
             headings,
             rows: Vec::new(),
         })
         .rows
-        .push(row);
+        .push(row.into_iter().collect());
     }
 
-    /// Shows a row about one group and `suites` value. The cells of a sweep share a part.
-    pub fn show_in(&mut self, scope: &Scope, value: &str, headings: &[&str], row: &[Field]) {
-        let caption = format!(
-            "{}: {}",
-            scope.title(&["group", FAMILY]),
-            scope.label(value)
-        );
-        match swept(scope) {
-            Some(cell) => self.show(
-                caption,
+    pub fn show_fields(&mut self, caption: &str, headings: &[&str], row: &[Field]) {
+        self.show(caption, headings, row.iter().map(|field| field.shown()));
+    }
+
+    /// Shows a row about one `suites` value. The cells of a sweep share a part.
+    pub fn show_in(&mut self, place: &Heading, headings: &[&str], row: &[Field]) {
+        match &place.swept {
+            Some(cell) if !self.is_cut() => self.show_fields(
+                &place.caption,
                 &[&["Cell"], headings].concat(),
-                [&[Field::text(&cell)], row].concat(),
+                &[&[Field::text(cell)], row].concat(),
             ),
-            None => self.show(caption, headings, row.into()),
+            _ => self.show_fields(&place.caption, headings, row),
         }
     }
 
-    /// Adds a row about one group, `suites` value and metric, in both forms.
-    pub fn add(&mut self, scope: &Scope, metric: &str, headings: &[&str], row: &[Field]) {
-        self.record(&[&scope.cell().group, &scope.cell().suites, metric], row);
-        self.show_in(scope, metric, headings, row);
+    /// Adds a row about one comparison, in both forms.
+    pub fn add(&mut self, heading: &Heading, headings: &[&str], row: &[Field]) {
+        self.record(&heading.keys, row);
+        self.show_in(heading, headings, row);
+    }
+}
+
+/// What the rows of one comparison are about.
+pub struct Heading<'a> {
+    /// The group or subject, the `suites` value and the metric.
+    pub keys: [&'a str; 3],
+    caption: String,
+    swept: Option<String>,
+}
+
+impl<'a> Heading<'a> {
+    pub fn new(scope: &Scope<'a>, whose: Dimension, quantity: Quantity) -> Self {
+        Self {
+            keys: [
+                scope.first().value(whose),
+                &scope.cell().suites,
+                quantity.name(),
+            ],
+            caption: format!(
+                "{}: {}",
+                scope.title(&[whose, Dimension::SuitesFamily]),
+                scope.label(quantity)
+            ),
+            swept: swept(scope),
+        }
+    }
+
+    /// Of a comparison within a group, or across subjects.
+    pub fn of(comparison: &Comparison<'a>) -> Self {
+        let whose = if comparison.observation == Observation::Subject {
+            POPULATION
+        } else {
+            Dimension::Group
+        };
+        Self::new(&comparison.scope, whose, comparison.quantity)
     }
 }
 
 /// The factors of a sweep's cell, for people.
 fn swept(scope: &Scope) -> Option<String> {
     let cell = scope.cell();
-    let is_swept = |factor: &&str| {
+    let is_swept = |factor: &&String| {
         ["[", " "]
             .iter()
             .any(|before| cell.suites.contains(&format!("{before}{factor}=")))
     };
-    let factors: Vec<&str> = cell
+    let factors: Vec<Dimension> = cell
         .factors
         .keys()
-        .map(String::as_str)
         .filter(is_swept)
+        .map(|factor| Dimension::Factor(factor))
         .collect();
     (cell.suites != cell.family).then(|| scope.title(&factors))
 }

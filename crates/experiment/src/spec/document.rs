@@ -1,31 +1,20 @@
-//! A TOML file whose every value can be pointed at.
+//! A TOML file whose every value can be pointed node.
 
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use forerun_formats::read_text;
+use forerun_algorithms::{Mistake, UnknownName, from_value};
+use forerun_formats::{Log, read_text};
 use forerun_model::limits;
+use indexmap::{IndexMap, IndexSet};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use serde_path_to_error::Segment;
 use toml::de::{DeTable, DeValue};
 
-use crate::Error;
+use crate::error::{Error, SpecError};
 
 pub type Result<T> = std::result::Result<T, Box<SpecError>>;
-
-/// A mistake in a spec, with the text that it is about.
-#[derive(Debug, thiserror::Error)]
-#[error("{}, line {line}: {message}", path.display())]
-pub struct SpecError {
-    pub path: PathBuf,
-    pub line: usize,
-    pub message: String,
-    pub help: Option<String>,
-    pub text: String,
-    pub span: Range<usize>,
-}
 
 pub struct Document {
     path: PathBuf,
@@ -35,7 +24,7 @@ pub struct Document {
 
 /// A place in a document, which need not hold a value.
 #[derive(Clone)]
-pub struct At<'a> {
+pub struct Node<'a> {
     document: &'a Document,
     keys: Vec<String>,
     pub value: &'a Value,
@@ -45,11 +34,7 @@ impl Document {
     pub fn read(path: &Path) -> std::result::Result<Self, Error> {
         let mut document = Self {
             path: path.to_owned(),
-            text: read_text(
-                path,
-                limits::SPEC_BYTES,
-                &mut forerun_formats::Log::default(),
-            )?,
+            text: read_text(path, limits::SPEC_BYTES, &mut Log::default())?,
             value: Value::Null,
         };
         document.value = toml::from_str(&document.text).map_err(|error| {
@@ -72,8 +57,8 @@ impl Document {
         Ok(document)
     }
 
-    pub fn root(&self) -> At<'_> {
-        At {
+    pub fn root(&self) -> Node<'_> {
+        Node {
             document: self,
             keys: Vec::new(),
             value: &self.value,
@@ -90,7 +75,7 @@ impl Document {
         Box::new(SpecError {
             path: self.path.clone(),
             line,
-            help: suggestion(&message),
+            help: None,
             message,
             text: self.text.clone(),
             span,
@@ -125,7 +110,7 @@ impl Document {
     }
 }
 
-impl<'a> At<'a> {
+impl<'a> Node<'a> {
     /// The value under a key or index, which is null if there is none.
     pub fn get(&self, key: impl Display) -> Self {
         let key = key.to_string();
@@ -138,6 +123,14 @@ impl<'a> At<'a> {
             document: self.document,
             keys: [self.keys.clone(), vec![key]].concat(),
             value,
+        }
+    }
+
+    /// This place with another value, which was made from its own.
+    pub fn with_value(&self, value: &'a Value) -> Self {
+        Self {
+            value,
+            ..self.clone()
         }
     }
 
@@ -182,24 +175,94 @@ impl<'a> At<'a> {
         name: &str,
         known: impl IntoIterator<Item = T>,
     ) -> Result<()> {
-        let known: indexmap::IndexSet<String> = known
+        let known: IndexSet<String> = known
             .into_iter()
             .map(|known| known.as_ref().to_owned())
             .collect();
         if known.contains(name) {
             return Ok(());
         }
-        let listed: Vec<String> = known
+        Err(self.unknown(&UnknownName::new(sort, name, known)))
+    }
+
+    /// The error of an unknown name, with the nearest known one as help.
+    pub fn unknown(&self, unknown: &UnknownName) -> Box<SpecError> {
+        let written = unknown.name.to_lowercase();
+        let similarity = |name: &String| strsim::jaro_winkler(&written, &name.to_lowercase());
+        let nearest = unknown
+            .known
             .iter()
-            .take(40)
-            .map(|known| format!("`{known}`"))
-            .collect();
-        let expected = if listed.is_empty() {
-            "and there is none".into()
-        } else {
-            format!("expected one of {}", listed.join(", "))
-        };
-        Err(self.error(format!("unknown {sort} `{name}`, {expected}")))
+            .max_by(|one, other| similarity(one).total_cmp(&similarity(other)));
+        let mut error = self.error(unknown);
+        error.help = nearest
+            .filter(|name| similarity(name) > 0.7)
+            .map(|name| format!("did you mean `{name}`?"));
+        error
+    }
+
+    /// Refuses a table that lacks a `needed` key, or has one that is not `optional` either.
+    pub fn ensure_keys(&self, sort: &str, needed: &[&str], optional: &[&str]) -> Result<()> {
+        for (key, value) in self.entries() {
+            value.ensure_known(sort, key, needed.iter().chain(optional))?;
+        }
+        for key in needed {
+            self.ensure(
+                !self.get(key).items().is_empty(),
+                format!("missing key `{key}`"),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// In a table that may have any key, refuses one that is a letter away from one of `keys`.
+    pub fn refuse_misspellings(&self, keys: &[&str]) -> Result<()> {
+        for (written, value) in self.entries() {
+            if keys
+                .iter()
+                .any(|key| strsim::damerau_levenshtein(&written.to_lowercase(), key) < 2)
+            {
+                value.ensure_known("key", written, keys)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn ensure_budget(&self) -> Result<()> {
+        let is_share = self
+            .value
+            .as_f64()
+            .is_none_or(|budget| budget > 0.0 && budget <= 1.0);
+        self.ensure(
+            is_share,
+            "a budget is a share of the time, above 0 and at most 1",
+        )
+    }
+
+    /// The names in a list that, if given, is not empty and repeats none.
+    pub fn distinct_names(&self) -> Result<IndexMap<String, Self>> {
+        self.ensure(
+            !self.is_given() || !self.items().is_empty(),
+            "this list is empty: name at least one",
+        )?;
+        let mut names = IndexMap::new();
+        for item in self.items() {
+            let name = item.name_or("")?;
+            item.ensure(
+                !names.contains_key(&name),
+                format!("`{name}` is in this list twice"),
+            )?;
+            names.insert(name, item);
+        }
+        Ok(names)
+    }
+
+    /// The name here, or else `default`.
+    pub fn name_or(&self, default: &str) -> Result<String> {
+        let name = self
+            .parse::<Option<String>>()?
+            .unwrap_or_else(|| default.into());
+        self.ensure_name(&name)?;
+        Ok(name)
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
@@ -208,17 +271,21 @@ impl<'a> At<'a> {
 
     /// Reads `value`, which was made from the value here and has the same keys.
     pub fn parse_instead<T: DeserializeOwned>(&self, value: &Value) -> Result<T> {
-        serde_path_to_error::deserialize(value).map_err(|error| {
-            let at = error
-                .path()
-                .iter()
-                .fold(self.clone(), |at, segment| match segment {
-                    Segment::Seq { index } => at.get(index),
-                    Segment::Map { key } => at.get(key),
-                    _ => at,
-                });
-            at.error(in_toml_terms(&error.inner().to_string()))
+        from_value(value).map_err(|(keys, mistake)| {
+            let node = keys.iter().fold(self.clone(), |node, key| node.get(key));
+            match mistake {
+                Mistake::Unknown(unknown) => node.unknown(&unknown),
+                other => node.error(other),
+            }
         })
+    }
+
+    /// The path here, or each of a list of them.
+    pub fn paths(&self) -> Result<Vec<PathBuf>> {
+        self.items()
+            .iter()
+            .map(|item| item.path(&item.parse::<String>()?))
+            .collect()
     }
 
     /// A path from the spec's folder, which must exist.
@@ -253,39 +320,4 @@ impl<'a> At<'a> {
                 .try_for_each(|(_, inner)| inner.check_values()),
         }
     }
-}
-
-/// serde's messages speak of Rust's types.
-pub fn in_toml_terms(message: &str) -> String {
-    let terms = [
-        ("unknown field", "unknown key"),
-        ("missing field", "missing key"),
-        ("unknown variant", "unknown value"),
-        ("there are no fields", "and there are no settings"),
-        ("expected usize", "expected a whole number, 0 or more"),
-        ("expected u64", "expected a whole number, 0 or more"),
-        ("expected u16", "expected a whole number up to 65535"),
-        ("expected f64", "expected a number"),
-        ("expected a sequence", "expected a list"),
-        ("type: sequence", "type: list"),
-        ("type: map", "type: table"),
-    ];
-    terms
-        .iter()
-        .fold(message.to_owned(), |message, (rust, toml)| {
-            message.replace(rust, toml)
-        })
-}
-
-/// The nearest of the names that an "unknown …, expected …" message lists.
-fn suggestion(message: &str) -> Option<String> {
-    let mut names = message
-        .strip_prefix("unknown ")?
-        .split('`')
-        .skip(1)
-        .step_by(2);
-    let written = names.next()?.to_lowercase();
-    let similarity = |name: &str| strsim::jaro_winkler(&written, &name.to_lowercase());
-    let nearest = names.max_by(|one, other| similarity(one).total_cmp(&similarity(other)))?;
-    (similarity(nearest) > 0.7).then(|| format!("did you mean `{nearest}`?"))
 }

@@ -1,115 +1,101 @@
 //! Checks that claims, variants, figures and examples speak of things that the design has.
 
-use forerun_store::design::{Design, Example};
-use forerun_store::questions::{Claim, ClaimKind, Figure, FigureKind, Filter, spelled};
-use forerun_store::rows;
+use forerun_model::Metric;
+use forerun_store::design::{CellKind, Design};
+use forerun_store::dimension::Dimension;
+use forerun_store::files::TIME_COLUMNS;
+use forerun_store::questions::{
+    Claim, ClaimKind, Example, Figure, FigureKind, Filter, Unit, spelled,
+};
 use indexmap::IndexSet;
 
-use super::document::{At, Result};
+use super::document::{Node, Result};
 
-const DIMENSIONS: [&str; 5] = ["subject", "group", "suites", "criterion", "algorithm"];
-
-pub fn check(root: &At, design: &Design) -> Result<()> {
-    design
-        .claims
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, claim)| check_claim(&root.get("claim").get(index), claim, design))?;
-    design
-        .figures
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, figure)| {
-            check_figure(&root.get("figure").get(index), figure, design)
-        })?;
-    design
-        .examples
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, example)| check_example(&root.get("example").get(index), example))?;
-    for (variant, at) in design.variants.iter().zip(root.get("variant").items()) {
-        at.get("name").ensure_name(&variant.name)?;
+pub fn check(root: &Node, design: &Design) -> Result<()> {
+    let questions = &design.questions;
+    for (claim, node) in questions.claims.iter().zip(root.get("claim").items()) {
+        check_claim(&node, claim, design)?;
+    }
+    for (figure, node) in questions.figures.iter().zip(root.get("figure").items()) {
+        check_figure(&node, figure, design)?;
+    }
+    for (example, node) in questions.examples.iter().zip(root.get("example").items()) {
+        check_example(&node, example)?;
+    }
+    for (variant, node) in questions.variants.iter().zip(root.get("variant").items()) {
+        node.get("name").ensure_name(&variant.name)?;
         for (original, stand_in) in &variant.replace {
-            [original, stand_in].iter().try_for_each(|name| {
-                check_algorithm(&at.get("replace").get(original), name, design)
-            })?;
+            check_algorithm(&node.get("replace").get(original), original, design)?;
+            check_algorithm(&node.get("replace").get(original), stand_in, design)?;
         }
     }
+    if let Some(control) = &questions.control {
+        check_algorithm(&root.get("control"), control, design)?;
+    }
     let mut names = IndexSet::new();
-    for name in ["figure", "example"]
-        .iter()
-        .flat_map(|key| root.get(key).items())
-        .map(|at| at.get("name"))
-    {
-        name.ensure_name(&spelled(name.value))?;
+    for table in [root.get("figure").items(), root.get("example").items()].concat() {
+        let name = table.get("name");
         name.ensure(
-            names.insert(spelled(name.value)),
+            names.insert(name.name_or("")?),
             "another figure or example has this name",
         )?;
     }
     Ok(())
 }
 
-fn check_algorithm(at: &At, name: &str, design: &Design) -> Result<()> {
-    at.ensure_known(
+fn check_algorithm(node: &Node, name: &str, design: &Design) -> Result<()> {
+    node.ensure_known(
         "algorithm",
         name,
         design.algorithms.iter().map(|entry| &entry.name),
     )
 }
 
-fn check_dimension(at: &At, name: &str, design: &Design) -> Result<()> {
-    let of_cells = design
-        .cells
-        .iter()
-        .flat_map(|cell| cell.factors.keys().map(String::as_str));
-    at.ensure_known(
-        "dimension",
-        name,
-        DIMENSIONS
-            .into_iter()
-            .chain(of_cells)
-            .chain(design.factors()),
+fn check_dimension(node: &Node, name: &str, design: &Design) -> Result<()> {
+    let named = Dimension::NAMED.map(Dimension::name);
+    node.ensure_known("dimension", name, named.into_iter().chain(design.factors()))
+}
+
+pub fn check_filter(node: &Node, filter: &Filter, design: &Design) -> Result<()> {
+    let series = design.series();
+    for (name, wanted) in filter {
+        check_dimension(&node.get(name), name, design)?;
+        let dimension = Dimension::named(name);
+        for wanted in &wanted.0 {
+            if !series.iter().any(|key| key.has(dimension, wanted)) {
+                node.get(name).ensure_known(
+                    name,
+                    wanted,
+                    series.iter().filter_map(|key| key.value(dimension)),
+                )?;
+            }
+        }
+    }
+    node.ensure(
+        series.iter().any(|key| key.passes(filter)),
+        "no run has all of these values",
     )
 }
 
 /// Checks `where` and `value`, which claims and figures share.
 fn check_selection(
-    at: &At,
+    node: &Node,
     filter: &Filter,
     value: Option<&String>,
     design: &Design,
 ) -> Result<()> {
-    for (dimension, wanted) in filter {
-        let at = at.get("where").get(dimension);
-        check_dimension(&at, dimension, design)?;
-        if let Some(wanted) = wanted
-            .0
-            .iter()
-            .find(|wanted| !design.places().any(|place| place.has(dimension, wanted)))
-        {
-            at.ensure_known(
-                dimension,
-                wanted,
-                design.places().filter_map(|place| place.value(dimension)),
-            )?;
-        }
-    }
-    at.get("where").ensure(
-        design.places().any(|place| place.passes(filter)),
-        "no run has all of these values",
-    )?;
+    check_filter(&node.get("where"), filter, design)?;
     let values = design
         .metrics
         .iter()
         .map(|metric| metric.name())
-        .chain(rows::TIMES);
+        .chain(TIME_COLUMNS);
     value.map_or(Ok(()), |value| {
-        at.get("value").ensure_known("value", value, values)
+        node.get("value").ensure_known("value", value, values)
     })
 }
 
-fn check_claim(at: &At, claim: &Claim, design: &Design) -> Result<()> {
+fn check_claim(node: &Node, claim: &Claim, design: &Design) -> Result<()> {
     let (needed, optional): (&[&str], &[&str]) = match claim.kind {
         ClaimKind::Better | ClaimKind::Best | ClaimKind::Worst => (&["algorithms"], &["than"]),
         ClaimKind::Close => (&["algorithms", "margin"], &["than"]),
@@ -120,77 +106,82 @@ fn check_claim(at: &At, claim: &Claim, design: &Design) -> Result<()> {
         ClaimKind::SameRanking => (&["across"], &[]),
         ClaimKind::SizeDrivesTime => (&[], &["factor"]),
     };
-    let common = ["text", "kind", "value", "where", "each", "share", "paired"];
-    at.entries().try_for_each(|(key, value)| {
-        value.ensure_known(
-            "key for this kind",
-            key,
-            [&common, needed, optional].concat(),
-        )
-    })?;
-    needed.iter().try_for_each(|key| {
-        at.ensure(
-            !at.get(key).items().is_empty(),
-            format!("missing key `{key}`"),
-        )
-    })?;
-    at.get("text").ensure_name(&claim.text)?;
-    at.get("algorithms").ensure(
+    let common = [
+        "text", "kind", "value", "where", "each", "share", "paired", "unit",
+    ];
+    node.ensure_keys("key for this kind", needed, &[&common, optional].concat())?;
+    node.get("text").ensure_name(&claim.text)?;
+    node.get("algorithms").ensure(
         claim.kind != ClaimKind::Alike || claim.algorithms.0.len() > 1,
         "name at least two algorithms",
     )?;
-    at.get("share").ensure(
+    node.get("share").ensure(
         claim.share.is_none_or(|share| (0.0..1.0).contains(&share)),
         "`share` is from 0 to below 1",
     )?;
-    check_selection(at, &claim.filter, claim.value.as_ref(), design)?;
+    check_selection(node, &claim.filter, claim.value.as_ref(), design)?;
     for item in ["each", "across"]
         .iter()
-        .flat_map(|key| at.get(key).items())
+        .flat_map(|key| node.get(key).items())
     {
         check_dimension(&item, &spelled(item.value), design)?;
     }
-    let named = ["algorithms", "than", "except"]
-        .iter()
-        .flat_map(|key| at.get(key).items())
-        .flat_map(|item| item.items());
-    named
-        .into_iter()
-        .try_for_each(|item| check_algorithm(&item, &spelled(item.value), design))
+    for key in ["algorithms", "than", "except"] {
+        for item in node.get(key).items().iter().flat_map(Node::items) {
+            check_algorithm(&item, &spelled(item.value), design)?;
+        }
+    }
+    let is_across_subjects = claim.unit == Unit::Subject;
+    node.get("paired").ensure(
+        claim.paired || !is_across_subjects,
+        "a test across subjects is always paired",
+    )
 }
 
-fn check_figure(at: &At, figure: &Figure, design: &Design) -> Result<()> {
-    check_selection(at, &figure.filter, figure.value.as_ref(), design)?;
+fn check_figure(node: &Node, figure: &Figure, design: &Design) -> Result<()> {
+    check_selection(node, &figure.filter, figure.value.as_ref(), design)?;
     for item in ["rows", "columns", "x"]
         .iter()
-        .flat_map(|key| at.get(key).items())
+        .flat_map(|key| node.get(key).items())
     {
         check_dimension(&item, &spelled(item.value), design)?;
     }
-    at.get("x").ensure(
+    node.get("x").ensure(
         (figure.kind == FigureKind::Means) == figure.x.is_some(),
         "a figure of the kind `means` needs `x`, and no other takes it",
     )?;
-    at.get("kind").ensure(
+    let has_builds = design
+        .cells
+        .iter()
+        .any(|cell| matches!(cell.kind, CellKind::Builds { .. }));
+    node.get("kind").ensure(
+        figure.kind != FigureKind::History || has_builds,
+        "this figure needs suites with the method `replay`",
+    )?;
+    node.get("kind").ensure(
+        figure.kind != FigureKind::Failures || design.metrics.contains(&Metric::FirstFailure),
+        "this figure needs `first-failure` among the metrics",
+    )?;
+    node.get("kind").ensure(
         figure.kind != FigureKind::Landscape || design.landscape.is_some(),
         "this figure needs a [landscape] table",
     )
 }
 
-fn check_example(at: &At, example: &Example) -> Result<()> {
-    at.get("tests").ensure(
+fn check_example(node: &Node, example: &Example) -> Result<()> {
+    node.get("tests").ensure(
         example.tests.values().any(|row| !row.is_empty()),
         "these tests cover nothing",
     )?;
-    at.get("tests")
-        .entries()
-        .try_for_each(|(name, at)| at.ensure_name(name))?;
-    at.get("orders").ensure(
+    for (name, test) in node.get("tests").entries() {
+        test.ensure_name(name)?;
+    }
+    node.get("orders").ensure(
         (1..=4).contains(&example.orders.len()),
         "an example has 1 to 4 orders",
     )?;
-    for (order, at) in example.orders.iter().zip(at.get("orders").items()) {
-        at.ensure(
+    for (order, node) in example.orders.iter().zip(node.get("orders").items()) {
+        node.ensure(
             order.len() == example.tests.len()
                 && example.tests.keys().all(|test| order.contains(test)),
             "an order lists each test once",

@@ -2,259 +2,273 @@
 
 use std::path::{Path, PathBuf};
 
-use forerun_formats::{Format, find_table, read_text};
-use forerun_model::{Metric, limits};
-use forerun_store::design::Cell;
+use forerun_formats::{Format, ReadError, find_coverage, find_faults, find_table, find_text};
 use indexmap::IndexMap;
 use serde::Deserialize;
-use serde_json::Value;
+use serde::de::IgnoredAny;
 
-use super::document::{At, Result};
-use super::suites::{Family, Method, Source};
-use crate::Error;
-use crate::pool::{Files, Pool};
+use super::document::{Node, Result};
+use super::suites::{Family, MethodName};
+use crate::pool::{Files, NO_CRITERION};
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
+/// The keys with an underscore are paths, which are read where their mistakes can be pointed at.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct Written {
-    name: String,
+    #[serde(rename = "name")]
+    _name: String,
+    #[serde(rename = "each")]
+    _each: IgnoredAny,
     #[serde(rename = "path")]
-    _path: Value,
-    group: Option<String>,
+    _path: IgnoredAny,
+    #[serde(rename = "costs")]
+    _costs: IgnoredAny,
+    #[serde(rename = "faults")]
+    _faults: String,
+    #[serde(rename = "history")]
+    _history: IgnoredAny,
+    #[serde(rename = "changes")]
+    _changes: IgnoredAny,
+    #[serde(rename = "text")]
+    _text: String,
+    #[serde(rename = "group")]
+    _group: String,
     suites: Option<Vec<String>>,
     criteria: Option<Vec<String>>,
-    #[serde(rename = "costs")]
-    _costs: Option<Value>,
-    faults_format: Option<Format>,
-    #[serde(default)]
-    roots: Vec<String>,
-    faults: Option<String>,
     format: Option<Format>,
-    #[serde(default)]
+    faults_format: Option<Format>,
+    roots: Vec<String>,
     allow_disjoint: bool,
-    #[serde(default)]
+    unit_costs: bool,
     note: String,
 }
 
 pub struct Subject<'a> {
-    pub at: At<'a>,
+    pub table: Node<'a>,
     pub name: String,
     pub group: String,
     pub note: String,
+    /// Those under which its suites are ordered.
     pub criteria: Vec<String>,
     pub families: Vec<&'a Family<'a>>,
     pub files: Files,
+    /// Where files are looked for that the table does not name.
+    folder: Option<PathBuf>,
 }
 
-impl<'a> Subject<'a> {
-    pub fn read(
-        at: At<'a>,
-        root: &At<'a>,
-        families: &'a [Family<'a>],
-        metrics: &[Metric],
-    ) -> Result<Self> {
-        let written: Written = at.parse()?;
-        let group = written.group.unwrap_or_else(|| written.name.clone());
-        at.get("name").ensure_name(&written.name)?;
-        at.get("group").ensure_name(&group)?;
+type Finder = fn(&Path) -> std::result::Result<Option<PathBuf>, ReadError>;
 
-        let drawn = || {
-            families
-                .iter()
-                .filter(|family| !family.written().method.is_synthetic())
+impl<'a> Subject<'a> {
+    pub fn read(table: Node<'a>, root: &Node<'a>, families: &'a [Family<'a>]) -> Result<Self> {
+        let written: Written = table.parse()?;
+        table.ensure(table.get("name").is_given(), "missing key `name`")?;
+        let name = table.get("name").name_or("")?;
+        let families = chosen_families(&table, written.suites.as_deref(), families)?;
+        let is_replayed = |family: &&Family| family.method() == MethodName::Replay;
+
+        // A match of `each` is the subject's data, unless the table says where that is.
+        let is_given = |key: &str| table.get(key).is_given();
+        let names_data = ["path", "history", "text"].into_iter().any(is_given);
+        let main_key = if families.iter().all(is_replayed) {
+            "history"
+        } else {
+            "path"
         };
-        let chosen = super::distinct_names(&at.get("suites"))?;
-        chosen.iter().try_for_each(|(name, at)| {
-            at.ensure_known("suites", name, drawn().map(|family| family.name))
-        })?;
-        let families: Vec<&Family> = drawn()
-            .filter(|family| {
-                written
-                    .suites
-                    .as_ref()
-                    .is_none_or(|names| names.iter().any(|name| name == family.name))
+        let or_each = |key: &str| {
+            table.get(if key == main_key && !names_data {
+                "each"
+            } else {
+                key
             })
-            .collect();
-        at.ensure(
-            !families.is_empty(),
-            "this subject has no suites: add a table such as [suites.all] with method = \"whole\"",
+        };
+        let path = or_each("path");
+        table.ensure(
+            names_data || is_given("each") || is_given("costs"),
+            "missing key `path`: a subject has coverage in `path`, or a `history`, `text` or `costs`",
         )?;
 
-        let mut criteria = super::distinct_names(&if written.criteria.is_some() {
-            at.get("criteria")
+        let mut criteria = if written.criteria.is_some() {
+            &table
         } else {
-            root.get("criteria")
-        })?;
+            root
+        }
+        .get("criteria")
+        .distinct_names()?;
         if criteria.is_empty() {
-            criteria.insert("statement".into(), at.get("path"));
+            criteria.insert("statement".into(), path.clone());
         }
-        let scored = criteria.keys().cloned().collect();
+        let scored = if path.is_given() {
+            criteria.keys().cloned().collect()
+        } else {
+            vec![NO_CRITERION.into()]
+        };
         for family in &families {
-            criteria.extend(
-                family
-                    .written()
-                    .adequacy
-                    .clone()
-                    .map(|adequacy| (adequacy, family.at.get("adequacy"))),
-            );
+            if let Some(adequacy) = family.adequacy() {
+                table.ensure(
+                    path.is_given(),
+                    format!(
+                        "the suites `{}` are drawn by coverage: give this subject a `path`",
+                        family.name
+                    ),
+                )?;
+                criteria.insert(adequacy.into(), family.table.get("adequacy"));
+            }
         }
-        let path = at.get("path");
-        let paths_of = |(criterion, named): (&String, &At)| {
-            Ok((criterion.clone(), coverage_paths(&path, criterion, named)?))
-        };
-        let coverage: IndexMap<String, Vec<PathBuf>> =
-            criteria.iter().map(paths_of).collect::<Result<_>>()?;
-
-        let folder = Some(coverage[0].as_slice())
-            .filter(|_| path.value.is_string())
-            .map(|paths| paths[0].as_path())
-            .filter(|path| path.is_dir());
-        let beside = |stem: &str| {
-            folder
-                .map_or(Ok(None), |folder| find_table(folder, stem))
-                .map_err(|error| path.error(error))
-        };
-        let mut costs = Vec::new();
-        for item in at.get("costs").items() {
-            costs.push(item.path(&item.parse::<String>()?)?);
+        let mut coverage = IndexMap::new();
+        for (criterion, named) in criteria.iter().filter(|_| path.is_given()) {
+            coverage.insert(criterion.clone(), coverage_paths(&path, criterion, named)?);
         }
-        if costs.is_empty() {
-            costs.extend(beside("costs")?);
-        }
-        let mut faults = written
-            .faults
-            .map(|written| at.get("faults").path(&written))
-            .transpose()?;
-        if let Some(metric) = metrics
-            .iter()
-            .find(|metric| metric.needs_faults())
-            .filter(|_| faults.is_none())
-        {
-            faults = beside("faults")?;
-            at.ensure(
-                faults.is_some(),
-                format!(
-                    "`{}` needs faults: put faults.csv in this subject's folder, or name a file with `faults`",
-                    metric.name()
-                ),
-            )?;
-        }
+        let folder = coverage.first().map(|(_, paths)| paths[0].clone());
+        let folder = folder.filter(|folder| path.value.is_string() && folder.is_dir());
         let files = Files {
             coverage,
-            costs,
-            faults,
+            costs: table.get("costs").paths()?,
+            faults: table.get("faults").paths()?.pop(),
+            text: table.get("text").paths()?.pop(),
+            history: or_each("history").paths()?,
             format: written.format,
             faults_format: written.faults_format,
             roots: written.roots,
             allow_disjoint: written.allow_disjoint,
+            unit_costs: written.unit_costs,
+            shares_text: is_given("text"),
+            ..Files::default()
         };
-        Ok(Self {
-            at,
-            name: written.name,
+        let group = table.get("group").name_or(&name)?;
+        let mut subject = Self {
+            table,
+            name,
             group,
             note: written.note,
             criteria: scored,
             families,
             files,
-        })
+            folder,
+        };
+        subject.find_costs_and_changes()?;
+        Ok(subject)
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+    fn has_method(&self, method: MethodName) -> bool {
+        self.families.iter().any(|family| family.method() == method)
+    }
+
+    fn beside(&self, find: Finder) -> Result<Option<PathBuf>> {
+        let found = self.folder.as_deref().map_or(Ok(None), find);
+        found.map_err(|error| self.table.get("path").error(error))
+    }
+
+    fn find_costs_and_changes(&mut self) -> Result<()> {
+        if self.files.costs.is_empty() {
+            self.files
+                .costs
+                .extend(self.beside(|folder| find_table(folder, "costs"))?);
+        }
+        let mut changes = self.table.get("changes").paths()?;
+        if self.has_method(MethodName::Changes) {
+            self.table
+                .get("changes")
+                .ensure(changes.len() < 2, "the changes of faults are one table")?;
+            self.files.fault_changes = changes.pop().map_or_else(
+                || self.beside(|folder| find_table(folder, "changes")),
+                |path| Ok(Some(path)),
+            )?;
+            self.table.ensure(
+                self.files.fault_changes.is_some(),
+                "the method `changes` needs changes: put changes.csv in this subject's folder, or name a file with `changes`",
+            )?;
+            self.find_faults("changes")?;
+        }
+        if self.has_method(MethodName::Replay) {
+            self.table.ensure(!self.files.history.is_empty(), "the method `replay` needs a history: name one with `history`, or choose other `suites`")?;
+            self.files.build_changes = changes;
+        } else {
+            self.table.get("history").ensure(
+                self.files.history.is_empty(),
+                "a history is for suites with method = \"replay\": add those",
+            )?;
+            self.table.get("changes").ensure(
+                changes.is_empty(),
+                "changes are for suites with the method `changes` or `replay`: add those",
+            )?;
+        }
+        let has_tests = !self.files.coverage.is_empty()
+            || self.files.text.is_some()
+            || !self.files.costs.is_empty();
+        self.table.ensure(
+            has_tests || self.is_only_replayed(),
+            "a history alone can only be replayed: choose this subject's `suites`",
+        )
+    }
+
+    fn is_only_replayed(&self) -> bool {
         self.families
             .iter()
-            .map(|family| family.cell(&self.name, &self.group, &self.criteria))
+            .all(|family| family.method() == MethodName::Replay)
     }
 
-    /// Where one family's suites come from, and the file that lists them if one does.
-    pub fn source(
-        &self,
-        family: &Family,
-        index: usize,
-        pool: &Pool,
-    ) -> std::result::Result<(Source, Option<PathBuf>), Error> {
-        let written = family.written();
-        if let Some(adequacy) = written.adequacy.clone() {
-            let message = format!(
-                "no test of `{}` covers anything under `{adequacy}`, so no suite can be drawn",
-                self.name
-            );
-            family
-                .at
-                .get("adequacy")
-                .ensure(pool.criteria[&adequacy].suite.elements() > 0, message)?;
-            return Ok((
-                Source::Sampled {
-                    pool: index,
-                    adequacy,
-                    keeps_all: written.method == Method::Cumulative,
-                },
-                None,
-            ));
+    /// Finds the faults that `user` needs. A replay has its own.
+    pub fn find_faults(&mut self, user: &str) -> Result<()> {
+        if self.files.faults.is_some() || self.is_only_replayed() {
+            return Ok(());
         }
-        let Some(file) = &written.file else {
-            return Ok((Source::Whole { pool: index }, None));
-        };
-        let path = family
-            .at
-            .get("file")
-            .path(&file.replace("{subject}", &self.name))?;
-        let listed = forerun_suites::listed(
-            &read_text(
-                &path,
-                limits::FILE_BYTES,
-                &mut forerun_formats::Log::default(),
-            )?,
-            &pool.tests,
+        self.files.faults = self.beside(find_faults)?;
+        let message = format!(
+            "`{user}` needs faults: put faults.csv in this subject's folder, or name a file with `faults`"
         );
-        let mut suites = listed
-            .map_err(|error| forerun_formats::Problem::Invalid(error.to_string()).of(&path))?;
-        let count = written.count.unwrap_or(suites.len());
-        family.at.get("count").ensure(
-            count <= suites.len(),
-            format!(
-                "`count` is {count}, but {} lists {} suites",
-                path.display(),
-                suites.len()
-            ),
-        )?;
-        suites.truncate(count);
-        Ok((
-            Source::Listed {
-                pool: index,
-                suites,
-            },
-            Some(path),
-        ))
+        self.table.ensure(self.files.faults.is_some(), message)
+    }
+
+    /// Finds the tests' text, if there is any.
+    pub fn find_text(&mut self) -> Result<()> {
+        if self.files.text.is_none() {
+            self.files.text = self.beside(find_text)?;
+        }
+        Ok(())
     }
 }
 
+fn chosen_families<'a>(
+    table: &Node,
+    chosen: Option<&[String]>,
+    all: &'a [Family<'a>],
+) -> Result<Vec<&'a Family<'a>>> {
+    let mut families: Vec<&Family> = all
+        .iter()
+        .filter(|family| !family.method().is_synthetic())
+        .collect();
+    for (name, item) in table.get("suites").distinct_names()? {
+        item.ensure_known("suites", &name, families.iter().map(|family| family.name))?;
+    }
+    families
+        .retain(|family| chosen.is_none_or(|names| names.iter().any(|name| name == family.name)));
+    let message =
+        "this subject has no suites: add a table such as [suites.all] with method = \"whole\"";
+    table.ensure(!families.is_empty(), message)?;
+    Ok(families)
+}
+
 /// `path` is a path, a list of them, or a table of those by criterion.
-fn coverage_paths(path: &At, criterion: &str, named: &At) -> Result<Vec<PathBuf>> {
+fn coverage_paths(path: &Node, criterion: &str, named: &Node) -> Result<Vec<PathBuf>> {
     let own = if path.value.is_object() {
         path.get(criterion)
     } else {
         path.clone()
     };
-    let paths: Vec<PathBuf> = own
-        .items()
-        .iter()
-        .map(|item| item.path(&item.parse::<String>()?))
-        .collect::<Result<_>>()?;
+    let paths = own.paths()?;
     own.ensure(
         !paths.is_empty(),
         format!("there is no path for the criterion `{criterion}`"),
     )?;
-    let has_table = |folder: &Path, stem: &str| {
-        folder.is_dir() && find_table(folder, stem).is_ok_and(|table| table.is_some())
-    };
-    let tables = ["block", "decision", "statement", "function"]
-        .into_iter()
-        .filter(|stem| has_table(&paths[0], stem));
-    if tables.clone().next().is_some()
-        && find_table(&paths[0], criterion).is_ok_and(|table| table.is_none())
+    if !paths[0].is_dir() || !find_coverage(&paths[0], criterion).is_ok_and(|found| found.is_none())
     {
+        return Ok(paths);
+    }
+    let mut present = vec!["block", "decision", "statement", "function"];
+    present.retain(|other| find_coverage(&paths[0], other).is_ok_and(|found| found.is_some()));
+    if !present.is_empty() {
         named
-            .ensure_known("criterion", criterion, tables)
+            .ensure_known("criterion", criterion, present)
             .map_err(|mut error| {
                 error.message += &format!(": {} has no {criterion}.csv", paths[0].display());
                 error

@@ -1,55 +1,48 @@
 //! The `[suites.*]` tables.
 
-use forerun_model::Test;
-use forerun_store::design::{Cell, Factors};
-use forerun_suites::{Generator, GeneratorError};
+use forerun_formats::{Log, Problem, counted, read_text};
+use forerun_model::{Metric, Test, limits};
+use forerun_store::design::{Cell, CellKind, Factors};
+use forerun_suites::{Failures, Generator, GeneratorError, Replay};
 use serde::Deserialize;
+use serde_json::{Value, json};
 
-use super::document::{At, Result};
+use super::document::{Node, Result};
 use super::sweep::{self, Combination};
+use crate::drawing::{Drawing, Method};
+use crate::error::Error;
+use crate::fingerprint;
+use crate::pool::Pool;
 
 const FACTORS: [&str; 4] = ["tests", "requirement_factor", "coverage_factor", "costs"];
-pub const SYNTHETIC_CRITERION: &str = "requirement";
-
-/// Where a cell's suites come from. `pool` is the subject's index.
-pub enum Source {
-    Sampled {
-        pool: usize,
-        adequacy: String,
-        keeps_all: bool,
-    },
-    Whole {
-        pool: usize,
-    },
-    Listed {
-        pool: usize,
-        suites: Vec<Vec<Test>>,
-    },
-    Synthetic {
-        generator: Generator,
-        has_random_costs: bool,
-    },
-}
+const SYNTHETIC_CRITERION: &str = "requirement";
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Method {
+pub enum MethodName {
     Additive,
     Cumulative,
     Whole,
     Listed,
+    Changes,
+    Replay,
     ControlledRandom,
     FullyRandom,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Written {
-    pub method: Method,
-    pub count: Option<usize>,
-    pub repetitions: Option<usize>,
-    pub adequacy: Option<String>,
-    pub file: Option<String>,
+struct Written {
+    method: MethodName,
+    count: Option<usize>,
+    repetitions: Option<usize>,
+    budget: Option<f64>,
+    adequacy: Option<String>,
+    file: Option<String>,
+    #[serde(default)]
+    skip: usize,
+    #[serde(default)]
+    failures: Failures,
     tests: Option<usize>,
     requirement_factor: Option<f64>,
     coverage_factor: Option<f64>,
@@ -65,7 +58,7 @@ enum Costs {
     Random,
 }
 
-impl Method {
+impl MethodName {
     pub fn is_synthetic(self) -> bool {
         matches!(self, Self::ControlledRandom | Self::FullyRandom)
     }
@@ -74,8 +67,9 @@ impl Method {
     fn keys(self) -> (&'static [&'static str], &'static [&'static str]) {
         match self {
             Self::Additive | Self::Cumulative => (&["count", "adequacy"], &[]),
-            Self::Whole => (&[], &[]),
+            Self::Whole | Self::Changes => (&[], &[]),
             Self::Listed => (&["file"], &["count"]),
+            Self::Replay => (&[], &["skip", "failures"]),
             Self::ControlledRandom => (
                 &["count", "tests", "requirement_factor", "coverage_factor"],
                 &["costs"],
@@ -88,49 +82,59 @@ impl Method {
 /// One `[suites.*]` table.
 pub struct Family<'a> {
     pub name: &'a str,
-    pub at: At<'a>,
+    pub table: Node<'a>,
+    budget: f64,
     /// Only a synthetic family has more than one.
     members: Vec<(Combination, Written)>,
 }
 
 impl<'a> Family<'a> {
-    pub fn read(name: &'a str, at: At<'a>) -> Result<Self> {
-        at.ensure_name(name)?;
-        let combinations = sweep::expand(&at, |key| FACTORS.contains(&key))?.into_iter();
-        let members = combinations
-            .map(|combination| Ok((at.parse_instead(&combination.table)?, combination)));
-        let members = members
-            .map(|member| member.map(|(written, combination)| (combination, written)))
-            .collect::<Result<_>>()?;
-        let family = Self {
-            name,
-            at: at.clone(),
-            members,
-        };
-        let (needed, optional) = family.written().method.keys();
-        for (key, value) in at.entries() {
-            value.ensure_known(
-                "key for this method",
-                key,
-                [&["method", "repetitions"], needed, optional].concat(),
+    pub fn read(name: &'a str, table: Node<'a>, usual_budget: Option<f64>) -> Result<Self> {
+        table.ensure_name(name)?;
+        let mut members = Vec::new();
+        for combination in sweep::expand(&table, |key| FACTORS.contains(&key))? {
+            let written: Written = table.parse_instead(&combination.table)?;
+            members.push((combination, written));
+        }
+        let (needed, optional) = members[0].1.method.keys();
+        table.ensure_keys(
+            "key for this method",
+            needed,
+            &[&["method", "repetitions", "budget"], optional].concat(),
+        )?;
+        for key in ["count", "repetitions"] {
+            table.get(key).ensure(
+                *table.get(key).value != 0,
+                format!("`{key}` is 0, and must be at least 1"),
             )?;
         }
-        needed.iter().try_for_each(|key| {
-            at.ensure(at.get(key).is_given(), format!("missing key `{key}`"))
-        })?;
-        ["count", "repetitions"].iter().try_for_each(|key| {
-            at.get(key).ensure(
-                *at.get(key).value != 0,
-                format!("`{key}` is 0, and must be at least 1"),
-            )
-        })?;
-        Ok(family)
+        table.get("budget").ensure_budget()?;
+        let budget = members[0]
+            .1
+            .budget
+            .or(usual_budget)
+            .unwrap_or(Metric::DEFAULT_BUDGET);
+        Ok(Self {
+            name,
+            table,
+            budget,
+            members,
+        })
     }
 
-    pub fn written(&self) -> &Written {
+    fn written(&self) -> &Written {
         &self.members[0].1
     }
 
+    pub fn method(&self) -> MethodName {
+        self.written().method
+    }
+
+    pub fn adequacy(&self) -> Option<&str> {
+        self.written().adequacy.as_deref()
+    }
+
+    /// Where the data decides how many suites there are, [`Self::drawing`] completes it.
     pub fn cell(&self, subject: &str, group: &str, criteria: &[String]) -> Cell {
         Cell {
             subject: subject.into(),
@@ -141,27 +145,121 @@ impl<'a> Family<'a> {
             repetitions: self.written().repetitions.unwrap_or(1),
             criteria: criteria.into(),
             factors: Factors::new(),
+            kind: CellKind::Suites,
         }
     }
 
+    /// A row does not depend on how many other rows there are.
+    fn digest(&self, table: &Value, data: Value) -> String {
+        let mut table = table.as_object().cloned().unwrap_or_default();
+        table.retain(|key, _| !["count", "repetitions", "file"].contains(&key.as_str()));
+        table.sort_keys();
+        fingerprint::of(&json!([table, self.budget, data]))
+    }
+
+    /// How a subject's cell gets its suites.
+    pub fn drawing(
+        &self,
+        cell: &mut Cell,
+        index: usize,
+        pool: &Pool,
+        log: &mut Log,
+    ) -> std::result::Result<Drawing, Error> {
+        let written = self.written();
+        let (method, data) = match (written.method, written.adequacy.clone()) {
+            (method, Some(adequacy)) => {
+                let measured = &pool.criteria[&adequacy];
+                let message = format!(
+                    "no test of `{}` covers anything under `{adequacy}`, so no suite can be drawn",
+                    cell.subject
+                );
+                self.table
+                    .get("adequacy")
+                    .ensure(measured.suite.elements() > 0, message)?;
+                let method = if method == MethodName::Additive {
+                    Method::Additive { adequacy }
+                } else {
+                    Method::Cumulative { adequacy }
+                };
+                (method, json!(measured.digest))
+            }
+            (MethodName::Listed, _) => {
+                let (suites, text) = self.listed(&cell.subject, pool, log)?;
+                cell.count = suites.len();
+                (Method::Listed(suites), json!(text))
+            }
+            (MethodName::Changes, _) => {
+                (cell.count, cell.kind) = (pool.regressions.len(), CellKind::Changes);
+                (Method::Changes, json!(pool.digests.regressions))
+            }
+            (MethodName::Replay, _) => {
+                let (skip, failures) = (written.skip, written.failures);
+                let builds =
+                    Replay::new(&pool.history, skip, failures).filter(|build| build.is_scored);
+                let scored: Vec<usize> = builds.map(|build| build.number).collect();
+                (cell.count, cell.kind) = (
+                    scored.len(),
+                    CellKind::Builds {
+                        scored,
+                        all: pool.history.builds.len(),
+                    },
+                );
+                (
+                    Method::Replay { skip, failures },
+                    json!(pool.digests.history),
+                )
+            }
+            _ => (Method::Whole, Value::Null),
+        };
+        Ok(Drawing {
+            pool: Some(index),
+            method,
+            budget: self.budget,
+            digest: self.digest(self.table.value, data),
+        })
+    }
+
+    /// The suites, and the text that lists them.
+    fn listed(
+        &self,
+        subject: &str,
+        pool: &Pool,
+        log: &mut Log,
+    ) -> std::result::Result<(Vec<Vec<Test>>, String), Error> {
+        let written = self.written();
+        let path = self.table.get("file").path(
+            &written
+                .file
+                .as_deref()
+                .unwrap_or_default()
+                .replace("{subject}", subject),
+        )?;
+        let text = read_text(&path, limits::FILE_BYTES, log)?;
+        let mut suites = forerun_suites::listed(&text, &pool.tests)
+            .map_err(|error| Problem::Invalid(error.to_string()).of(&path))?;
+        let count = written.count.unwrap_or(suites.len());
+        let message = format!(
+            "`count` is {count}, but {} lists {}",
+            path.display(),
+            counted(suites.len(), "suite")
+        );
+        self.table
+            .get("count")
+            .ensure(count <= suites.len(), message)?;
+        suites.truncate(count);
+        Ok((suites, text))
+    }
+
     /// A cell for each combination, with the generator as its subject.
-    pub fn synthetic_cells(&self) -> Result<Vec<(Cell, Source)>> {
-        let subject = self.at.get("method").value.as_str().unwrap_or_default();
-        let cell = |(combination, written): &(Combination, Written)| {
-            let (tests, requirement_factor) = (
-                written.tests.unwrap_or_default(),
-                written.requirement_factor.unwrap_or_default(),
-            );
-            let generator = Generator::new(tests, requirement_factor, written.coverage_factor)
-                .map_err(|error| {
-                    let key = match error {
-                        GeneratorError::NoTests | GeneratorError::PastLimit(_) => "tests",
-                        GeneratorError::NoRequirements { .. } => "requirement_factor",
-                        GeneratorError::CoverageOutOfRange(_)
-                        | GeneratorError::TooFewPoints { .. } => "coverage_factor",
-                    };
-                    self.at.get(key).error(error)
-                })?;
+    pub fn synthetic_cells(&self) -> Result<Vec<(Cell, Drawing)>> {
+        let subject = self.table.get("method").value.as_str().unwrap_or_default();
+        let mut cells = Vec::new();
+        for (combination, written) in &self.members {
+            let tests = written.tests.unwrap_or_default();
+            let requirement_factor = written.requirement_factor.unwrap_or_default();
+            let generator = Generator::new(tests, requirement_factor, written.coverage_factor);
+            let generator =
+                generator.map_err(|error| self.table.get(key_to_blame(&error)).error(error))?;
             let has_random_costs = written.costs == Costs::Random;
             let values = [
                 tests.to_string(),
@@ -172,20 +270,36 @@ impl<'a> Family<'a> {
                     .unwrap_or_default(),
                 if has_random_costs { "random" } else { "unit" }.into(),
             ];
-            let factors = FACTORS.into_iter().map(String::from).zip(values).collect();
             let cell = Cell {
                 suites: combination.name(self.name),
-                factors,
+                factors: FACTORS.into_iter().map(String::from).zip(values).collect(),
                 ..self.cell(subject, subject, &[SYNTHETIC_CRITERION.into()])
             };
-            Ok((
+            let method = Method::Synthetic {
+                generator,
+                has_random_costs,
+            };
+            let digest = self.digest(&combination.table, Value::Null);
+            cells.push((
                 cell,
-                Source::Synthetic {
-                    generator,
-                    has_random_costs,
+                Drawing {
+                    pool: None,
+                    method,
+                    budget: self.budget,
+                    digest,
                 },
-            ))
-        };
-        self.members.iter().map(cell).collect()
+            ));
+        }
+        Ok(cells)
+    }
+}
+
+fn key_to_blame(error: &GeneratorError) -> &'static str {
+    match error {
+        GeneratorError::NoTests | GeneratorError::PastLimit(_) => "tests",
+        GeneratorError::NoRequirements { .. } => "requirement_factor",
+        GeneratorError::CoverageOutOfRange(_) | GeneratorError::TooFewPoints { .. } => {
+            "coverage_factor"
+        }
     }
 }

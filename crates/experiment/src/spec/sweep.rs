@@ -7,7 +7,7 @@ use forerun_store::design::Factors;
 use forerun_store::questions::spelled;
 use serde_json::Value;
 
-use super::document::{At, Result};
+use super::document::{Node, Result};
 
 /// A table with one value for each swept key.
 #[derive(Clone)]
@@ -33,48 +33,51 @@ impl Combination {
 }
 
 /// The first key varies slowest.
-pub fn expand(table: &At, can_sweep: impl Fn(&str) -> bool) -> Result<Vec<Combination>> {
-    let swept: Vec<(&String, At)> = table
+pub fn expand(table: &Node, can_sweep: impl Fn(&str) -> bool) -> Result<Vec<Combination>> {
+    let swept: Vec<(&String, Node)> = table
         .entries()
-        .filter(|(key, at)| at.value.is_array() && can_sweep(key))
+        .filter(|(key, node)| node.value.is_array() && can_sweep(key))
         .collect();
     let count = swept
         .iter()
-        .map(|(_, at)| at.value.as_array().map_or(0, Vec::len) as u128)
+        .map(|(_, node)| node.value.as_array().map_or(0, Vec::len) as u128)
         .fold(1, u128::saturating_mul);
     limits::SWEEP
         .check(count)
         .map_err(|error| table.error(error))?;
-    if let Some((key, at)) = swept.iter().find(|(_, at)| at.items().is_empty()) {
-        return Err(at.error(format!(
+    if let Some((key, node)) = swept.iter().find(|(_, node)| node.items().is_empty()) {
+        return Err(node.error(format!(
             "the sweep of `{key}` is empty: it has 0 values, and needs at least 1"
         )));
     }
     let mut plain = table.value.clone();
-    swept.iter().for_each(|(key, _)| plain[key] = Value::Null);
+    for (key, _) in &swept {
+        plain[key] = Value::Null;
+    }
     let mut combinations = vec![Combination {
         table: plain,
         factors: Factors::new(),
     }];
-    for (key, at) in swept {
-        let (values, mut seen) = (at.items(), HashSet::new());
+    for (key, node) in swept {
+        let (values, mut seen) = (node.items(), HashSet::new());
         for value in &values {
             value.ensure(
                 seen.insert(spelled(value.value)),
                 format!("the sweep of `{key}` has {} twice", value.value),
             )?;
         }
-        let with = |mut combination: Combination, value: &At| {
-            combination.table[key] = value.value.clone();
-            combination
-                .factors
-                .insert(key.clone(), spelled(value.value));
-            combination
-        };
-        combinations = combinations
-            .iter()
-            .flat_map(|combination| values.iter().map(|value| with(combination.clone(), value)))
-            .collect();
+        let mut expanded = Vec::new();
+        for combination in &combinations {
+            for value in &values {
+                let mut combination = combination.clone();
+                combination.table[key] = value.value.clone();
+                combination
+                    .factors
+                    .insert(key.clone(), spelled(value.value));
+                expanded.push(combination);
+            }
+        }
+        combinations = expanded;
     }
     Ok(combinations)
 }

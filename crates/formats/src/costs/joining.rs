@@ -20,7 +20,7 @@ struct Costs {
 }
 
 /// Reads a table of costs, or JUnit XML in any number of files and folders. A test without a cost
-/// gets the median.
+/// gets the median. Where the coverage has no tests at all, it gets those of the costs.
 pub fn read_costs(paths: &[PathBuf], coverage: &mut Coverage, log: &mut Log) -> Result<()> {
     let Some(path) = paths.first() else {
         return Ok(());
@@ -103,7 +103,8 @@ fn of_table(text: Text, coverage: &mut Coverage, log: &mut Log) -> Result<Costs>
     // and if it is no misspelling of a test that lacks a cost.
     let unknown = coverage.known().unknown(&costs.names);
     let has_all_tests = costs.names.len() - unknown.len() == coverage.tests.len();
-    if !unknown.is_empty() && (coverage.names_every_test() || !has_all_tests) {
+    let may_add = coverage.tests.is_empty() || (has_all_tests && !coverage.names_every_test());
+    if !unknown.is_empty() && !may_add {
         return Err(mismatch!(
             "names {} that the coverage lacks: {}; mend the names, remove the rows, or give the \
              coverage the same tests",
@@ -139,7 +140,7 @@ fn join(
 /// Adds the tests that the coverage lacks, as covering nothing.
 fn adopt(names: &[String], coverage: &mut Coverage, path: &Path, log: &mut Log) -> Result<()> {
     let unknown = coverage.known().unknown(names);
-    if !unknown.is_empty() {
+    if !unknown.is_empty() && !coverage.tests.is_empty() {
         let tests = counted(unknown.len(), "test");
         log.note(
             path,

@@ -60,11 +60,10 @@ pub fn read(text: Text, known: Known) -> Result<(Costs, Vec<String>)> {
     for column in
         (0..top.width()).filter(|&column| column != columns.name && column != columns.cost)
     {
-        set_aside.push(match top.cell(column) {
-            heading if columns.has_header && !heading.is_empty() => {
-                format!("the column {}", quoted(heading))
-            }
-            _ => format!("column {}", column + 1),
+        set_aside.push(if columns.has_header {
+            top.describe_column(column)
+        } else {
+            format!("column {}", column + 1)
         });
     }
 

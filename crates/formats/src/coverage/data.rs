@@ -30,6 +30,25 @@ pub struct Coverage {
 }
 
 impl Coverage {
+    /// Tests of which no coverage is known. `are_numbered` says that their names are only positions.
+    pub fn of_names(tests: Vec<String>, are_numbered: bool) -> Self {
+        Self {
+            matrix: Matrix::from_rows(0, tests.iter().map(|_| [])),
+            tests,
+            costs: None,
+            has_criteria: false,
+            elements: Names::default(),
+            format: Format::Matrix,
+            are_tests_numbered: are_numbered,
+            may_have_lost_tests: false,
+        }
+    }
+
+    /// Whether the input has no names, so that the tests are called 1, 2, 3 and so on.
+    pub fn are_tests_numbered(&self) -> bool {
+        self.are_tests_numbered
+    }
+
     /// The rows of `tests`, in that order. An unknown test covers nothing.
     pub fn rows_of(&self, tests: &[String]) -> Matrix {
         let mut matrix = Matrix::new(self.matrix.width());

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::collector::Collector;
 use super::lcov::Tracefiles;
 use super::options::Format;
-use super::{bare, bits, coverage_py, gcov, gzoltar, lists, matrix, pairs, pit, raise};
+use super::{bare, bits, coverage_py, gcov, gzoltar, lists, matrix, pairs, pickle, pit, raise};
 use crate::error::{InFile, Problem, Result, invalid};
 use crate::table::Table;
 use crate::text::Text;
@@ -46,6 +46,10 @@ impl<'a> FileReader<'a> {
             collector.formats.push(Format::CoveragePy);
             return coverage_py::read(path, collector);
         }
+        if pickle::is_pickle(path) {
+            collector.formats.push(Format::Pickle);
+            return pickle::read(path, collector);
+        }
         let text = Text::open(path, collector.log)?;
         if text.is_blank() {
             if folder_test.is_none() {
@@ -73,6 +77,9 @@ impl<'a> FileReader<'a> {
             Format::Bits => bits::read(text, collector),
             Format::Raise => raise::read(text, collector),
             Format::Pit => pit::read(text, collector),
+            Format::Pickle => {
+                Err(invalid!("is no pickle by its name: end that in .pickle").of(path))
+            }
             _ => Err(invalid!(
                 "is truncated, damaged or not coverage.py's database: run the tests again"
             )

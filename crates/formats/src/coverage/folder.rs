@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use super::detect::FileReader;
 use super::gcov::test_of_folder;
 use crate::error::{Result, invalid};
-use crate::folders::{TABLE_ENDINGS, ends_in, entries, files_below, find_table, name};
+use crate::folders::{TABLE_ENDINGS, ends_in, entries, files_below, name};
+use crate::subject_files::find_coverage;
 use crate::wording::quoted;
 
 const GCOV_ENDINGS: [&str; 2] = [".gcov.json.gz", ".gcov.json"];
@@ -21,7 +22,7 @@ const TOOL_FILES: [&str; 5] = [
 
 pub fn read(folder: &Path, is_one_of_many: bool, reader: &mut FileReader) -> Result<()> {
     let criterion = reader.collector.options.criterion;
-    if let Some(table) = find_table(folder, criterion)? {
+    if let Some(table) = find_coverage(folder, criterion)? {
         reader.collector.has_criteria = true;
         return reader.read(&table, None);
     }

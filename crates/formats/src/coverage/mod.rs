@@ -15,6 +15,7 @@ mod lists;
 mod matrix;
 mod options;
 mod pairs;
+mod pickle;
 mod pit;
 mod raise;
 mod reading;

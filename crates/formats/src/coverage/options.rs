@@ -33,6 +33,8 @@ pub enum Format {
     CoveragePy,
     /// PIT's `mutations.xml`, with the full mutation matrix.
     Pit,
+    /// FAST's fault matrix.
+    Pickle,
 }
 
 impl Format {
@@ -48,6 +50,7 @@ impl Format {
             Self::Lcov => "lcov data",
             Self::Gcov => "gcov data",
             Self::CoveragePy => "coverage.py data",
+            Self::Pickle => "a pickle",
             Self::Pit => "a PIT matrix",
         }
     }

@@ -54,3 +54,17 @@ pub fn read_order(path: &Path, tests: &[String], log: &mut Log) -> Result<Vec<Te
     }
     Ok(order)
 }
+
+/// Writes a table of each test's cost, which [`crate::read_costs`] reads.
+pub fn write_costs(
+    tests: &[String],
+    costs: &[f64],
+    out: impl std::io::Write,
+) -> std::io::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(["test", "seconds"])?;
+    for (test, cost) in tests.iter().zip(costs) {
+        writer.write_record([test, &format!("{cost:.6}")])?;
+    }
+    writer.flush()
+}

@@ -4,6 +4,6 @@ mod list;
 mod nextest;
 mod pytest;
 
-pub use list::read_order;
-pub use nextest::nextest_config;
+pub use list::{read_order, write_costs};
+pub use nextest::{nextest_config, nextest_filters};
 pub use pytest::pytest_plugin;

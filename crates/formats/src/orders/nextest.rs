@@ -1,6 +1,6 @@
 //! A cargo-nextest tool config that runs the tests in an order, as far as 201 priorities allow.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 
 const EXACT_RANKS: usize = 150;
@@ -34,19 +34,37 @@ pub fn nextest_config(order: &[&str]) -> String {
     };
     for (names, priority) in ranks.zip((-100..100).rev()) {
         for names in names.chunks(NAMES_A_FILTER) {
-            add(
-                names
-                    .iter()
-                    .map(|name| format!("test(={})", escaped(name)))
-                    .collect::<Vec<_>>()
-                    .join(" | "),
-                priority,
-            );
+            add(any_of(names), priority);
         }
     }
     // The first override that matches counts, so this is for new tests only.
     add("all()".into(), 100);
     config
+}
+
+/// Filters that together match exactly these tests, each named by its binary's id and its path.
+pub fn nextest_filters(tests: &[&str]) -> Vec<String> {
+    let mut by_binary: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for (binary, test) in tests.iter().filter_map(|test| test.split_once(' ')) {
+        by_binary.entry(binary).or_default().push(test);
+    }
+    let mut filters = Vec::new();
+    for (binary, tests) in by_binary {
+        filters.extend(
+            tests
+                .chunks(NAMES_A_FILTER)
+                .map(|tests| format!("binary_id(={}) & ({})", escaped(binary), any_of(tests))),
+        );
+    }
+    filters
+}
+
+fn any_of(tests: &[&str]) -> String {
+    tests
+        .iter()
+        .map(|test| format!("test(={})", escaped(test)))
+        .collect::<Vec<_>>()
+        .join(" | ")
 }
 
 fn escaped(name: &str) -> String {

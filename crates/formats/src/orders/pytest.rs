@@ -7,7 +7,7 @@ pub fn pytest_plugin(order: &[&str]) -> String {
         .iter()
         .map(|&name| format!("    {},\n", serde_json::Value::from(name)))
         .collect();
-    include_str!("pytest_plugin.py").replacen(
+    include_str!("forerun_rules.py").replacen(
         "ORDER: list[str] = []",
         &format!("ORDER: list[str] = [\n{names}]"),
         1,

@@ -61,6 +61,23 @@ impl Table {
         }
     }
 
+    /// A table whose header is the first row with one of these headings.
+    pub fn with_heading(text: Text, headings: &[&str]) -> Option<Self> {
+        let is_header = |row: &Row| row.width() > 1 && row.column(headings).is_some();
+        for &separator in Self::SEPARATORS {
+            let sample = sample(text.head(), separator);
+            if let Some(start) = sample.iter().take(MOST_TITLE_ROWS).position(is_header) {
+                return Some(Self {
+                    text,
+                    separator,
+                    sample,
+                    start,
+                });
+            }
+        }
+        None
+    }
+
     pub fn path(&self) -> &Path {
         &self.text.path
     }

@@ -5,6 +5,7 @@ use csv::ByteRecord;
 use super::headings::{Role, is_one_of};
 use crate::error::{Problem, invalid};
 use crate::numbers::is_bit;
+use crate::wording::quoted;
 
 #[derive(Clone, Default)]
 pub struct Row {
@@ -58,6 +59,14 @@ impl Row {
             columns
                 .min_by_key(|&column| !is_one_of(self.cell(column), &["test", "testname", "name"]))
         })
+    }
+
+    /// What a message calls a column of which this is the header.
+    pub fn describe_column(&self, column: usize) -> String {
+        match self.cell(column) {
+            b"" => format!("column {}", column + 1),
+            heading => format!("the column {}", quoted(heading)),
+        }
     }
 
     /// Whether all but the first cell are zeros, ones or blank, and not all blank.

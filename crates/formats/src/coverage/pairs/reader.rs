@@ -44,7 +44,7 @@ pub fn read(table: Table, collector: &mut Collector) -> Result<()> {
     .into_iter()
     .flatten()
     {
-        collector.set_aside.push(describe(&top, column));
+        collector.set_aside.push(top.describe_column(column));
     }
     let mut reader = PairReader {
         collector,
@@ -61,13 +61,6 @@ pub fn read(table: Table, collector: &mut Collector) -> Result<()> {
     reader.record_batch().in_file(&path)?;
     collector.set_aside.extend(set_aside);
     Ok(())
-}
-
-fn describe(top: &Row, column: usize) -> String {
-    match top.cell(column) {
-        b"" => format!("column {}", column + 1),
-        heading => format!("the column {}", quoted(heading)),
-    }
 }
 
 impl PairReader<'_, '_> {
@@ -153,7 +146,7 @@ impl PairReader<'_, '_> {
                 return Err(ambiguous!(
                     "{} may be a part of the element, a count or neither: remove it, or head it \
                      `file`, `line` or `count`",
-                    describe(&self.top, column)
+                    self.top.describe_column(column)
                 ));
             }
         }
@@ -176,7 +169,7 @@ impl PairReader<'_, '_> {
                     "the test {} has two values in {}, so it may be two tests: remove that \
                      column, or make it a part of the tests' or elements' names",
                     quoted(row.cell(self.columns.test)),
-                    describe(&self.top, column)
+                    self.top.describe_column(column)
                 ));
             }
         }

@@ -1,0 +1,6 @@
+//! The algorithms that order by what has changed.
+
+pub mod bm25;
+pub mod covering;
+
+pub use covering::changed_first;

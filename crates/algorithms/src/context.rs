@@ -1,0 +1,107 @@
+//! What an algorithm may know besides the suite's coverage and costs.
+
+use forerun_model::{Change, Matrix, Rng, SourceMap};
+
+use crate::kernels::vector::Vectors;
+use crate::meter::Meter;
+
+/// What one run of an algorithm gets besides the suite.
+#[derive(Clone)]
+pub struct Context<'a> {
+    /// The only source of randomness that keeps results repeatable.
+    pub rng: Rng,
+    /// Counts evaluations, and holds the budget.
+    pub meter: &'a Meter,
+    /// The tests' names, by position in the suite.
+    pub names: &'a [&'a str],
+    /// The change and the tests' text, where there are any.
+    pub evidence: Evidence<'a>,
+    /// The vector instructions that the kernels use.
+    pub vectors: Vectors,
+}
+
+impl<'a> Context<'a> {
+    /// A context without further evidence.
+    pub fn new(rng: Rng, meter: &'a Meter, names: &'a [&'a str]) -> Self {
+        Self {
+            rng,
+            meter,
+            names,
+            evidence: Evidence::default(),
+            vectors: Vectors::widest(),
+        }
+    }
+
+    /// A test's source text, or else its name.
+    pub fn text(&self, test: usize) -> &'a str {
+        self.evidence
+            .texts
+            .unwrap_or(self.names)
+            .get(test)
+            .copied()
+            .unwrap_or_default()
+    }
+}
+
+/// What is known before a suite runs. It has no place for that run's verdicts or durations.
+#[derive(Clone, Copy, Default)]
+pub struct Evidence<'a> {
+    /// What changed since the coverage was measured, or since the last build.
+    pub change: Option<&'a Change>,
+    /// The lines that each test covers.
+    pub lines: Option<Lines<'a>>,
+    /// Each test's source text, by position in the suite.
+    pub texts: Option<&'a [&'a str]>,
+    /// Each test's number in the history, by position in the suite.
+    pub ids: Option<&'a [u32]>,
+}
+
+/// Coverage whose elements are lines of source files.
+#[derive(Clone, Copy)]
+pub struct Lines<'a> {
+    /// A row for each test of the suite.
+    pub coverage: &'a Matrix,
+    /// Where the columns are in the code.
+    pub sources: &'a SourceMap,
+}
+
+/// A kind of evidence that an algorithm may need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// Which test covers what.
+    Coverage,
+    /// How long each test takes. In a replay, that is the mean of its earlier durations.
+    Costs,
+    /// The change that is being tested.
+    Change,
+    /// The results of earlier builds.
+    History,
+    /// The tests' names or source text.
+    Text,
+    /// The faults themselves. Such an algorithm is an oracle: the elements of the suite that it
+    /// gets are the faults, and it is marked wherever it is shown.
+    Faults,
+}
+
+impl Need {
+    /// What people call it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Coverage => "coverage",
+            Self::Costs => "costs",
+            Self::Change => "a change",
+            Self::History => "earlier builds",
+            Self::Text => "the tests' names or text",
+            Self::Faults => "faults",
+        }
+    }
+
+    /// These needs, and costs too if `needs_costs`.
+    pub(crate) fn with_costs_if(self, needs_costs: bool) -> Vec<Self> {
+        if needs_costs {
+            vec![self, Self::Costs]
+        } else {
+            vec![self]
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! The algorithm that joins all evidence.
+
+mod ordering;
+mod past;
+mod suspicion;
+
+pub use ordering::Risk;

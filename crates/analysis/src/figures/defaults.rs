@@ -1,0 +1,66 @@
+//! The figures of a spec that names none.
+
+use forerun_model::Metric;
+use forerun_store::design::CellKind;
+use forerun_store::dimension::Dimension;
+use forerun_store::questions::{Figure, FigureKind, Unit};
+
+use crate::results::POPULATION;
+use crate::scope::Scope;
+
+/// With more subjects, a panel for each would fill many pages, so each counts as one value.
+const MOST_APART: usize = 8;
+
+pub fn figures(everything: &Scope) -> Vec<Figure> {
+    let design = everything.design();
+    let has_many = everything.split(&[Dimension::Subject]).len() > MOST_APART;
+    let unit = if has_many { Unit::Subject } else { Unit::Suite };
+    let plain = |name: &str, kind| Figure {
+        name: name.into(),
+        kind,
+        ..Figure::default()
+    };
+    let of_value = |name: &str, kind, value: &str| Figure {
+        value: Some(value.into()),
+        unit,
+        ..plain(name, kind)
+    };
+
+    let mut figures = Vec::new();
+    for metric in design.metrics.iter().map(|metric| metric.name()) {
+        figures.push(of_value(
+            &format!("boxplot-{metric}"),
+            FigureKind::Boxplot,
+            metric,
+        ));
+        figures.push(of_value(
+            &format!("ranks-{metric}"),
+            FigureKind::CriticalDifference,
+            metric,
+        ));
+        figures.extend(
+            has_many.then(|| of_value(&format!("heatmap-{metric}"), FigureKind::Heatmap, metric)),
+        );
+    }
+    figures.extend(
+        design
+            .timing
+            .then(|| of_value("time", FigureKind::Boxplot, "seconds")),
+    );
+    if design.metrics.contains(&Metric::FirstFailure) {
+        figures.push(Figure {
+            rows: has_many.then(|| POPULATION.name().into()),
+            ..plain("failures", FigureKind::Failures)
+        });
+    }
+    if !has_many {
+        let has_builds = design
+            .cells
+            .iter()
+            .any(|cell| matches!(cell.kind, CellKind::Builds { .. }));
+        figures.extend(has_builds.then(|| plain("history", FigureKind::History)));
+        figures.push(plain("convergence", FigureKind::Convergence));
+        figures.push(plain("landscape", FigureKind::Landscape));
+    }
+    figures
+}

@@ -1,0 +1,185 @@
+//! Each figure as pages of SVG, with their names and captions.
+
+use std::collections::{BTreeSet, HashSet};
+
+use forerun_model::Metric;
+use forerun_store::questions::{Example, Figure, FigureKind, Unit};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::charts::Chart;
+use super::curves::{self, plot_curves};
+use super::{defaults, facets, heatmap, lettering, panels, ranks};
+use crate::quantity::Quantity;
+use crate::scope::Scope;
+use crate::words;
+
+/// A figure with more pages than this is cut short, and says so.
+const MOST_PAGES: usize = 12;
+
+#[derive(Serialize)]
+pub struct Drawing {
+    /// Safe as a file's name.
+    pub name: String,
+    pub caption: String,
+    pub svg: String,
+}
+
+pub fn all(everything: &Scope) -> Vec<Drawing> {
+    let questions = &everything.design().questions;
+    let figures = if questions.figures.is_empty() {
+        &defaults::figures(everything)
+    } else {
+        &questions.figures
+    };
+    let mut drawings: Vec<Drawing> = figures
+        .par_iter()
+        .flat_map(|figure| draw(everything, figure))
+        .collect();
+    drawings.extend(questions.examples.iter().map(draw_example));
+    let mut taken = HashSet::new();
+    for drawing in &mut drawings {
+        let slug = slug(&drawing.name);
+        let mut names =
+            std::iter::once(slug.clone()).chain((2..).map(|number| format!("{slug}-{number}")));
+        drawing.name = names
+            .find(|name| taken.insert(name.clone()))
+            .unwrap_or_default();
+    }
+    drawings
+}
+
+/// A warning, if the font has no shape for some characters of the drawings.
+pub fn lacking_characters(drawings: &[Drawing]) -> Option<String> {
+    let characters = drawings.iter().flat_map(|drawing| drawing.svg.chars());
+    let lacking: BTreeSet<char> = characters
+        .filter(|&character| !character.is_ascii() && !lettering::has_shape(character))
+        .collect();
+    let listed: Vec<String> = lacking
+        .iter()
+        .take(20)
+        .map(|&character| format!("{character} (U+{:04X})", u32::from(character)))
+        .collect();
+    (!listed.is_empty()).then(|| {
+        format!(
+            "the figures' font lacks {}, so PDF and PNG show a box there: choose another label",
+            listed.join(", ")
+        )
+    })
+}
+
+fn slug(name: &str) -> String {
+    let words =
+        name.split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
+    let mut slug = words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-")
+        .to_lowercase();
+    slug.truncate(80);
+    if slug.is_empty() {
+        "figure".into()
+    } else {
+        slug
+    }
+}
+
+fn quantity(everything: &Scope, figure: &Figure) -> Quantity {
+    let design = everything.design();
+    let named = Quantity::named(figure.value.as_deref(), design);
+    match figure.kind {
+        FigureKind::Failures => Quantity::Score(Metric::FirstFailure),
+        FigureKind::TimeBySize => named.unwrap_or(Quantity::Seconds),
+        FigureKind::Convergence => named.unwrap_or(Quantity::Score(Metric::Apxc)),
+        _ => named.unwrap_or(Quantity::Score(design.metrics[0])),
+    }
+}
+
+fn draw(everything: &Scope, figure: &Figure) -> Vec<Drawing> {
+    let quantity = quantity(everything, figure);
+    let rows = facets::split(figure, &everything.filtered(&figure.filter));
+    let mut reading = reading(figure.kind).to_owned();
+    if figure.unit == Unit::Subject && figure.kind != FigureKind::Heatmap {
+        reading += " Each subject's mean is one value.";
+    }
+    let mut pages = match figure.kind {
+        FigureKind::CriticalDifference => {
+            ranks::pages(&rows, quantity, figure.unit, MOST_PAGES + 1)
+        }
+        FigureKind::Heatmap => heatmap::pages(&rows, quantity, MOST_PAGES + 1),
+        _ => {
+            let panels = panels::arrange(Chart { figure, quantity }.panels(&rows));
+            if panels.iter().flatten().any(panels::Panel::is_stretched) {
+                reading += " A stretched axis shows the logarithm of the distance from 100%.";
+            }
+            panels::pages(&panels, MOST_PAGES + 1)
+        }
+    };
+    if pages.len() > MOST_PAGES {
+        pages.pop();
+        reading +=
+            &format!(" Only the first {MOST_PAGES} pages are drawn: choose others with `where`.");
+    }
+    let caption = format!("{} {reading}", figure.caption).trim().to_owned();
+    pages
+        .into_iter()
+        .map(|svg| Drawing {
+            name: figure.name.clone(),
+            caption: caption.clone(),
+            svg,
+        })
+        .collect()
+}
+
+/// How to read a kind of figure.
+fn reading(kind: FigureKind) -> &'static str {
+    match kind {
+        FigureKind::Boxplot => {
+            "Boxes span Tukey's hinges, and whiskers reach the last value within 1.5 box lengths. Circles lie beyond \
+            that, and stars beyond 3."
+        }
+        FigureKind::Means => "Points are means, and bars reach one standard deviation.",
+        FigureKind::Heatmap => {
+            "Each cell is a mean. The darker it is, the further it lies behind the best of its subject, which has a frame."
+        }
+        FigureKind::TimeBySize => {
+            "Each point is the median of the runs whose sizes lie within a factor of two."
+        }
+        FigureKind::CriticalDifference => {
+            "Mean ranks, best on the left. A bar joins those that do not differ."
+        }
+        FigureKind::Coverage => "Coverage as the tests of each first suite run.",
+        FigureKind::Convergence => "The best score so far, as the mean of the first ten runs.",
+        FigureKind::Landscape => {
+            "How far each hill climb ends below the best score known for its suite."
+        }
+        FigureKind::Failures => {
+            "The share of the failing runs that have shown a failure, as their time passes. Higher is better."
+        }
+        FigureKind::History => "Each point is the mean over a twentieth of the scored builds.",
+    }
+}
+
+fn draw_example(example: &Example) -> Drawing {
+    let metric = Metric::Apxc.label(example.criterion.as_deref());
+    let curves = example.curves();
+    let mut labelled = Vec::new();
+    for (order, curve) in example.orders.iter().zip(&curves) {
+        labelled.push((
+            format!(
+                "{}: {metric} {}%",
+                order.join(" "),
+                words::percent(curves::area(curve))
+            ),
+            curve.as_slice(),
+        ));
+    }
+    let caption = format!("{} The area under a curve is its score.", example.caption)
+        .trim()
+        .into();
+    Drawing {
+        name: example.name.clone(),
+        caption,
+        svg: plot_curves("Tests run (%)", &labelled),
+    }
+}

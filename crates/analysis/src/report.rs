@@ -1,0 +1,55 @@
+//! Everything that is made from one experiment's stored runs.
+
+use forerun_store::{Manifest, StoreError, Stored, files};
+use rayon::prelude::*;
+
+use crate::claims::{self, Verdict};
+use crate::figures::{self, Drawing, Image};
+use crate::results::{Results, Subset};
+use crate::scope::Scope;
+use crate::{page, tables};
+
+/// Everything that is made from one experiment's stored runs.
+pub struct Report {
+    /// One for each claim.
+    pub verdicts: Vec<Verdict>,
+    /// What the reader should know, such as characters that the figures cannot show.
+    pub warnings: Vec<String>,
+    /// Each file's name in the results folder, and its bytes in several parts.
+    pub files: Vec<(String, Vec<Vec<u8>>)>,
+}
+
+impl Report {
+    /// Answers the manifest's questions from a whole run.
+    pub fn of(stored: &Stored, subset: &Subset) -> Result<Self, StoreError> {
+        let manifest: &Manifest = &stored.manifest;
+        let results = Results::load(stored, subset)?;
+        let everything = Scope::of(&results);
+        let verdicts = claims::judge_all(&everything, None);
+        let (tables, drawings) = rayon::join(
+            || tables::all(&everything, &verdicts),
+            || figures::all(&everything),
+        );
+        let warnings = Vec::from_iter(figures::lacking_characters(&drawings));
+        let html = page::html(manifest, subset, &verdicts, &warnings, &drawings, &tables);
+
+        let mut files: Vec<(String, Vec<Vec<u8>>)> = drawings.par_iter().flat_map(images).collect();
+        files.extend(tables.into_iter().flat_map(tables::files));
+        files.push((files::REPORT.into(), vec![html.into()]));
+        Ok(Self {
+            verdicts,
+            warnings,
+            files,
+        })
+    }
+}
+
+fn images(drawing: &Drawing) -> Vec<(String, Vec<Vec<u8>>)> {
+    let file = |image: &Image| {
+        (
+            format!("figures/{}.{}", drawing.name, image.extension()),
+            vec![image.convert(&drawing.svg)],
+        )
+    };
+    Image::ALL.par_iter().map(file).collect()
+}

@@ -1,0 +1,80 @@
+//! One cell of a table, which is spelled one way for programs and another for people.
+
+use forerun_store::cells::CsvText;
+use serde::Serialize;
+
+use crate::scope::Scope;
+use crate::words;
+
+#[derive(Clone, Copy)]
+pub enum Field<'a> {
+    /// A name for programs, and its label for people.
+    Named(&'a str, &'a str),
+    /// A number, and how people read it.
+    Number(Option<f64>, fn(f64) -> String),
+}
+
+/// A cell as people read it.
+#[derive(Clone, Serialize)]
+pub struct Shown {
+    pub text: String,
+    pub is_number: bool,
+}
+
+impl<'a> Field<'a> {
+    pub const BLANK: Self = Self::Named("", "");
+
+    pub fn text(text: &'a str) -> Self {
+        Self::Named(text, text)
+    }
+
+    pub fn algorithm(scope: &Scope<'a>) -> Self {
+        Self::Named(&scope.algorithm().name, &scope.algorithm().label)
+    }
+
+    pub fn number(value: impl Into<Option<f64>>, show: fn(f64) -> String) -> Self {
+        Self::Number(value.into().filter(|value| value.is_finite()), show)
+    }
+
+    pub fn count(count: usize) -> Self {
+        Self::number(count as f64, words::count)
+    }
+
+    pub fn percent(fraction: impl Into<Option<f64>>) -> Self {
+        Self::number(fraction, words::percent)
+    }
+
+    /// A difference of scores, which needs a further decimal.
+    pub fn points(fraction: impl Into<Option<f64>>) -> Self {
+        Self::number(fraction, |fraction| words::fixed(100.0 * fraction, 3))
+    }
+
+    /// A mean rank or an effect size.
+    pub fn two_decimals(value: impl Into<Option<f64>>) -> Self {
+        Self::number(value, |value| words::fixed(value, 2))
+    }
+
+    pub fn p(p: impl Into<Option<f64>>) -> Self {
+        Self::number(p, words::p_value)
+    }
+
+    pub fn write(self, csv: &mut CsvText) {
+        match self {
+            Self::Named(name, _) => csv.text(name),
+            Self::Number(value, _) => csv.number(value),
+        };
+    }
+
+    pub fn shown(self) -> Shown {
+        match self {
+            Self::Named(_, label) => Shown {
+                text: label.into(),
+                is_number: false,
+            },
+            Self::Number(value, show) => Shown {
+                text: value.map_or(words::NONE.into(), show),
+                is_number: true,
+            },
+        }
+    }
+}

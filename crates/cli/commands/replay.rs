@@ -1,0 +1,44 @@
+use std::path::PathBuf;
+
+use clap::Args;
+use forerun_algorithms::Registry;
+use forerun_formats::{Log, read_build_changes, read_history};
+
+use crate::failure::Result;
+use crate::inputs::project;
+use crate::progress::Progress;
+use crate::terminal::{print_lines, tell_notes};
+
+/// Show how much sooner your builds would have failed
+#[derive(Args)]
+#[command(after_help = "Examples:
+  forerun replay
+  forerun replay builds.csv --changes files.csv
+  forerun replay junit-reports/")]
+pub struct Replay {
+    /// A table of results, or JUnit XML for each build [default: what is remembered]
+    history: Vec<PathBuf>,
+    /// A table of each build's changed files
+    #[arg(long, value_name = "FILE", requires = "history")]
+    changes: Vec<PathBuf>,
+}
+
+impl Replay {
+    pub fn execute(self, registry: &Registry) -> Result {
+        let progress = Progress::new("Reading the builds");
+        let mut log = Log::default();
+        let mut history = if self.history.is_empty() {
+            project().history()?
+        } else {
+            read_history(&self.history, &[], &mut log)?
+        };
+        if !self.changes.is_empty() {
+            read_build_changes(&self.changes, &mut history, &mut log)?;
+        }
+        progress.start("Replaying", None);
+        let replayed = forerun_ordering::replay(&history, registry)?;
+        drop(progress);
+        tell_notes(log.notes());
+        Ok(print_lines(replayed.summary())?)
+    }
+}

@@ -1,0 +1,8 @@
+//! The commands of the laboratory, one a file.
+
+mod events;
+pub mod fetch;
+pub mod generate;
+pub mod init;
+pub mod report;
+pub mod run;

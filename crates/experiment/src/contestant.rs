@@ -1,0 +1,41 @@
+//! One entry's algorithm, ready to run.
+
+use std::sync::Arc;
+
+use forerun_algorithms::{Algorithm, Need};
+use indexmap::IndexMap;
+
+use crate::command::Command;
+
+/// An algorithm with the settings that it has for one group.
+pub struct Configured {
+    pub algorithm: Arc<dyn Algorithm>,
+    /// The same algorithm, if it is a command.
+    pub command: Option<Arc<Command>>,
+    /// The most evaluations of a search.
+    pub budget: Option<u64>,
+    /// All that its orders depend on: its settings, and the hashes of a command's files.
+    pub identity: serde_json::Value,
+}
+
+impl Configured {
+    pub fn needs(&self, need: Need) -> bool {
+        self.algorithm.needs().contains(&need)
+    }
+}
+
+/// One entry's algorithm, for each group that has its own settings and for the rest.
+pub struct Contestant {
+    pub usual: Configured,
+    pub by_group: IndexMap<String, Configured>,
+}
+
+impl Contestant {
+    pub fn for_group(&self, group: &str) -> &Configured {
+        self.by_group.get(group).unwrap_or(&self.usual)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Configured> {
+        [&self.usual].into_iter().chain(self.by_group.values())
+    }
+}

@@ -1,0 +1,116 @@
+//! Where a cell's suites come from, and how each is drawn.
+
+use forerun_model::{Matrix, Rng, Suite, Test};
+use forerun_suites::{Failures, Generator};
+
+use crate::fingerprint::Digest;
+use crate::pool::{Pool, Regression};
+
+/// How one cell gets its suites.
+pub struct Drawing {
+    /// The subject's index, unless the suites are generated.
+    pub pool: Option<usize>,
+    pub method: Method,
+    /// The share of a suite's time within which NAPFD counts.
+    pub budget: f64,
+    /// A hash of the settings and files that decide which suites there are.
+    pub digest: Digest,
+}
+
+pub enum Method {
+    Additive {
+        adequacy: String,
+    },
+    Cumulative {
+        adequacy: String,
+    },
+    Whole,
+    Listed(Vec<Vec<Test>>),
+    Changes,
+    Replay {
+        skip: usize,
+        failures: Failures,
+    },
+    Synthetic {
+        generator: Generator,
+        has_random_costs: bool,
+    },
+}
+
+/// The tests of one suite.
+pub enum Drawn<'a> {
+    Members(&'a Pool, Vec<Test>, Option<&'a Regression>),
+    Generated(Matrix, Option<Vec<f64>>, Vec<String>),
+}
+
+impl Drawing {
+    /// The suite at this index. A replay has builds instead.
+    pub fn draw<'a>(&self, pools: &'a [Pool], suite: usize, mut rng: Rng) -> Drawn<'a> {
+        if let Method::Synthetic {
+            generator,
+            has_random_costs,
+        } = &self.method
+        {
+            let matrix = generator.generate(&mut rng);
+            let costs =
+                has_random_costs.then(|| forerun_suites::random_costs(generator.tests(), &mut rng));
+            let names = (1..=generator.tests()).map(|test| format!("t{test}"));
+            return Drawn::Generated(matrix, costs, names.collect());
+        }
+        let pool = &pools[self.pool.expect("only generated suites have no pool")];
+        let members = match &self.method {
+            Method::Additive { adequacy } => {
+                forerun_suites::additive(&pool.criteria[adequacy].suite, &mut rng)
+            }
+            Method::Cumulative { adequacy } => {
+                forerun_suites::cumulative(&pool.criteria[adequacy].suite, &mut rng)
+            }
+            Method::Listed(suites) => suites[suite].clone(),
+            _ => (0..pool.tests.len()).collect(),
+        };
+        let regression = matches!(self.method, Method::Changes).then(|| &pool.regressions[suite]);
+        Drawn::Members(pool, members, regression)
+    }
+}
+
+impl Drawn<'_> {
+    pub fn suite(&self, criterion: &str) -> Suite {
+        match self {
+            Self::Members(pool, members, _) => pool.criteria[criterion].suite.subset(members),
+            Self::Generated(matrix, costs, _) => Suite::new(matrix, costs.as_deref()),
+        }
+    }
+
+    /// The same tests, with the faults that they detect as their elements.
+    pub fn faults(&self) -> Option<Suite> {
+        let Self::Members(pool, members, regression) = self else {
+            return None;
+        };
+        let all_faults = &pool.faults.as_ref()?.suite;
+        let Some(regression) = regression else {
+            return Some(all_faults.subset(members));
+        };
+        let rows = members
+            .iter()
+            .map(|test| regression.failing.binary_search(test).ok().map(|_| 0));
+        Some(all_faults.with_coverage(&Matrix::from_rows(1, rows)))
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        match self {
+            Self::Members(pool, members, _) => members
+                .iter()
+                .map(|&test| pool.tests[test].as_str())
+                .collect(),
+            Self::Generated(.., names) => names.iter().map(String::as_str).collect(),
+        }
+    }
+
+    pub fn texts(&self) -> Option<Vec<&str>> {
+        let Self::Members(pool, members, _) = self else {
+            return None;
+        };
+        let texts = pool.texts.as_ref()?;
+        Some(members.iter().map(|&test| texts[test].as_str()).collect())
+    }
+}

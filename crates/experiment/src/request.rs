@@ -1,0 +1,94 @@
+//! The line of JSON that asks a command for an order.
+
+use forerun_algorithms::Context;
+use forerun_model::{Change, Suite};
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+#[derive(Serialize)]
+pub struct Request<'a> {
+    tests: &'a [&'a str],
+    coverage: Vec<Vec<u32>>,
+    costs: &'a [u64],
+    seed: usize,
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    settings: &'a Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<&'a [&'a str]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    change: Option<Vec<ChangedFile<'a>>>,
+    /// For each test, how many changed lines it covers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changed_lines: Option<Vec<usize>>,
+    /// In a replay, the results of the build before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub previous: Option<&'a [TestResult]>,
+}
+
+#[derive(Serialize)]
+pub struct TestResult {
+    pub test: String,
+    pub failed: bool,
+    pub duration: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct ChangedFile<'a> {
+    file: &'a str,
+    /// Each as its line, how many lines it removes, and how many it adds.
+    hunks: Vec<[u64; 3]>,
+}
+
+impl<'a> Request<'a> {
+    pub fn new(
+        suite: &'a Suite,
+        mut context: Context<'a>,
+        settings: &'a Map<String, Value>,
+    ) -> Self {
+        let evidence = context.evidence;
+        let changed = evidence
+            .change
+            .zip(evidence.lines)
+            .map(|(change, lines)| change.covered_by(lines.coverage, lines.sources));
+        Self {
+            tests: context.names,
+            coverage: unmerged(suite),
+            costs: suite.costs(),
+            seed: context.rng.below(1 << 31),
+            settings,
+            text: evidence.texts,
+            change: evidence.change.map(changed_files),
+            changed_lines: changed.map(|changed| changed.rows().map(<[u32]>::len).collect()),
+            previous: None,
+        }
+    }
+}
+
+fn changed_files(change: &Change) -> Vec<ChangedFile<'_>> {
+    let mut files = Vec::new();
+    for file in &change.files {
+        let hunks = file
+            .hunks
+            .iter()
+            .map(|hunk| [hunk.line, hunk.removed, hunk.added]);
+        files.push(ChangedFile {
+            file: &file.path,
+            hunks: hunks.collect(),
+        });
+    }
+    files
+}
+
+/// Each merged element as that many plain ones, so that a command need know nothing of weights.
+fn unmerged(suite: &Suite) -> Vec<Vec<u32>> {
+    let mut ranges = Vec::new();
+    let mut end = 0;
+    for weight in suite.weights() {
+        ranges.push(end..end + weight);
+        end += weight;
+    }
+    let plain = |&element: &u32| ranges[element as usize].clone();
+    (0..suite.len())
+        .map(|test| suite.row(test).iter().flat_map(plain).collect())
+        .collect()
+}

@@ -1,0 +1,177 @@
+//! Turns entries and `[landscape]` into algorithms that are ready to run.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use forerun_algorithms::{Algorithm, Invalid, Nature, Need, Registry};
+use forerun_model::Metric;
+use forerun_store::design::{Entry, Landscape};
+use indexmap::IndexMap;
+use serde_json::{Map, Value, json};
+
+use super::algorithms::{ENTRY_KEYS, ORACLE_MARK};
+use super::document::{Node, Result};
+use crate::command::{self, Command};
+use crate::contestant::{Configured, Contestant};
+use crate::error::SpecError;
+use crate::fingerprint::{self, Digest};
+
+const BUDGET: &str = "evaluations";
+const MOST_CLIMBS: usize = 100_000;
+
+pub struct Builder<'a> {
+    pub registry: &'a Registry,
+    pub groups: Vec<&'a str>,
+    pub metrics: &'a [Metric],
+    pub allows_commands: bool,
+    /// The files that commands name, which are inputs as much as the data is.
+    pub scripts: IndexMap<PathBuf, Digest>,
+}
+
+impl Builder<'_> {
+    /// Also completes the entry with what the algorithm says of itself.
+    pub fn build(&mut self, entry: &mut Entry, table: &Node) -> Result<Contestant> {
+        table.get("kind").ensure_known(
+            "kind",
+            &entry.kind,
+            self.registry.kinds().chain([command::KIND]),
+        )?;
+        let settings = entry.settings.as_object().cloned().unwrap_or_default();
+        let usual = self.configure(&entry.kind, settings.clone(), table)?;
+        entry.bounds =
+            (usual.algorithm.nature() == Nature::Exact).then(|| usual.algorithm.objective());
+        if let Some(metric) = entry.bounds.map(Metric::from) {
+            let message = format!(
+                "this algorithm's bound is on `{}`: add that to `metrics`",
+                metric.name()
+            );
+            table.ensure(self.metrics.contains(&metric), message)?;
+        }
+        let mut by_group = IndexMap::new();
+        for (group, own) in table.get("groups").entries() {
+            own.ensure_known("group", group, &self.groups)?;
+            let mut settings = settings.clone();
+            for (key, setting) in own.entries() {
+                let is_fixed = entry.factors.contains_key(key)
+                    || (entry.bounds.is_some() && key == "objective");
+                setting.ensure(
+                    !is_fixed,
+                    format!("`{key}` is swept or bounded, so it cannot differ by group"),
+                )?;
+                settings.insert(key.clone(), setting.value.clone());
+            }
+            by_group.insert(group.clone(), self.configure(&entry.kind, settings, &own)?);
+        }
+        let contestant = Contestant { usual, by_group };
+        entry.is_deterministic = contestant
+            .all()
+            .all(|each| each.algorithm.nature().is_deterministic());
+        entry.is_oracle = contestant.all().any(|each| each.needs(Need::Faults));
+        if entry.is_oracle {
+            entry.label += ORACLE_MARK;
+        }
+        Ok(contestant)
+    }
+
+    fn configure(
+        &mut self,
+        kind: &str,
+        mut settings: Map<String, Value>,
+        table: &Node,
+    ) -> Result<Configured> {
+        let budget = settings.shift_remove(BUDGET).unwrap_or_default();
+        let budget: Option<u64> = table.get(BUDGET).parse_instead(&budget)?;
+        let (mut command, mut scripts) = (None, Vec::new());
+        let algorithm: Arc<dyn Algorithm> = if kind == command::KIND {
+            let built = Arc::new(self.command(&settings, table, &mut scripts)?);
+            settings.retain(|key, _| !["timeout", "reuse"].contains(&key.as_str()));
+            command.insert(built).clone()
+        } else {
+            let built = self.registry.build(kind, &settings.clone().into());
+            built.map_err(|invalid| pointed(table, invalid))?.into()
+        };
+        table.get(BUDGET).ensure(
+            budget.is_none() || algorithm.nature() == Nature::Search,
+            format!("`{kind}` is no search, so it takes no budget of evaluations"),
+        )?;
+        table
+            .get(BUDGET)
+            .ensure(budget != Some(0), "a budget is at least 1 evaluation")?;
+        settings.sort_keys();
+        Ok(Configured {
+            algorithm,
+            command,
+            budget,
+            identity: json!([kind, settings, budget, scripts]),
+        })
+    }
+
+    fn command(
+        &mut self,
+        settings: &Map<String, Value>,
+        table: &Node,
+        scripts: &mut Vec<Digest>,
+    ) -> Result<Command> {
+        table.refuse_misspellings(&[&command::OWN_KEYS[..], &["label", "groups"]].concat())?;
+        let built = forerun_algorithms::settings::<Command>(&settings.clone().into());
+        let mut command = built.map_err(|invalid| pointed(table, invalid))?;
+        let warning = "this spec starts a command, which can do anything that you can: read it, then pass --allow-commands";
+        table.get("command").ensure(self.allows_commands, warning)?;
+        command.folder = table.folder().to_owned();
+        let in_folder = |name: &String| table.folder().join(name);
+        let named = command
+            .command
+            .iter()
+            .map(in_folder)
+            .filter(|path| path.is_file());
+        for path in named.chain(command.inputs.iter().map(in_folder)) {
+            if !self.scripts.contains_key(&path) {
+                let digest = fingerprint::of_file(&path)
+                    .map_err(|error| table.get("inputs").error(error))?;
+                self.scripts.insert(path.clone(), digest);
+            }
+            scripts.push(self.scripts[&path].clone());
+        }
+        Ok(command)
+    }
+
+    pub fn landscape(&mut self, table: &Node) -> Result<(Landscape, Contestant)> {
+        let mut settings: Map<String, Value> = table.parse()?;
+        settings.shift_remove("climbs");
+        let climbs = table.get("climbs").parse::<Option<usize>>()?.unwrap_or(100);
+        Invalid::unless_within("climbs", climbs, 1..=MOST_CLIMBS)
+            .map_err(|invalid| pointed(table, invalid))?;
+        table.get(BUDGET).ensure(
+            !settings.contains_key(BUDGET),
+            "a climb goes to its top, so it takes no budget",
+        )?;
+        let mut usual = self.configure("hill-climbing", settings.clone(), table)?;
+        usual.identity = json!([usual.identity, climbs]);
+        let landscape = Landscape {
+            climbs,
+            objective: usual.algorithm.objective(),
+            settings: settings.into(),
+        };
+        Ok((
+            landscape,
+            Contestant {
+                usual,
+                by_group: IndexMap::new(),
+            },
+        ))
+    }
+}
+
+/// The algorithm knows its own settings only, so the entry's keys are added to those it expected.
+fn pointed(table: &Node, invalid: Invalid) -> Box<SpecError> {
+    let setting = table.get(&invalid.key);
+    let Some(mut unknown) = invalid.unknown else {
+        return setting.error(invalid.message);
+    };
+    if unknown.name == invalid.key && table.get("kind").is_given() {
+        unknown
+            .known
+            .extend(ENTRY_KEYS.into_iter().chain([BUDGET]).map(String::from));
+    }
+    setting.unknown(&unknown)
+}

@@ -1,0 +1,110 @@
+//! `each`: one `[[subject]]` table that stands for many.
+
+use std::path::Path;
+
+use forerun_formats::{counted, file_stem, some_of};
+use forerun_model::limits;
+use serde_json::Value;
+
+use super::document::{Node, Result};
+
+/// The table once for each match, or as it is if it has no `each`.
+pub fn expand(table: &Node, notes: &mut Vec<String>) -> Result<Vec<Value>> {
+    let each = table.get("each");
+    if !each.is_given() {
+        return Ok(vec![table.value.clone()]);
+    }
+    each.ensure(
+        !each.items().is_empty(),
+        "this list is empty: name at least one",
+    )?;
+    let mut tables = Vec::new();
+    for pattern in each.items() {
+        for found in matches(&pattern, notes)? {
+            let path = table.folder().join(&found);
+            let name = if path.is_dir() {
+                path.file_name()
+                    .unwrap_or_default()
+                    .to_string_lossy()
+                    .into_owned()
+            } else {
+                file_stem(&path)
+            };
+            let mut own = table.value.clone();
+            fill_in(&mut own, &found, &name);
+            if own["name"].is_null() {
+                own["name"] = name.into();
+            }
+            own["each"] = found.into();
+            tables.push(own);
+        }
+    }
+    Ok(tables)
+}
+
+/// The matching paths from the spec's folder, by name.
+fn matches(pattern: &Node, notes: &mut Vec<String>) -> Result<Vec<String>> {
+    let written = pattern.parse::<String>()?.replace('\\', "/");
+    let folder = pattern.folder();
+    let whole = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(&written);
+    let options = glob::MatchOptions {
+        require_literal_leading_dot: true,
+        ..glob::MatchOptions::new()
+    };
+    let found = glob::glob_with(&whole.to_string_lossy(), options);
+    let (mut folders, mut files) = (Vec::new(), Vec::new());
+    for path in
+        found.map_err(|error| pattern.error(format!("this is no pattern: {}", error.msg)))?
+    {
+        let path = path.map_err(|error| pattern.error(error))?;
+        // A match never starts with `./`, though the folder may.
+        let from_spec = path
+            .strip_prefix(folder)
+            .or(path.strip_prefix(folder.strip_prefix(".").unwrap_or(folder)));
+        let from_spec = from_spec
+            .unwrap_or(&path)
+            .to_string_lossy()
+            .replace('\\', "/");
+        if path.is_dir() {
+            &mut folders
+        } else {
+            &mut files
+        }
+        .push(from_spec);
+        limits::SWEEP
+            .check(folders.len() + files.len())
+            .map_err(|error| pattern.error(error))?;
+    }
+    if folders.is_empty() {
+        pattern.ensure(
+            !files.is_empty(),
+            format!("nothing matches `{written}`: patterns start from the spec's folder"),
+        )?;
+        return Ok(files);
+    }
+    if !files.is_empty() {
+        let count = counted(files.len(), "file");
+        notes.push(format!(
+            "`{written}` matches folders, so it sets aside {count}: {}",
+            some_of(&files)
+        ));
+    }
+    Ok(folders)
+}
+
+fn fill_in(value: &mut Value, found: &str, name: &str) {
+    match value {
+        Value::String(text) => {
+            let parts: Vec<String> = text
+                .split("{each}")
+                .map(|part| part.replace("{name}", name))
+                .collect();
+            *text = parts.join(found);
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| fill_in(item, found, name)),
+        Value::Object(table) => table
+            .values_mut()
+            .for_each(|item| fill_in(item, found, name)),
+        _ => {}
+    }
+}

@@ -1,0 +1,101 @@
+//! Refuses a metric or an algorithm on suites that lack the evidence it needs.
+
+use forerun_algorithms::Need;
+use forerun_model::Objective;
+use forerun_store::design::{Cell, Design};
+
+use super::document::{Node, Result};
+use crate::contestant::Contestant;
+use crate::drawing::Method;
+use crate::pool::{NO_CRITERION, Pool};
+
+/// One cell, with its subject's data unless it is generated.
+pub struct Available<'a> {
+    pub cell: &'a Cell,
+    pub method: &'a Method,
+    pub pool: Option<&'a Pool>,
+    pub unit_costs: bool,
+}
+
+impl Available<'_> {
+    /// How to get the evidence, unless it is there.
+    fn cure(&self, need: Need) -> Option<&'static str> {
+        let Some(pool) = self.pool else {
+            return (!matches!(need, Need::Coverage | Need::Costs))
+                .then_some("generated suites have only coverage and costs");
+        };
+        let is_replay = matches!(self.method, Method::Replay { .. });
+        let (is_there, cure) = match need {
+            Need::Coverage => (
+                self.cell.criteria != [NO_CRITERION],
+                "give this subject a `path`",
+            ),
+            Need::Costs if is_replay => (
+                self.unit_costs || pool.history.has_durations(),
+                "this history has no durations, so leave it out or set unit_costs = true",
+            ),
+            Need::Costs => (
+                pool.has_costs,
+                "put costs.csv in this subject's folder, or name a file with `costs`",
+            ),
+            Need::Change if is_replay => (
+                pool.history.has_changes(),
+                "name a table of each build's files with `changes`",
+            ),
+            Need::Change => (
+                matches!(self.method, Method::Changes),
+                "use suites with the method `changes` or `replay`",
+            ),
+            Need::History => (
+                is_replay,
+                "give this subject a `history`, and suites with the method `replay`",
+            ),
+            Need::Text => (
+                is_replay || pool.has_names || pool.texts.is_some(),
+                "its tests are only numbered, so name a file with `text`",
+            ),
+            Need::Faults => (
+                is_replay || pool.faults.is_some(),
+                "name a file with `faults`",
+            ),
+        };
+        (!is_there).then_some(cure)
+    }
+
+    pub fn check(&self, table: &Node, design: &Design, contestants: &[Contestant]) -> Result<()> {
+        let mut needs: Vec<(&str, Need)> = Vec::new();
+        for metric in &design.metrics {
+            // Generated suites beside real ones simply have no score for faults.
+            needs.extend((!metric.needs_faults()).then_some((metric.name(), Need::Coverage)));
+            needs.extend(metric.needs_costs().then_some((metric.name(), Need::Costs)));
+        }
+        for (entry, contestant) in design.algorithms.iter().zip(contestants) {
+            let algorithm = &contestant.for_group(&self.cell.group).algorithm;
+            let of_objective = (algorithm.objective() == Objective::Ce).then_some(Need::Costs);
+            needs.extend(
+                algorithm
+                    .needs()
+                    .into_iter()
+                    .chain(of_objective)
+                    .map(|need| (entry.name.as_str(), need)),
+            );
+        }
+        // A history is long, so each need is looked for once.
+        let mut found = Vec::new();
+        for (user, need) in needs {
+            if !found.contains(&need)
+                && let Some(cure) = self.cure(need)
+            {
+                let Cell {
+                    subject, suites, ..
+                } = self.cell;
+                return Err(table.error(format!(
+                    "`{user}` needs {}, which the suites `{suites}` of `{subject}` lack: {cure}",
+                    need.name()
+                )));
+            }
+            found.push(need);
+        }
+        Ok(())
+    }
+}

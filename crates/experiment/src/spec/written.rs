@@ -1,0 +1,64 @@
+//! The top level of a spec.
+
+use forerun_model::Metric;
+use forerun_store::questions::{Claim, Example, Figure, Questions, Variant};
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::document::{Node, Result};
+
+type Table = Map<String, Value>;
+
+/// Every key is here, so that an unknown one is refused. Those with an underscore are read elsewhere.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Written {
+    title: Option<String>,
+    description: String,
+    pub seed: Option<u64>,
+    pub metrics: Option<Vec<Metric>>,
+    pub timing: bool,
+    pub budget: Option<f64>,
+    control: Option<String>,
+    #[serde(rename = "criteria")]
+    _criteria: Vec<String>,
+    #[serde(rename = "source")]
+    _sources: Vec<Table>,
+    #[serde(rename = "subject")]
+    _subjects: Vec<Table>,
+    pub suites: IndexMap<String, Table>,
+    #[serde(rename = "algorithm")]
+    _algorithms: Vec<Table>,
+    #[serde(rename = "landscape")]
+    _landscape: Option<Table>,
+    #[serde(rename = "published")]
+    _published: Vec<Table>,
+    example: Vec<Example>,
+    claim: Vec<Claim>,
+    variant: Vec<Variant>,
+    figure: Vec<Figure>,
+}
+
+impl Written {
+    pub fn read(root: &Node) -> Result<Self> {
+        let written: Self = root.parse()?;
+        root.get("metrics").distinct_names()?;
+        root.get("budget").ensure_budget()?;
+        Ok(written)
+    }
+
+    /// All but the published values, which are in files of their own.
+    pub fn questions(&self, default_title: &str) -> Questions {
+        Questions {
+            title: self.title.clone().unwrap_or_else(|| default_title.into()),
+            description: self.description.clone(),
+            control: self.control.clone(),
+            examples: self.example.clone(),
+            claims: self.claim.clone(),
+            variants: self.variant.clone(),
+            figures: self.figure.clone(),
+            published: Vec::new(),
+        }
+    }
+}

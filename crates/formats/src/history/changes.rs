@@ -1,0 +1,215 @@
+//! Tables of changed files: for each build of a history, or for each fault of a subject.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use forerun_model::{Change, ChangedFile, History, Hunk};
+
+use super::long::BUILD_HEADINGS;
+use crate::coverage::Coverage;
+use crate::error::{Problem, Result, invalid, mismatch};
+use crate::log::Log;
+use crate::numbers::whole;
+use crate::sources::normal;
+use crate::table::{Row, Table};
+use crate::text::Text;
+use crate::wording::{counted, quoted, some_of};
+
+const FILE_HEADINGS: [&str; 6] = [
+    "file",
+    "path",
+    "filename",
+    "filepath",
+    "changedfile",
+    "name",
+];
+const FAULT_HEADINGS: [&str; 3] = ["fault", "bug", "mutant"];
+const COMMIT_HEADINGS: [&str; 4] = ["sha", "gitcommitid", "commit", "commitid"];
+
+/// Each change with its key, in the table's order.
+type Changes = Vec<(String, Change)>;
+
+/// Gives each build its changed files, from a table `build,file`. RTPTorrent has two tables in its
+/// place: `tr_job_id,git_commit_id` and `sha,name`.
+pub fn read_build_changes(paths: &[PathBuf], history: &mut History, log: &mut Log) -> Result<()> {
+    let Some(first) = paths.first() else {
+        return Ok(());
+    };
+    let mut changes: HashMap<String, Change> = HashMap::new();
+    let mut changes_of_commits: HashMap<String, Change> = HashMap::new();
+    let mut commits = Vec::new();
+    for path in paths {
+        let table = open(
+            path,
+            &[&BUILD_HEADINGS[..], &COMMIT_HEADINGS].concat(),
+            "build,file",
+            log,
+        )?;
+        let columns = [&BUILD_HEADINGS[..], &COMMIT_HEADINGS, &FILE_HEADINGS]
+            .map(|headings| table.top().column(headings));
+        match columns {
+            [Some(build), Some(commit), None] => {
+                table.for_each_row(true, |row| {
+                    commits.push((row.text(build).into_owned(), row.text(commit).into_owned()));
+                    Ok(())
+                })?;
+            }
+            [Some(build), ..] => changes.extend(read_changes(table, build, log)?),
+            [None, commit, _] => {
+                changes_of_commits.extend(read_changes(table, commit.unwrap_or(0), log)?)
+            }
+        }
+    }
+    for (build, commit) in commits {
+        let files = changes_of_commits
+            .get(&commit)
+            .map(|change| change.files.clone());
+        changes
+            .entry(build)
+            .or_default()
+            .files
+            .extend(files.unwrap_or_default());
+    }
+    let mut without = 0;
+    for build in &mut history.builds {
+        let change = changes.remove(&build.id).unwrap_or_default();
+        without += usize::from(change.files.is_empty());
+        build.change = Some(change);
+    }
+    if without == history.builds.len() {
+        let example = quoted(&history.builds[0].id);
+        return Err(mismatch!(
+            "names no file for any build, such as {example}: use the history's own ids"
+        )
+        .of(first));
+    }
+    if without > 0 || !changes.is_empty() {
+        let (without, unknown) = (counted(without, "build"), counted(changes.len(), "build"));
+        log.note(
+            first,
+            format!("has no file for {without}, and names {unknown} that the history lacks"),
+        );
+    }
+    Ok(())
+}
+
+/// Reads `fault,file,line,removed,added`. Returns each fault's column in `faults`, and its change.
+pub fn read_fault_changes(
+    path: &Path,
+    faults: &Coverage,
+    log: &mut Log,
+) -> Result<Vec<(u32, Change)>> {
+    let table = open(path, &FAULT_HEADINGS, "fault,file,line,removed,added", log)?;
+    let key = table.top().column(&FAULT_HEADINGS).unwrap_or(0);
+    let mut columns: HashMap<String, u32> = (0..faults.matrix.width())
+        .map(|column| (faults.element(column).into_owned(), column as u32))
+        .collect();
+    let mut changes = Vec::new();
+    for (fault, change) in read_changes(table, key, log)? {
+        let Some(column) = columns.remove(&fault) else {
+            return Err(mismatch!(
+                "names the fault {}, which the faults lack: use the same names",
+                quoted(fault)
+            )
+            .of(path));
+        };
+        changes.push((column, change));
+    }
+    if !columns.is_empty() {
+        let mut left_out: Vec<String> = columns.into_keys().collect();
+        left_out.sort();
+        log.note(
+            path,
+            format!(
+                "has no change for {}, which get no suite",
+                some_of(&left_out)
+            ),
+        );
+    }
+    Ok(changes)
+}
+
+fn open(path: &Path, headings: &[&str], usual_header: &str, log: &mut Log) -> Result<Table> {
+    Table::with_heading(Text::open(path, log)?, headings)
+        .ok_or_else(|| invalid!("is no table of changes: head it `{usual_header}`").of(path))
+}
+
+fn read_changes(table: Table, key: usize, log: &mut Log) -> Result<Changes> {
+    let (path, header) = (table.path().to_owned(), table.top().clone());
+    let Some(file) = header.column(&FILE_HEADINGS) else {
+        return Err(
+            invalid!("has no column of changed files: head one `file`").at(&path, header.line())
+        );
+    };
+    let hunk_columns = ["line", "removed", "added"].map(|heading| header.column(&[heading]));
+    let used: Vec<usize> = hunk_columns
+        .into_iter()
+        .flatten()
+        .chain([key, file])
+        .collect();
+    let least_width = used.iter().max().map_or(0, |last| last + 1);
+    let mut changes = Changes::new();
+    let mut positions: HashMap<String, usize> = HashMap::new();
+    let mut files: HashMap<(usize, String), usize> = HashMap::new();
+    let mut set_aside = table.for_each_row(true, |row| {
+        row.check_width(least_width, header.width())?;
+        let position = *positions
+            .entry(row.text(key).into_owned())
+            .or_insert(changes.len());
+        if position == changes.len() {
+            changes.push((row.text(key).into_owned(), Change::default()));
+        }
+        if row.cell(file).is_empty() {
+            return Ok(());
+        }
+        let (changed, path) = (&mut changes[position].1.files, normal(&row.text(file)));
+        let at = *files
+            .entry((position, path.clone()))
+            .or_insert(changed.len());
+        if at == changed.len() {
+            changed.push(ChangedFile::named(path));
+        }
+        changed[at].hunks.extend(hunk(row, hunk_columns)?);
+        Ok(())
+    })?;
+    for file in changes.iter_mut().flat_map(|(_, change)| &mut change.files) {
+        file.hunks.sort_by_key(|hunk| hunk.line);
+    }
+    let Some((first, _)) = changes.first() else {
+        return Err(invalid!("has no changes: export it again").of(&path));
+    };
+    set_aside.extend(
+        (0..header.width())
+            .filter(|column| !used.contains(column))
+            .map(|column| header.describe_column(column)),
+    );
+    log.note_reading(
+        &path,
+        format!(
+            "read as {} from {}",
+            counted(changes.len(), "change"),
+            quoted(first)
+        ),
+        &set_aside,
+    );
+    Ok(changes)
+}
+
+/// A line alone is one changed line.
+fn hunk(row: &Row, [line, removed, added]: [Option<usize>; 3]) -> Result<Option<Hunk>, Problem> {
+    let number = |column: Option<usize>| {
+        let Some(cell) = column.map(|column| row.cell(column)) else {
+            return Ok(1);
+        };
+        let number = whole(cell).filter(|&number| number <= u32::MAX.into());
+        number.ok_or_else(|| invalid!("{} is not a whole number of lines", quoted(cell)))
+    };
+    if line.is_none_or(|line| row.cell(line).is_empty()) {
+        return Ok(None);
+    }
+    Ok(Some(Hunk {
+        line: number(line)?,
+        removed: number(removed)?,
+        added: number(added)?,
+    }))
+}

@@ -1,0 +1,12 @@
+//! The results of earlier builds, and the files that changed before each.
+
+mod builder;
+mod changes;
+mod long;
+mod reading;
+mod reports;
+mod verdicts;
+mod wide;
+
+pub use changes::{read_build_changes, read_fault_changes};
+pub use reading::read_history;

@@ -1,0 +1,188 @@
+//! A bare repository in a scratch folder, through which a source's files come.
+//!
+//! Nothing is ever checked out, so no hook, filter or link of the source has any effect.
+
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+/// Why git failed.
+#[derive(Debug, thiserror::Error)]
+pub enum GitError {
+    #[error("git cannot be started: {0}")]
+    Start(#[from] std::io::Error),
+    #[error("git failed{}{}", if .0.is_empty() { "" } else { ": " }, .0)]
+    Failed(String),
+}
+
+/// One file of a commit.
+pub struct Entry {
+    pub path: String,
+    pub object: String,
+    /// Whether it is neither a link nor a submodule.
+    pub is_plain: bool,
+}
+
+pub struct Repository<'a> {
+    folder: &'a Path,
+}
+
+impl<'a> Repository<'a> {
+    /// Gets one commit, and none of its files where the server allows that.
+    pub fn with_commit(folder: &'a Path, url: &str, commit: &str) -> Result<Self, GitError> {
+        let repository = Self { folder };
+        let hash = if commit.len() == 64 {
+            "--object-format=sha256"
+        } else {
+            "--object-format=sha1"
+        };
+        output(
+            repository
+                .git()
+                .args(["init", "--quiet", "--bare", "--template=", hash]),
+            "",
+        )?;
+        output(
+            repository
+                .git()
+                .args(["remote", "add", "--", "origin", url]),
+            "",
+        )?;
+        // A repository on this machine sends all its files, unless it is told that it may filter them.
+        let resolved = output(repository.git().args(["remote", "get-url", "origin"]), "")?;
+        let resolved = String::from_utf8_lossy(&resolved);
+        if resolved.starts_with("file://") || Path::new(resolved.trim_end()).is_absolute() {
+            let sender = "git -c uploadpack.allowFilter=true -c uploadpack.allowAnySHA1InWant=true upload-pack";
+            output(
+                repository
+                    .git()
+                    .args(["config", "remote.origin.uploadpack", sender]),
+                "",
+            )?;
+        }
+        output(
+            repository
+                .fetch()
+                .args(["--depth=1", "--filter=blob:none", "origin", commit]),
+            "",
+        )?;
+        Ok(repository)
+    }
+
+    fn git(&self) -> Command {
+        let mut git = Command::new("git");
+        // These would point git at the user's own repository, when forerun runs in a hook.
+        for variable in [
+            "GIT_WORK_TREE",
+            "GIT_INDEX_FILE",
+            "GIT_OBJECT_DIRECTORY",
+            "GIT_COMMON_DIR",
+        ] {
+            git.env_remove(variable);
+        }
+        // Any other protocol names a program to start.
+        git.env("GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file")
+            .env("GIT_DIR", self.folder);
+        git.arg("-c").arg(format!(
+            "core.hooksPath={}",
+            self.folder.join("no-hooks").display()
+        ));
+        git.args(["-c", "maintenance.auto=false", "-c", "gc.auto=0"])
+            .stderr(Stdio::piped());
+        git
+    }
+
+    fn fetch(&self) -> Command {
+        let mut git = self.git();
+        git.args([
+            "-c",
+            "fetch.negotiationAlgorithm=noop",
+            "fetch",
+            "--no-tags",
+            "--no-recurse-submodules",
+        ]);
+        if std::io::stderr().is_terminal() {
+            git.stderr(Stdio::inherit());
+        }
+        git
+    }
+
+    pub fn entries(&self, commit: &str) -> Result<Vec<Entry>, GitError> {
+        let listing = output(self.git().args(["ls-tree", "-r", "-z", commit]), "")?;
+        let entry = |line: &str| {
+            let (facts, path) = line.split_once('\t')?;
+            Some(Entry {
+                path: path.into(),
+                object: facts.rsplit(' ').next()?.into(),
+                is_plain: facts.starts_with("100"),
+            })
+        };
+        Ok(String::from_utf8_lossy(&listing)
+            .split('\0')
+            .filter_map(entry)
+            .collect())
+    }
+
+    /// Gets these files' contents in one request, unless they came with the commit.
+    pub fn download(&self, commit: &str, entries: &[Entry]) -> Result<(), GitError> {
+        let listing = output(
+            self.git()
+                .args(["rev-list", "--objects", "--missing=print", commit]),
+            "",
+        )?;
+        let listing = String::from_utf8_lossy(&listing);
+        let missing: std::collections::HashSet<&str> = listing
+            .lines()
+            .filter_map(|line| line.strip_prefix('?'))
+            .collect();
+        let wanted: Vec<&str> = entries
+            .iter()
+            .map(|entry| entry.object.as_str())
+            .filter(|object| missing.contains(object))
+            .collect();
+        if !wanted.is_empty() {
+            output(
+                self.fetch().args([
+                    "--no-write-fetch-head",
+                    "--filter=blob:none",
+                    "--stdin",
+                    "origin",
+                ]),
+                &(wanted.join("\n") + "\n"),
+            )?;
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, entry: &Entry, file: std::fs::File) -> Result<(), GitError> {
+        let written = self
+            .git()
+            .args(["cat-file", "blob", &entry.object])
+            .stdout(file)
+            .output()?;
+        checked(written).map(drop)
+    }
+}
+
+fn output(command: &mut Command, input: &str) -> Result<Vec<u8>, GitError> {
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    // If git has ended already, its own message says why.
+    _ = child
+        .stdin
+        .take()
+        .expect("piped")
+        .write_all(input.as_bytes());
+    checked(child.wait_with_output()?)
+}
+
+fn checked(output: std::process::Output) -> Result<Vec<u8>, GitError> {
+    if !output.status.success() {
+        return Err(GitError::Failed(
+            String::from_utf8_lossy(&output.stderr).trim().into(),
+        ));
+    }
+    Ok(output.stdout)
+}

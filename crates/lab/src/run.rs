@@ -1,0 +1,172 @@
+//! `run`: computes the rows that a folder lacks, and reports on all.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use forerun_algorithms::Registry;
+use forerun_analysis::Subset;
+use forerun_experiment::Runner;
+use forerun_store::design::Design;
+use forerun_store::plan::{Plan, RowId, Shard};
+use forerun_store::record::Record;
+use forerun_store::{Folder, Journal, Manifest, SpecLocation, StoreError, Stored};
+
+use crate::error::Error;
+use crate::observer::{Event, Observer};
+use crate::publish::{Finished, publish, usual_folder};
+use crate::reuse::Rows;
+use crate::threads::on_threads;
+
+/// How to run a spec.
+#[derive(Clone, Debug, Default)]
+pub struct RunOptions {
+    /// The results' folder, if not `results/` and the spec's stem.
+    pub out: Option<PathBuf>,
+    /// How many threads to use, if not one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// The part to compute, if not the whole.
+    pub shard: Option<Shard>,
+    /// Whether every order is written too.
+    pub saves_orders: bool,
+    /// Whether the spec may start commands.
+    pub allows_commands: bool,
+    /// Whether every row is computed again.
+    pub is_fresh: bool,
+}
+
+/// Checks a spec and its data, and does no work. Returns its design, and its shard's number of runs.
+pub fn plan(
+    spec: &Path,
+    registry: &Registry,
+    options: &RunOptions,
+    observe: Observer,
+) -> Result<(Design, u64), Error> {
+    on_threads(options.threads, || {
+        observe(Event::Step("Reading the data"));
+        let design = forerun_experiment::load(spec, registry, true)?.design;
+        let runs = count_runs(&Plan::new(&design, options.shard), |_| true);
+        Ok((design, runs))
+    })
+}
+
+/// Runs a spec. The folder's earlier results stay whole until the new ones are.
+pub fn run(
+    spec: &Path,
+    registry: &Registry,
+    options: &RunOptions,
+    observe: Observer,
+) -> Result<Finished, Error> {
+    on_threads(options.threads, || {
+        observe(Event::Step("Reading the data"));
+        let experiment = forerun_experiment::load(spec, registry, options.allows_commands)?;
+        for note in &experiment.design.notes {
+            observe(Event::Reading(note));
+        }
+        let part = options
+            .shard
+            .map(|Shard { number, of }| format!("-shard-{number}-of-{of}"));
+        let out = options.out.clone().unwrap_or_else(|| {
+            usual_folder(&(experiment.name.clone() + &part.unwrap_or_default()))
+        });
+        let mut manifest = experiment.manifest()?;
+        let folder = Folder::lock(&out)?;
+        (manifest.shard, manifest.location) = (options.shard, SpecLocation::of(spec, &out));
+        folder.check_owner(&manifest)?;
+        folder.check_room(&manifest, options.saves_orders)?;
+
+        let plan = Plan::new(&experiment.design, options.shard);
+        let is_complete = |row: RowId, record: &Record| {
+            experiment.is_complete(&plan, row, record, options.saves_orders)
+        };
+        if options.is_fresh {
+            folder.clear_journal()?;
+        }
+        let journal = folder.journal(&manifest, &plan, is_complete)?;
+        let runner = Runner::new(&experiment, &journal, options.saves_orders);
+        runner.distrust_unfinished_commands();
+        let resumed = count_runs(&plan, |row| journal.has(row));
+        if let Some(earlier) = folder.manifest()?.filter(|_| !options.is_fresh) {
+            let is_usable = |row: RowId, record: &Record| {
+                experiment.allows_reuse(row) && is_complete(row, record)
+            };
+            match reuse(
+                &out,
+                earlier,
+                &manifest,
+                &journal,
+                options.saves_orders,
+                is_usable,
+            ) {
+                Err(error @ (StoreError::Damaged(..) | StoreError::Refused(..))) => {
+                    observe(Event::Note(&format!("no earlier row is reused: {error}")))
+                }
+                other => other?,
+            }
+        }
+        let (all, finished) = (
+            count_runs(&plan, |_| true),
+            count_runs(&plan, |row| journal.has(row)),
+        );
+        observe(Event::Start {
+            all,
+            resumed,
+            reused: finished - resumed,
+        });
+        runner.run(&|runs| observe(Event::Advance(runs)))?;
+
+        let mut stage = folder.stage()?;
+        stage.write_rows(&journal, &experiment.sizes(), options.saves_orders)?;
+        let verdicts = publish(
+            &folder,
+            stage,
+            manifest.clone(),
+            &Subset::default(),
+            observe,
+        )?;
+        folder.discard(journal)?;
+        Ok(Finished {
+            folder: out,
+            verdicts,
+            computed: all - finished,
+        })
+    })
+}
+
+fn count_runs(plan: &Plan, counts: impl Fn(RowId) -> bool) -> u64 {
+    plan.rows()
+        .filter(|&row| !plan.is_landscape(row) && counts(row))
+        .count() as u64
+}
+
+fn reuse(
+    folder: &Path,
+    earlier: Manifest,
+    new: &Manifest,
+    journal: &Journal,
+    saves_orders: bool,
+    is_usable: impl Fn(RowId, &Record) -> bool,
+) -> Result<(), StoreError> {
+    // A folder may keep only the tables and figures.
+    if earlier.provenance.program != new.provenance.program
+        || !folder.join(forerun_store::files::RUNS).exists()
+    {
+        return Ok(());
+    }
+    let stored = Stored::verified(folder, earlier)?;
+    let rows = Rows::matching(&stored, journal, &new.provenance.fingerprints, saves_orders);
+    // Times from two runs cannot be compared, so all rows are timed again if any is.
+    if new.spec.timing {
+        let plan = journal.plan();
+        let mut lacking = count_runs(plan, |_| true);
+        let is_usable_run =
+            |row, record: &Record| !plan.is_landscape(row) && is_usable(row, record);
+        rows.for_each_lacking(journal, |row, record| {
+            lacking -= u64::from(is_usable_run(row, &record));
+            Ok(())
+        })?;
+        if lacking > 0 {
+            return Ok(());
+        }
+    }
+    rows.copy(journal, is_usable)
+}

@@ -1,0 +1,121 @@
+//! What an order gains, in tests and time.
+
+use forerun_formats::counted;
+use forerun_model::{Matrix, Test};
+
+use crate::known::Known;
+use crate::prioritize::{Choice, Ordered};
+
+/// The most files whose uncovered changes are listed.
+const MOST_FILES: usize = 20;
+
+/// Seconds, as people say them.
+pub fn duration(seconds: f64) -> String {
+    match seconds {
+        ..0.0995 => format!("{seconds:.3} s"),
+        ..9.995 => format!("{seconds:.2} s"),
+        ..99.95 => format!("{seconds:.1} s"),
+        _ => format!("{seconds:.0} s"),
+    }
+}
+
+/// A few lines that compare an order with the tests' own.
+pub fn summary(known: &Known, ordered: &Ordered, choice: &Choice) -> Vec<String> {
+    let mut lines = vec![format!(
+        "Ordered {} with {}.",
+        counted(known.tests.len(), "test"),
+        ordered.kind
+    )];
+    let original: Vec<Test> = (0..known.tests.len()).collect();
+    let compared = |coverage: &Matrix| {
+        let [new, old] =
+            [&ordered.order, &original].map(|order| reach(coverage, known.costs.as_deref(), order));
+        format!("after {new}, against {old} in the original order")
+    };
+    match (
+        known.change.as_ref().zip(known.covered_lines()),
+        &known.coverage,
+    ) {
+        (Some((change, measured)), _) => {
+            let changed = change.covered_by(measured.coverage, measured.sources);
+            let affected = changed.rows().filter(|row| !row.is_empty()).count();
+            lines.push(format!(
+                "Changed lines are covered by {}.",
+                counted(affected, "test")
+            ));
+            lines.extend(
+                (affected > 0)
+                    .then(|| format!("Each of those lines has run {}.", compared(&changed))),
+            );
+            let uncovered = change.uncovered(measured.coverage, measured.sources);
+            for (file, numbers) in uncovered.iter().take(MOST_FILES) {
+                lines.push(format!(
+                    "Changed, and covered by no test: {file}:{}",
+                    stretches(numbers)
+                ));
+            }
+            if uncovered.len() > MOST_FILES {
+                lines.push(format!(
+                    "So are lines of {} more.",
+                    counted(uncovered.len() - MOST_FILES, "file")
+                ));
+            }
+        }
+        (None, Some(coverage)) if coverage.points() == 0 => {
+            lines.push("No test covers anything.".into())
+        }
+        (None, Some(coverage)) => lines.push(format!("Full coverage {}.", compared(coverage))),
+        (None, None) => {}
+    }
+    if choice.explained > 0 && ordered.reasons.is_empty() {
+        lines.push(format!(
+            "Only risk can explain its order, and this is that of {}.",
+            ordered.kind
+        ));
+    }
+    for ((test, reasons), position) in ordered.reasons.iter().zip(1..) {
+        let reasons = if reasons.is_empty() {
+            "has no sign of risk".into()
+        } else {
+            reasons.join("; ")
+        };
+        lines.push(format!("{position:>2}. {test} {reasons}"));
+    }
+    lines
+}
+
+/// How much of an order it takes to cover all that its tests cover.
+fn reach(coverage: &Matrix, costs: Option<&[f64]>, order: &[Test]) -> String {
+    let mut is_covered = vec![false; coverage.width()];
+    let mut tests = 0;
+    for (position, &test) in order.iter().enumerate() {
+        for &element in coverage.row(test) {
+            if !std::mem::replace(&mut is_covered[element as usize], true) {
+                tests = position + 1;
+            }
+        }
+    }
+    let Some(costs) = costs else {
+        return counted(tests, "test");
+    };
+    let [spent, all]: [f64; 2] =
+        [&order[..tests], order].map(|part| part.iter().map(|&test| costs[test]).sum());
+    let decimals = (3.0 - all.log10().floor()).clamp(0.0, 9.0) as usize;
+    let share = 100.0 * spent / all.max(f64::MIN_POSITIVE);
+    format!(
+        "{} and {share:.1}% of the time ({spent:.decimals$} of {all:.decimals$})",
+        counted(tests, "test")
+    )
+}
+
+fn stretches(lines: &[u64]) -> String {
+    let stretch = |run: &[u64]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    lines
+        .chunk_by(|a, b| a + 1 == *b)
+        .map(stretch)
+        .collect::<Vec<_>>()
+        .join(", ")
+}

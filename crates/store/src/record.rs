@@ -1,0 +1,83 @@
+//! Rows as typed values. They become text only in the stored files.
+
+use serde::{Deserialize, Serialize};
+
+/// The corners of a curve.
+pub type Points = Vec<(f64, f64)>;
+
+/// What is stored of one row of a plan.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Record {
+    /// One algorithm on one suite.
+    Run(Run),
+    /// The climbs of the landscape on one suite.
+    Climbs(Vec<Climb>),
+}
+
+/// One algorithm on one suite.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Run {
+    /// The suite's size.
+    pub tests: usize,
+    /// For each metric of the design. `None` where the suite has no score.
+    pub scores: Vec<Option<f64>>,
+    /// CPU time.
+    pub seconds: f64,
+    /// What the algorithm counted as evaluations.
+    pub evaluations: u64,
+    /// What an exact search proved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound: Option<Bound>,
+    /// The coverage curve of a first run.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub coverage: Points,
+    /// A traced search's best score against its evaluations.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub convergence: Option<Points>,
+    /// The order, if orders are saved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order: Option<SavedOrder>,
+}
+
+/// A score that no order can exceed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Bound {
+    /// `None` where the suite has no score.
+    pub score: Option<f64>,
+    /// Whether the run's own order reaches it.
+    pub is_proven: bool,
+}
+
+/// A suite and its order, by the tests' names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedOrder {
+    /// The tests in suite order.
+    pub members: Vec<String>,
+    /// The tests as the algorithm ordered them.
+    pub order: Vec<String>,
+}
+
+/// Where one hill climb ended.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Climb {
+    /// `None` where the suite has no score.
+    pub score: Option<f64>,
+    /// The number of its local optimum, from 1.
+    pub optimum: usize,
+}
+
+/// How large a subject is under one criterion, or in its faults.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Size {
+    /// The subject's name.
+    pub subject: String,
+    /// The criterion, or [`crate::files::FAULTS`].
+    pub criterion: String,
+    /// The tests of its pool.
+    pub tests: usize,
+    /// The elements that were measured.
+    pub elements: usize,
+    /// Those that some test covers.
+    pub covered: usize,
+}
