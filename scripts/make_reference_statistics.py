@@ -10,6 +10,7 @@ import random
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import stats
 from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.multitest import multipletests
@@ -36,6 +37,10 @@ def cases() -> dict[str, Samples]:
         "13 suites with ties and zeros, the last exact size": coarse(13),
         "14 suites with ties and zeros": coarse(14),
         "many ties and zeros": coarse(120),
+        "8 repetitions, the last exact size": normal([0, 1, 3], 1, 8),
+        "192ths, whose differences tie only before rounding": [
+            [rng.randint(150, 160) / 192 for _ in range(14)] for _ in range(3)
+        ],
         "two equal groups": [[1, 2, 4, 8, 9], [1, 2, 4, 8, 9], [2, 4, 7, 12, 3]],
     }
 
@@ -43,6 +48,14 @@ def cases() -> dict[str, Samples]:
 def hinges(sample: list[float]) -> list[float]:
     half = (len(sample) + 1) // 2
     return [float(np.median(part)) for part in (sorted(sample)[:half], sorted(sample)[-half:])]
+
+
+def rank_biserial(differences: NDArray[np.float64]) -> float:
+    if not differences.any():
+        return 0.0
+    count = int(np.count_nonzero(differences))
+    positive = stats.wilcoxon(differences, alternative="greater").statistic
+    return float(2 * positive / (count * (count + 1) / 2) - 1)
 
 
 def reference(samples: Samples) -> dict[str, object]:
@@ -62,6 +75,9 @@ def reference(samples: Samples) -> dict[str, object]:
                 "lsd": [np.asarray(number).item() for number in lsd],
                 # scipy has no answer where every difference is zero.
                 "wilcoxon": stats.wilcoxon(differences).pvalue if differences.any() else 1.0,
+                "mann_whitney": stats.mannwhitneyu(samples[a], samples[b]).pvalue,
+                "rank_biserial": rank_biserial(differences),
+                "wins_and_losses": [int((differences > 0).sum()), int((differences < 0).sum())],
                 "a12": stats.mannwhitneyu(samples[a], samples[b]).statistic / size**2,
                 "bootstrap": list(resampled.confidence_interval),
             }

@@ -76,6 +76,11 @@ fn costs() {
 }
 
 #[test]
+fn results() {
+    check("results");
+}
+
+#[test]
 fn changes() {
     check("changes");
 }

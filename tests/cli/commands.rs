@@ -99,9 +99,28 @@ fn no_process_outlives_a_killed_forerun() {
 }
 
 #[test]
-fn a_changed_script_is_changed_data() {
-    let lab = lab("exit 1", 60.0);
-    lab.refuses(RUN, 5, &[]);
-    lab.edit("mine.sh", "exit 1", IN_SUITE_ORDER);
-    assert!(lab.run(RUN).err.contains("mine.sh differs"));
+fn finished_rows_are_reused_only_on_request_and_while_the_script_is_the_same() {
+    let lab = lab(IN_SUITE_ORDER, 60.0);
+    lab.run(RUN);
+    assert!(lab.run(RUN).err.contains("Reused 64 of 80"));
+    lab.edit("study.toml", "timeout", "reuse = true\ntimeout");
+    assert!(lab.run(RUN).err.contains("Reused 80 of 80"));
+    lab.edit("mine.sh", "600", "601");
+    assert!(lab.run(RUN).err.contains("Reused 64 of 80"));
+}
+
+#[test]
+fn settings_are_swept_and_reach_the_command() {
+    let lab = lab(IN_SUITE_ORDER, 60.0);
+    lab.edit("study.toml", "timeout", "depth = [1, 2]\ntimeout");
+    lab.run(RUN);
+    assert_eq!(
+        lab.read("requests")
+            .matches(r#""settings":{"depth":2}"#)
+            .count(),
+        16
+    );
+    assert_eq!(lab.rows("out/runs.csv")[5]["algorithm"], "mine[depth=2]");
+    lab.edit("study.toml", "timeout", "timout");
+    lab.refuses(RUN, 3, &["did you mean `timeout`"]);
 }

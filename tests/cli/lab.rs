@@ -100,18 +100,58 @@ impl Lab {
             .collect()
     }
 
-    /// Every file under `folder` but the one that holds measured times.
+    /// Every file under `folder`, without the measured times and their hash.
     pub fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
         let mut files = files_in(&self.path(folder));
         files.remove("timings.csv");
+        if let Some(manifest) = files.get_mut("manifest.json") {
+            let lines = manifest.split_inclusive(|&byte| byte == b'\n');
+            *manifest = Vec::from_iter(
+                lines.filter(|line| !line.trim_ascii_start().starts_with(b"\"timings.csv\":")),
+            )
+            .concat();
+        }
         files
     }
 
     pub fn assert_same_files(&self, one: &str, other: &str) {
         let (one, other) = (self.files(one), self.files(other));
         assert_eq!(Vec::from_iter(one.keys()), Vec::from_iter(other.keys()));
-        one.iter()
-            .for_each(|(name, bytes)| assert!(*bytes == other[name], "{name} differs"));
+        for (name, bytes) in one {
+            assert!(bytes == other[&name], "{name} differs");
+        }
+    }
+
+    pub fn git(&self, folder: &str, arguments: &str) -> String {
+        let mut git = Command::new("git");
+        git.args([
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.org",
+            "-c",
+            "commit.gpgsign=false",
+        ]);
+        ends_with(
+            0,
+            git.args(arguments.split(' '))
+                .current_dir(self.path(folder)),
+        )
+        .out
+        .trim()
+        .into()
+    }
+
+    /// Commits all of a folder, which becomes a repository if it is none. Returns the commit.
+    pub fn commit_in(&self, folder: &str) -> String {
+        for arguments in [
+            "init --initial-branch=main",
+            "add --all",
+            "commit --message=work",
+        ] {
+            self.git(folder, arguments);
+        }
+        self.git(folder, "rev-parse HEAD")
     }
 
     pub fn command(&self, arguments: &str) -> Command {

@@ -62,7 +62,7 @@ fn the_fixed_tables_have_their_columns_and_follow_from_the_rows() {
 }
 
 #[test]
-fn repetitions_of_one_suite_get_no_significance_test() {
+fn repetitions_of_one_suite_are_no_sample_of_suites() {
     let lab = Lab::with_subject(&SPEC.replace(
         "\"additive\"\nadequacy = \"decision\"\ncount",
         "\"whole\"\nrepetitions",
@@ -74,7 +74,13 @@ fn repetitions_of_one_suite_get_no_significance_test() {
             .iter()
             .all(|table| lab.rows(&format!("out/tables/{table}.csv")).is_empty())
     );
-    assert!(lab.read("out/report.html").contains("nothing to pair"));
+    let by_subject = lab.rows("out/tables/by-subject.csv");
+    assert!(
+        by_subject.len() == 3
+            && by_subject
+                .iter()
+                .all(|row| row["unit"] == "repetition" && row["n"] == "8")
+    );
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn after_a_full_disk_finished_runs_are_reused_and_the_torn_one_is_not() {
     let lab = Lab::with_subject(SPEC);
     lab.run("run study.toml --out whole --save-orders");
     fill_the_disk(&lab);
-    let finished = journaled(&lab) - 1;
+    let finished = journaled(&lab);
     let journal = lab.read(JOURNAL);
     assert!(
         lab.run(RUN)
@@ -104,11 +104,16 @@ fn after_a_full_disk_finished_runs_are_reused_and_the_torn_one_is_not() {
     );
     lab.assert_same_files("out", "whole");
     // A measured time never repeats, so these rows were kept and not run again.
+    let is_kept = |row: &crate::lab::Row| {
+        journal.contains(&format!(
+            "\"seconds\":{},",
+            serde_json::json!(crate::lab::number(row, "seconds"))
+        ))
+    };
     let kept = lab
-        .read("out/timings.csv")
-        .lines()
-        .skip(1)
-        .filter(|row| journal.contains(row))
+        .rows("out/timings.csv")
+        .into_iter()
+        .filter(is_kept)
         .count();
     assert!(kept >= finished);
 }
@@ -118,38 +123,46 @@ fn a_damaged_record_is_run_again() {
     let lab = Lab::with_subject(SPEC);
     lab.run("run study.toml --out whole --save-orders");
     fill_the_disk(&lab);
-    lab.edit(JOURNAL, "shop,shop,small,", "shop,shop,SMALL,");
+    lab.edit(JOURNAL, "\"scores\":[0.", "\"scores\":[0.0");
     lab.run(RUN);
     lab.assert_same_files("out", "whole");
 }
 
 #[test]
-fn work_is_not_reused_once_the_spec_the_data_or_the_program_has_changed() {
-    let changes = [
-        ("study.toml", "seed = 5", "seed = 6", "the spec differs"),
+fn unfinished_work_outlives_new_questions_but_not_new_data() {
+    for (file, old, new, said) in [
         (
-            "shop/statement.csv",
-            ",0",
-            ",1",
-            "shop/statement.csv differs",
+            "study.toml",
+            "name = \"ranks\"",
+            "name = 'order'",
+            "Resuming",
         ),
-        (
-            "out/.forerun/identity.json",
-            "\"program\":\"",
-            "\"program\":\"0",
-            "the program differs",
-        ),
-    ];
-    for (file, old, new, reason) in changes {
+        ("study.toml", "seed = 5", "seed = 6", "Starting 48"),
+        ("shop/decision.csv", ",0", ",1", "Starting 48"),
+    ] {
         let lab = Lab::with_subject(SPEC);
         fill_the_disk(&lab);
         lab.edit(file, old, new);
-        let said = lab.run(RUN).err;
-        assert!(
-            said.contains("Starting afresh") && said.contains(reason),
-            "{said}"
-        );
+        assert!(lab.run(RUN).err.contains(said), "{new}");
         lab.run("run study.toml --out whole --save-orders");
         lab.assert_same_files("out", "whole");
     }
+}
+
+#[test]
+fn a_failure_while_rows_are_reused_leaves_the_finished_results_whole() {
+    let lab = Lab::with_subject(SPEC);
+    lab.run(RUN);
+    lab.run("report out --out before");
+    lab.edit("study.toml", "count = 8", "count = 9");
+    let mut shell = Command::new("sh");
+    shell.args([
+        "-c",
+        &format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" {RUN}"),
+        FORERUN,
+    ]);
+    ends_with(1, shell.current_dir(lab.path("")));
+    lab.run("report out --out after");
+    lab.assert_same_files("before", "after");
+    assert!(lab.run(RUN).err.contains("48 of 54"));
 }

@@ -53,8 +53,8 @@ fn missing_repeated_mismatched_and_damaged_shards_are_refused_by_name() {
         4,
         &["stale: does not match one", "statement.csv"],
     );
-    lab.write("two/shard.records", &lab.read("two/shard.records")[..900]);
-    lab.refuses("report one two", 4, &["shard.records", "shard 2/2"]);
+    lab.write("two/runs.csv", &lab.read("two/runs.csv")[..300]);
+    lab.refuses("report one two", 4, &["runs.csv", "cut or edited"]);
     assert!(!lab.path("results").exists());
 }
 
@@ -69,6 +69,6 @@ fn a_finished_shard_is_run_again_only_if_it_is_stale_or_damaged() {
     assert_eq!([is_kept(), is_kept()], [false, true]);
     lab.edit("study.toml", "seed = 5", "seed = 6");
     assert_eq!([is_kept(), is_kept()], [false, true]);
-    lab.edit("one/shard.records", "shop", "shed");
+    lab.edit("one/runs.csv", "shop", "shed");
     assert!(!is_kept());
 }

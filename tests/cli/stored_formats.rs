@@ -4,17 +4,24 @@ use std::path::Path;
 
 use crate::lab::{CHECKOUT, Lab, files_in, number};
 
-fn format_1() -> Lab {
+fn fixture(format: u8) -> Lab {
     let lab = Lab::new();
-    files_in(&Path::new(CHECKOUT).join("tests/fixtures/format-1"))
-        .iter()
-        .for_each(|(name, bytes)| lab.write(name, bytes));
+    for (name, bytes) in
+        files_in(&Path::new(CHECKOUT).join(format!("tests/fixtures/format-{format}")))
+    {
+        lab.write(&name, bytes);
+    }
     lab
 }
 
 #[test]
-fn results_and_shards_of_format_1_open_whole() {
-    let lab = format_1();
+fn results_and_shards_of_every_format_open_whole() {
+    for format in [1, 2] {
+        opens_whole(&fixture(format));
+    }
+}
+
+fn opens_whole(lab: &Lab) {
     for (stored, out) in [("whole", "reported"), ("shard-1 shard-2", "merged")] {
         lab.run(&format!("report {stored} --out {out}"));
         for file in [
@@ -49,7 +56,7 @@ fn results_and_shards_of_format_1_open_whole() {
 
 #[test]
 fn the_same_spec_still_gives_the_same_rows() {
-    let lab = format_1();
+    let lab = fixture(1);
     lab.run("run study.toml --save-orders --out now");
     for file in ["runs.csv", "orders.jsonl"] {
         assert_eq!(
@@ -61,10 +68,24 @@ fn the_same_spec_still_gives_the_same_rows() {
 
 #[test]
 fn a_newer_format_is_refused_and_left_alone() {
-    let lab = format_1();
+    let lab = fixture(1);
     lab.edit("whole/manifest.json", "\"format\": 1", "\"format\": 999");
     let before = lab.files("whole");
     lab.refuses("report whole", 4, &["format 999", "upgrade forerun"]);
     lab.refuses("run study.toml --out whole", 4, &["format 999"]);
     assert!(lab.files("whole") == before);
+}
+
+#[test]
+fn a_score_of_format_1_must_be_in_range() {
+    let lab = fixture(1);
+    lab.edit("whole/runs.csv", ",0.", ",9.");
+    lab.refuses("report whole", 4, &["runs.csv", "line 2"]);
+}
+
+#[test]
+fn a_replay_of_format_2_opens_whole() {
+    let lab = fixture(2);
+    lab.run("report replay --out reported");
+    assert_eq!(lab.read("reported/runs.csv"), lab.read("replay/runs.csv"));
 }

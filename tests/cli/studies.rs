@@ -22,7 +22,15 @@ fn every_bundled_spec_is_sound_and_the_first_study_has_all_its_runs() {
     let lab = Lab::new();
     lab.run("init .");
     for spec in lab.files("experiments").keys() {
-        let listed = lab.run(&format!("run experiments/{spec} --dry-run")).out;
+        let dry_run = format!("run experiments/{spec} --dry-run");
+        if lab
+            .read(&format!("experiments/{spec}"))
+            .contains("[[source]]")
+        {
+            lab.refuses(&dry_run, 3, &[&format!("forerun fetch experiments/{spec}")]);
+            continue;
+        }
+        let listed = lab.run(&dry_run).out;
         assert!(
             listed.ends_with(if spec == "tse.toml" {
                 "\n76,500 runs\n"
@@ -61,4 +69,31 @@ fn the_quick_study_agrees_with_the_literal_baseline() {
             .all(|(found, (mean, error))| (found - mean).abs() <= error),
         "{on_sed:?}"
     );
+}
+
+#[test]
+fn the_regressions_give_the_reference_values_and_risk_beats_them() {
+    let lab = Lab::new();
+    lab.run("init .");
+    lab.edit("experiments/regressions.toml", "repetitions = 10", "");
+    lab.run("run experiments/regressions.toml --out out");
+    let runs = lab.rows("out/runs.csv");
+    let mean = |name: &str| {
+        let own = runs.iter().filter(|run| run["algorithm"] == name);
+        100.0 * own.map(|run| number(run, "first-failure")).sum::<f64>() / 138.0
+    };
+    for (name, expected) in [
+        ("original", 53.6),
+        ("quickest", 29.6),
+        ("ratio", 22.5),
+        ("changed-first", 10.7),
+        ("oracle", 0.34),
+    ] {
+        assert!(
+            (mean(name) - expected).abs() < 0.06,
+            "{name}: {}",
+            mean(name)
+        );
+    }
+    assert!(mean("risk") < 5.4);
 }

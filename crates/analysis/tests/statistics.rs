@@ -92,13 +92,26 @@ fn deviations_hinges_and_slopes() {
 }
 
 #[test]
-fn wilcoxon_holm_and_a12() {
+fn tests_of_two_samples_holm_and_effect_sizes() {
     for_each_case(|name, samples, case| {
         let mut ps = Vec::new();
         for (a, b, pair) in pairs(case) {
-            ps.push(wilcoxon(&samples[a], &samples[b]));
-            assert_close(name, &ps[ps.len() - 1..], &pair["wilcoxon"]);
-            assert_close(name, &[a12(&samples[a], &samples[b])], &pair["a12"]);
+            let paired = wilcoxon(&samples[a], &samples[b]);
+            ps.push(paired.p);
+            assert_close(name, &[paired.p], &pair["wilcoxon"]);
+            assert_close(name, &[paired.effect], &pair["rank_biserial"]);
+            assert_close(
+                name,
+                &[paired.wins, paired.losses].map(f64::from),
+                &pair["wins_and_losses"],
+            );
+            assert_close(
+                name,
+                &[mann_whitney(&samples[a], &samples[b]).p],
+                &pair["mann_whitney"],
+            );
+            let [a, b] = [a, b].map(|one| sorted(samples[one].clone()));
+            assert_close(name, &[a12_of_sorted(&a, &b)], &pair["a12"]);
         }
         assert_close(name, &holm(&ps), &case["holm"]);
     });
@@ -143,11 +156,12 @@ fn samples_that_do_not_vary_give_no_nan() {
     assert_eq!((apart.f, apart.p, apart.lsd(0, 1).p), (None, 0.0, 0.0));
     assert_eq!(
         (
-            wilcoxon(&same, &same),
-            a12(&same, &same),
+            wilcoxon(&same, &same).p,
+            mann_whitney(&same, &same).p,
+            a12_of_sorted(&same, &same),
             Friedman::of(&equal).p
         ),
-        (1.0, 0.5, 1.0)
+        (1.0, 1.0, 0.5, 1.0)
     );
     assert_eq!(
         Bootstrap::of(&equal, &mut Rng::named(1, &[])).interval(0, None),
@@ -169,4 +183,26 @@ fn boxplots_mark_outliers_as_spss_does() {
             .extremes,
         [15.7]
     );
+}
+
+#[test]
+fn two_samples_share_a_letter_exactly_if_they_do_not_differ() {
+    let mut rng = Rng::named(1, &["letters"]);
+    for count in (1..7).cycle().take(300) {
+        let mut are_alike = vec![vec![true; count]; count];
+        let pairs = Vec::from_iter((0..count).flat_map(|a| (0..a).map(move |b| (a, b))));
+        for &(a, b) in &pairs {
+            are_alike[a][b] = rng.chance(0.5);
+            are_alike[b][a] = are_alike[a][b];
+        }
+        let order = rng.permutation(count);
+        let letters = letter_groups(&order, &are_alike);
+        assert!(letters[order[0]].starts_with('a') && !letters.contains(&String::new()));
+        for (a, b) in pairs {
+            assert_eq!(
+                letters[a].chars().any(|letter| letters[b].contains(letter)),
+                are_alike[a][b]
+            );
+        }
+    }
 }

@@ -26,6 +26,9 @@ impl Known<'_> {
         path: &Path,
         log: &mut Log,
     ) -> Result<()> {
+        if self.tests.is_empty() {
+            return Ok(());
+        }
         self.check_first_number(names).in_file(path)?;
         let unknown = self.unknown(names).len();
         let are_numerals = names.iter().all(|name| whole(name.as_bytes()).is_some());

@@ -56,6 +56,11 @@ impl Suite {
         Self::merged(coverage.rows(), &vec![1; coverage.width()], sizes, ticks)
     }
 
+    /// The same suite without bit sets, as one that is too large and sparse for them is held.
+    pub fn sparse(self) -> Self {
+        Self { bits: None, ..self }
+    }
+
     /// The suite of these tests, in this order.
     pub fn subset(&self, members: &[Test]) -> Self {
         let (sizes, costs) = members

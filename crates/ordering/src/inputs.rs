@@ -51,6 +51,7 @@ impl Inputs {
             allow_disjoint: self.allow_disjoint,
             roots: &self.roots,
             working_folder,
+            is_one_test: false,
         }
     }
 

@@ -43,7 +43,7 @@ pub fn run(
     no_tests_code: i32,
     planner: &mut dyn Planner,
 ) -> Result<Outcome, Obstacle> {
-    let settings = serde_json::json!({ "root": job.root.to_string_lossy(), "collects": job.collects, "is_quiet": job.is_quiet });
+    let settings = serde_json::json!({ "root": job.root.to_string_lossy(), "collects": job.collects, "is_quiet": job.is_quiet, "is_repeat": job.is_repeat });
     fs::write(job.scratch.join("job.json"), settings.to_string())?;
     let mut is_nothing_chosen = false;
     let mut ending = process::run(command, job.is_quiet, || {

@@ -33,19 +33,28 @@ pub struct Session<'a> {
     pub tell: &'a dyn Fn(&str),
 }
 
+/// Why the user's command is run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// To run the tests in forerun's order.
+    Ordered,
+    /// To see cheaply whether that order made a test fail.
+    Check,
+    /// To let the runner's own order decide.
+    Decision,
+}
+
 impl Session<'_> {
-    pub fn run(
-        &self,
-        name: &str,
-        is_quiet: bool,
-        planner: &mut dyn Planner,
-    ) -> Result<Outcome, Obstacle> {
+    pub fn run(&self, purpose: Purpose, planner: &mut dyn Planner) -> Result<Outcome, Obstacle> {
+        let is_quiet = purpose == Purpose::Check || self.options.is_dry_run;
         let job = Job {
             invocation: &self.invocation,
             root: &self.project.root,
-            scratch: self.scratch.join(name),
+            scratch: self.scratch.join((purpose as u8).to_string()),
+            is_repeat: purpose != Purpose::Ordered,
             is_quiet,
             collects: self.options.collects && !is_quiet,
+            is_instrumented: self.options.collects,
         };
         std::fs::create_dir(&job.scratch)?;
         self.runner.run(&job, planner)
@@ -97,8 +106,7 @@ impl Session<'_> {
             counted(suspect.check.len(), "test")
         ));
         let checked = self.run(
-            "check",
-            true,
+            Purpose::Check,
             &mut InOwnOrder {
                 own: &planner.own,
                 wanted: Some(suspect.check.iter().collect()),
@@ -143,8 +151,7 @@ impl Session<'_> {
         let is_partial = self.options.split.is_some() || self.options.budget.is_some();
         let wanted = is_partial.then(|| planner.chosen.iter().chain(&suspect.check).collect());
         self.run(
-            "own",
-            false,
+            Purpose::Decision,
             &mut InOwnOrder {
                 own: &planner.own,
                 wanted,

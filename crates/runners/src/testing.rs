@@ -11,7 +11,7 @@ use crate::options::TestOptions;
 use crate::planner::ByRisk;
 use crate::project::Project;
 use crate::runners::{self, Outcome};
-use crate::session::{Session, run_as_it_is};
+use crate::session::{Purpose, Session, run_as_it_is};
 
 /// How a test command ended.
 pub struct Tested {
@@ -62,7 +62,7 @@ pub fn test(
         tell,
     };
     let mut planner = ByRisk::new(project, registry, options, plan);
-    let outcome = match session.run("ordered", options.is_dry_run, &mut planner) {
+    let outcome = match session.run(Purpose::Ordered, &mut planner) {
         Ok(outcome) if planner.offered.is_some() => outcome,
         Ok(Outcome { ending, .. })
             if !options.is_dry_run && (ending.code == 0 || ending.is_interrupted) =>

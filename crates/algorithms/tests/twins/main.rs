@@ -1,6 +1,7 @@
 //! Every tuned algorithm gives the order of its plain twin, ties included.
 
 mod plain;
+mod rules;
 
 use forerun_algorithms::{Context, Meter, Registry, Vectors};
 use forerun_model::{Matrix, Objective, Rng, Suite};
@@ -45,15 +46,21 @@ fn metered(
         .collect()
 }
 
+/// The order, which is the same with bit sets and without.
 fn tuned(plain: &Plain, kind: &str, settings: Value, seed: u64) -> Vec<usize> {
-    metered(
-        &suite(plain),
-        kind,
-        settings,
-        seed,
-        &Meter::new(None),
-        Vectors::widest(),
-    )
+    let order = |suite: Suite| {
+        metered(
+            &suite,
+            kind,
+            settings.clone(),
+            seed,
+            &Meter::new(None),
+            Vectors::widest(),
+        )
+    };
+    let dense = order(suite(plain));
+    assert_eq!(order(suite(plain).sparse()), dense, "{kind}");
+    dense
 }
 
 /// Few elements make ties, equal rows and equal columns common. Many pass a word's 64 bits.
@@ -100,6 +107,7 @@ fn assert_every_vector_path_breeds_as_the_twin(
         "encoding": if how.positions { "positions" } else { "sequence" },
     });
     let (suite, expected) = (suite(plain), twin.genetic(&mut rng(seed), how));
+    assert!(tuned(plain, "genetic", settings.clone(), seed) == expected);
     for vectors in Vectors::available() {
         assert!(
             metered(

@@ -7,8 +7,10 @@ use super::table::{Part, Table};
 const LINES_A_FLOAT: usize = 40;
 /// About as many characters as fit across a page.
 const PAGE_WIDTH: usize = 84;
-/// LaTeX holds only so many floats that wait for a place. This places them when it is full.
-const MAKE_ROOM: &str = r"\expandafter\ifx\csname @freelist\endcsname\empty\clearpage\fi";
+/// LaTeX holds only so many floats that wait for a place. This places them when it is full,
+/// and keeps TeX from taking so many floats without a new page for an endless loop.
+const MAKE_ROOM: &str =
+    r"\expandafter\ifx\csname @freelist\endcsname\empty\clearpage\fi\deadcycles=0\relax";
 
 pub fn text(table: &Table) -> String {
     let mut text = String::from("% Needs \\usepackage{booktabs}.\n");

@@ -145,7 +145,14 @@ impl<'a> Family<'a> {
             repetitions: self.written().repetitions.unwrap_or(1),
             criteria: criteria.into(),
             factors: Factors::new(),
-            kind: CellKind::Suites,
+            kind: match self.method() {
+                MethodName::Replay => CellKind::Builds {
+                    scored: Vec::new(),
+                    all: 0,
+                },
+                MethodName::Changes => CellKind::Changes,
+                _ => CellKind::Suites,
+            },
         }
     }
 
@@ -189,7 +196,7 @@ impl<'a> Family<'a> {
                 (Method::Listed(suites), json!(text))
             }
             (MethodName::Changes, _) => {
-                (cell.count, cell.kind) = (pool.regressions.len(), CellKind::Changes);
+                cell.count = pool.regressions.len();
                 (Method::Changes, json!(pool.digests.regressions))
             }
             (MethodName::Replay, _) => {

@@ -173,7 +173,7 @@ impl<'a> Collector<'a> {
                 "has no tests: it may be truncated, so collect or export it again"
             ));
         }
-        if self.rows.len() == 1 && self.namesakes.len() == 1 {
+        if self.rows.len() == 1 && self.namesakes.len() == 1 && !self.options.is_one_test {
             return Err(invalid!(
                 "has no per-test data, only one total: collect each test's coverage apart, as a \
                  `TN:` section, a file or a folder, and name them all"

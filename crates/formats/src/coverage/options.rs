@@ -65,6 +65,8 @@ pub struct Options<'a> {
     pub format: Option<Format>,
     /// Accept coverage.py data in which tests share almost no lines.
     pub allow_disjoint: bool,
+    /// Whether the input is known to be one test's, and so is no total of many.
+    pub is_one_test: bool,
     /// The project's folder on each machine that measured it.
     pub roots: &'a [String],
     /// A folder in a checkout of the project, whose files help to tell source paths apart.
@@ -77,6 +79,7 @@ impl Default for Options<'_> {
             criterion: "statement",
             format: None,
             allow_disjoint: false,
+            is_one_test: false,
             roots: &[],
             working_folder: None,
         }

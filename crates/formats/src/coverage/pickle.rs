@@ -2,7 +2,7 @@
 //!
 //! The library that reads them runs no code, and knows no Python class.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use forerun_model::limits;
@@ -12,6 +12,7 @@ use super::collector::Collector;
 use super::options::Format;
 use crate::error::{InFile, Problem, Result, ambiguous, invalid};
 use crate::folders::{self, ends_in};
+use crate::wording::some_of;
 
 type Lists = BTreeMap<u64, Vec<u64>>;
 
@@ -31,8 +32,30 @@ pub fn read(path: &Path, collector: &mut Collector) -> Result<()> {
             .of(path));
         }
     };
-    let lists = parse(&collector.log.read_bytes(path)?).in_file(path)?;
+    let mut lists = parse(&collector.log.read_bytes(path)?).in_file(path)?;
+    if !are_keys_tests {
+        set_aside_strays(&mut lists, path, collector);
+    }
     record(&lists, are_keys_tests, collector).in_file(path)
+}
+
+/// A list for each faulty version can name tests that the measured version does not have. Where
+/// that is rare, they are set aside. Otherwise the file is another program's, and will be refused.
+fn set_aside_strays(lists: &mut Lists, path: &Path, collector: &mut Collector) {
+    const RARE: usize = 20;
+    let last = collector.known_tests.len() as u64;
+    let named: BTreeSet<u64> = lists.values().flatten().copied().collect();
+    let strays: Vec<String> = named.range(last + 1..).map(u64::to_string).collect();
+    if !strays.is_empty() && RARE * strays.len() <= named.len() {
+        let note = format!(
+            "names tests past the coverage's {last}, which are set aside: {}",
+            some_of(&strays)
+        );
+        collector.log.note(path, note);
+        for tests in lists.values_mut() {
+            tests.retain(|&test| test <= last);
+        }
+    }
 }
 
 fn parse(bytes: &[u8]) -> Result<Lists, Problem> {

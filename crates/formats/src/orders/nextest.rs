@@ -16,14 +16,24 @@ pub fn nextest_config(order: &[&str]) -> String {
         .iter()
         .map(|name| name.split_once(' ').map_or(*name, |(_, test)| test));
     let names: Vec<&str> = names.filter(|name| seen.insert(*name)).collect();
+    let header = "# Written by forerun. Use it with: cargo nextest run --tool-config-file forerun:<absolute path>\n";
+    header.to_owned()
+        + &priorities(&names, |names| {
+            names.chunks(NAMES_A_FILTER).map(any_of).collect()
+        })
+}
+
+/// The same for tests that nextest has just listed, each with its binary's id.
+pub fn nextest_priorities(order: &[&str]) -> String {
+    priorities(order, nextest_filters)
+}
+
+fn priorities(names: &[&str], filters: impl Fn(&[&str]) -> Vec<String>) -> String {
     let (exact, rest) = names.split_at(names.len().min(EXACT_RANKS));
     let ranks = exact
         .chunks(1)
         .chain(rest.chunks(rest.len().div_ceil(BUCKETS).max(1)));
-
-    let mut config = String::from(
-        "# Written by forerun. Use it with: cargo nextest run --tool-config-file forerun:<absolute path>\n",
-    );
+    let mut config = String::new();
     let mut add = |filter: String, priority: i32| {
         // A JSON string without control characters is a TOML string of the same text.
         _ = write!(
@@ -33,8 +43,8 @@ pub fn nextest_config(order: &[&str]) -> String {
         );
     };
     for (names, priority) in ranks.zip((-100..100).rev()) {
-        for names in names.chunks(NAMES_A_FILTER) {
-            add(any_of(names), priority);
+        for filter in filters(names) {
+            add(filter, priority);
         }
     }
     // The first override that matches counts, so this is for new tests only.

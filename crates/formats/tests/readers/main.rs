@@ -3,6 +3,7 @@
 mod costs;
 mod damage;
 mod diffs;
+mod histories;
 mod joins;
 mod junit;
 mod research;

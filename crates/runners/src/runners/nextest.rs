@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use forerun_formats::{nextest_config, nextest_filters};
+use forerun_formats::{nextest_filters, nextest_priorities};
 use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::json;
@@ -107,13 +107,10 @@ impl Runner for Nextest {
 
     fn run(&self, job: &Job, planner: &mut dyn Planner) -> Result<Outcome, Obstacle> {
         let workspace = workspace(job.invocation)?;
-        // The check after a collecting run uses the same build, so as not to wait for another.
-        let marker = job.scratch.with_file_name("instrumented");
-        let is_instrumented = cfg!(unix) && (job.collects || marker.exists());
+        let is_instrumented = cfg!(unix) && job.is_instrumented;
         let mut invocation = job.invocation.clone();
         let mut environment: Vec<(&str, PathBuf)> = Vec::new();
         if is_instrumented {
-            fs::write(marker, "")?;
             let target = workspace.target_directory.join("forerun-coverage");
             environment = vec![
                 ("RUSTC_WORKSPACE_WRAPPER", write_wrapper(&target)?),
@@ -157,7 +154,7 @@ impl Runner for Nextest {
             job.scratch.join("junit.xml"),
         );
         let priorities = if order.is_some() {
-            nextest_config(&chosen)
+            nextest_priorities(&chosen)
         } else {
             String::new()
         };

@@ -46,7 +46,14 @@ impl Expected {
 
 /// The lines that the gcov or lcov data in `file` credits to `test`.
 pub fn test_coverage(test: &str, file: PathBuf) -> Result<TestCoverage, Obstacle> {
-    let coverage = read_coverage(&[file], Options::default(), &mut Log::default())?;
+    let coverage = read_coverage(
+        &[file],
+        Options {
+            is_one_test: true,
+            ..Options::default()
+        },
+        &mut Log::default(),
+    )?;
     let mut is_covered = vec![false; coverage.matrix.width()];
     for &element in coverage.matrix.rows().flatten() {
         is_covered[element as usize] = true;

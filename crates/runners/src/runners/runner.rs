@@ -30,7 +30,11 @@ pub struct Job<'a> {
     pub scratch: PathBuf,
     /// Whether it is forerun's own business, which shows nothing and leaves the user's reports alone.
     pub is_quiet: bool,
+    /// Whether an earlier job of the same command has run tests.
+    pub is_repeat: bool,
     pub collects: bool,
+    /// Whether the build is the one for coverage. A check uses that too, so as not to wait for another.
+    pub is_instrumented: bool,
 }
 
 pub struct Outcome {

@@ -129,19 +129,12 @@ def pytest_configure(config: pytest.Config) -> None:
         config.pluginmanager.register(Results())
     if JOB["collects"]:
         config.pluginmanager.register(Collector())
+    if JOB["is_repeat"]:
+        # With --ff, the test that has just failed would be first again.
+        config.option.failedfirst = False
     if JOB["is_quiet"]:
         config.option.xmlpath = config.option.htmlpath = None
         config.option.usepdb = False
         coverage: Any = config.pluginmanager.get_plugin("_cov")
         if coverage:
             coverage._disabled = True
-
-
-def pytest_sessionstart(session: pytest.Session) -> None:
-    """--lf and --ff follow the failures from before this command, in each of its runs."""
-    plugin: Any = session.config.pluginmanager.get_plugin("lfplugin")
-    saved = SCRATCH.parent / "last-failed.json"
-    if plugin and saved.exists():
-        plugin.lastfailed = json.loads(saved.read_text(encoding="utf-8"))
-    elif plugin:
-        saved.write_text(json.dumps(plugin.lastfailed), encoding="utf-8")

@@ -1,0 +1,169 @@
+use std::path::PathBuf;
+
+use forerun_formats::{Log, ReadError, Texts, read_build_changes, read_history};
+use forerun_model::History;
+
+use crate::{Files, assert_refused, shown};
+
+fn read_paths(paths: &[PathBuf]) -> Result<History, ReadError> {
+    read_history(paths, &[], &mut Log::default())
+}
+
+fn read(text: &str) -> Result<History, ReadError> {
+    read_paths(&[Files::new().write("history.csv", text)])
+}
+
+/// Each build as its tests, with `!` for a failure and then the duration.
+fn builds(history: &History) -> Vec<String> {
+    let run = |run: &forerun_model::TestRun| {
+        let seconds = run
+            .seconds()
+            .map(|seconds| format!("={seconds}"))
+            .unwrap_or_default();
+        format!(
+            "{}{}{seconds}",
+            history.tests[run.test as usize],
+            if run.has_failed { "!" } else { "" }
+        )
+    };
+    history
+        .builds
+        .iter()
+        .map(|build| Vec::from_iter(build.runs.iter().map(run)).join(" "))
+        .collect()
+}
+
+#[test]
+fn every_form_of_table_gives_the_same_builds() {
+    for text in [
+        "build,test,verdict,duration\n1,a,passed,1.5\n1,b,failed,2\n2,a,error,1002.5\n2,b,skipped,0\n",
+        "Duration;Test;Build;Verdict\n1,5;a;1;PASS\n1002,5;a;2;Fail\n2;b;1;FAILURE\n",
+        "build,test,failed,duration\n7,a,1,1002.5\n3,a,0,1.5\n3,b,1,2\n",
+        "build,test,passed,duration\nx,a,1,1.5\nx,b,1,0.5\nx,b,0,1.5\ny,a,0,1002.5\n",
+        "Id;Name;Duration;CalcPrio;LastResults;Verdict;Cycle\n1;a;1.5;0;[];0;1\n2;b;2;0;[];1;1\n3;a;1,002.5;0;[0];1;2\n",
+        "travisJobId,testName,index,duration,count,failures,errors,skipped\n9,a,0,1002.5,3,0,1,0\n8,a,0,1.5,3,0,0,1\n8,b,1,2,1,1,0,0\n9,b,1,0,2,0,0,2\n",
+    ] {
+        assert_eq!(
+            builds(&read(text).unwrap()),
+            ["a=1.5 b!=2", "a!=1002.5"],
+            "{text}"
+        );
+    }
+    assert_eq!(
+        builds(&read("tr_build_id,a,b\n11,P,F\n12,F,\n").unwrap()),
+        ["a b!", "a!"]
+    );
+}
+
+#[test]
+fn unclear_verdicts_are_refused_with_their_line() {
+    assert_refused(
+        read("build,test,verdict\n1,a,passed\n1,b,maybe\n"),
+        &["line 3", "maybe"],
+    );
+    assert_refused(read("build,test,verdict\n1,a,0\n1,b,1\n"), &["failed"]);
+}
+
+#[test]
+fn junit_files_go_by_their_time_stamps_or_else_by_their_numbers() {
+    let report = |stamp: &str, inner: &str| {
+        format!(
+            "<testsuite {stamp}><testcase classname='C' name='t' time='1'>{inner}</testcase></testsuite>"
+        )
+    };
+    for (stamps, expected) in [
+        (["", ""], [true, false]),
+        (
+            [
+                "timestamp='2024-02-01T00:00:00'",
+                "timestamp='2024-01-01T00:00:00'",
+            ],
+            [false, true],
+        ),
+    ] {
+        let files = Files::new();
+        files.write("runs/9.xml", report(stamps[0], "<failure/>"));
+        let folder = files
+            .write("runs/10.xml", report(stamps[1], ""))
+            .with_file_name("");
+        let history = read_paths(&[folder]).unwrap();
+        assert_eq!(
+            Vec::from_iter(history.builds.iter().map(|build| build.runs[0].has_failed)),
+            expected
+        );
+    }
+}
+
+#[test]
+fn changed_files_come_from_one_table_or_from_rtptorrents_two() {
+    let files = Files::new();
+    let own = vec![files.write("own.csv", "build,file\n2,src/a.c\n2,src/b.c\n")];
+    let two = vec![
+        files.write("commits.csv", "tr_job_id,git_commit_id\n2,f0\n2,f1\n"),
+        files.write("patches.csv", "sha,name\nf0,src/a.c\nf1,src/b.c\n"),
+    ];
+    for tables in [own, two] {
+        let mut history = read("build,test,verdict\n1,a,passed\n2,a,failed\n").unwrap();
+        read_build_changes(&tables, &mut history, &mut Log::default()).unwrap();
+        let changed = history.builds[1]
+            .change
+            .iter()
+            .flat_map(|change| &change.files);
+        assert_eq!(
+            Vec::from_iter(changed.map(|file| &*file.path)),
+            ["src/a.c", "src/b.c"]
+        );
+    }
+}
+
+#[test]
+fn text_is_a_test_a_line_or_a_table() {
+    let files = Files::new();
+    for (text, tests) in [
+        ("one, two\n\nthree\n", &["1", "2", "3"][..]),
+        ("test,text\na,\"x, y\"\nb,\n", &["a", "b"]),
+    ] {
+        assert_eq!(
+            Texts::read(&files.write("text", text), &mut Log::default())
+                .unwrap()
+                .tests()
+                .tests,
+            tests
+        );
+    }
+}
+
+#[test]
+fn pickles_hold_only_numbers_lists_and_dictionaries() {
+    let files = Files::new();
+    let coverage = crate::read("1 2\n2 3\n3 4\n").unwrap();
+    let faults = |name: &str, pickle: &str| {
+        forerun_formats::read_faults(
+            &files.write(name, pickle),
+            &coverage,
+            Default::default(),
+            None,
+            &mut Log::default(),
+        )
+    };
+    let one_to_two_and_three = "(dp0\nI1\n(lp1\nI2\naI3\nas.";
+    assert_eq!(
+        shown(&faults("fault_matrix_key_tc.pickle", one_to_two_and_three).unwrap()),
+        ["1=2 3", "2=", "3="]
+    );
+    assert_eq!(
+        shown(&faults("fault_matrix.pickle", one_to_two_and_three).unwrap()),
+        ["1=", "2=1", "3=1"]
+    );
+    assert_refused(
+        faults("fault_matrix.pickle", "(dp0\nI1\n(lp1\nI9\nas."),
+        &["9 tests"],
+    );
+    for other in [
+        "cos\ngetcwd\n(tR.",
+        "(dp0\nI1\n(lp1\nS'x'\nas.",
+        "(dp0\nI1\ncos\ngetcwd\ns.",
+    ] {
+        assert_refused(faults("fault_matrix.pickle", other), &["dictionary"]);
+    }
+}

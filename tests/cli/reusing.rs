@@ -1,0 +1,172 @@
+use forerun::laboratory::{RunOptions, run};
+use forerun::model::Rng;
+
+use crate::lab::{Lab, SPEC};
+
+const RUN: &str = "run study.toml --out out";
+
+#[test]
+fn only_the_missing_rows_are_computed() {
+    let lab = Lab::with_subject(SPEC);
+    lab.run(RUN);
+    let timings = lab.read("out/timings.csv");
+    lab.write(
+        "study.toml",
+        lab.read("study.toml")
+            + "[[claim]]\ntext = 'It wins'\nkind = 'best'\nalgorithms = 'additional'\n",
+    );
+    lab.edit(
+        "study.toml",
+        "kind = \"random\"",
+        "kind = 'random'\nlabel = 'Luck'",
+    );
+    assert!(lab.run(RUN).err.contains("Reused 48 of 48 runs"));
+    // A measured time never repeats.
+    assert_eq!(lab.read("out/timings.csv"), timings);
+    lab.edit(
+        "study.toml",
+        "[[algorithm]]",
+        "[[algorithm]]\nkind = 'greedy'\n[[algorithm]]",
+    );
+    assert!(lab.run(RUN).err.contains("Reused 48 of 64 runs"));
+    lab.edit("shop/statement.csv", ",0", ",1");
+    assert!(lab.run(RUN).err.contains("Reused 32 of 64 runs"));
+    assert!(
+        lab.run(&format!("{RUN} --fresh"))
+            .err
+            .contains("Starting 64 runs")
+    );
+}
+
+#[test]
+fn timed_rows_are_reused_all_or_not_at_all() {
+    let lab = Lab::with_subject(&format!("timing = true\n{SPEC}"));
+    lab.run(RUN);
+    assert!(lab.run(RUN).err.contains("Reused 48 of 48 runs"));
+    lab.edit("study.toml", "count = 8", "count = 9");
+    assert!(lab.run(RUN).err.contains("Starting 54 runs"));
+}
+
+#[test]
+fn after_any_edits_the_bytes_are_those_of_a_fresh_run() {
+    let switches = [
+        ("study.toml", "seed = 5", "seed = 6"),
+        ("study.toml", "count = 8", "count = 12"),
+        ("study.toml", "repetitions = 1", "repetitions = 2"),
+        ("study.toml", "\"additive\"", "\"cumulative\""),
+        ("study.toml", "population = 7", "population = [7, 8]"),
+        (
+            "study.toml",
+            "generations = 5",
+            "groups.shop = { generations = 4 }",
+        ),
+        (
+            "study.toml",
+            "kind = \"random\"",
+            "kind = 'greedy'\nname = 'random'",
+        ),
+        ("study.toml", "['apxc', 'apfd']", "['apfdc', 'apxc']"),
+        (
+            "study.toml",
+            "[\"statement\", \"decision\"]",
+            "['statement']",
+        ),
+        ("study.toml", "climbs = 3", "climbs = 4"),
+        ("study.toml", "name = \"ranks\"", "name = 'order'"),
+        ("shop/statement.csv", "\nt7,0", "\nt7,1"),
+        ("shop/decision.csv", "\nt9,0", "\nt9,1"),
+        ("shop/faults.csv", "\nt3,0", "\nt3,1"),
+        ("shop/costs.csv", "t2,4", "t2,40"),
+    ];
+    let spec = SPEC.replace("count = 8", "count = 8\nrepetitions = 1");
+    let lab = Lab::with_subject(&format!(
+        "metrics = ['apxc', 'apfd']\n{spec}[landscape]\nclimbs = 3\n"
+    ));
+    let mut rng = Rng::named(1, &["edits"]);
+    let mut reusing = 0;
+    for _ in 0..30 {
+        for _ in 0..=rng.below(2) {
+            let (file, one, other) = switches[rng.below(switches.len())];
+            let is_one = lab.read(file).contains(one) && !lab.read(file).contains(other);
+            if is_one {
+                lab.edit(file, one, other)
+            } else {
+                lab.edit(file, other, one)
+            }
+        }
+        let orders = if rng.chance(0.3) { "--save-orders" } else { "" };
+        reusing += usize::from(lab.run(&format!("{RUN} {orders}")).err.contains("Reused"));
+        lab.run(&format!("run study.toml --out fresh --fresh {orders}"));
+        lab.assert_same_files("out", "fresh");
+    }
+    assert!(reusing > 8, "{reusing}");
+}
+
+#[test]
+fn new_questions_need_no_data() {
+    let lab = Lab::with_subject(SPEC);
+    lab.run(RUN);
+    let runs = lab.read("out/runs.csv");
+    std::fs::remove_dir_all(lab.path("shop")).unwrap();
+    lab.write("more.toml", lab.read("study.toml") + "[[claim]]\ntext = 'It wins'\nkind = 'best'\nalgorithms = 'additional'\nthan = 'random'\n");
+    assert!(
+        lab.run("report out --spec more.toml")
+            .out
+            .starts_with("Holds")
+    );
+    assert_eq!(lab.read("out/runs.csv"), runs);
+    lab.edit("more.toml", "population = 7", "population = 8");
+    lab.refuses(
+        "report out --spec more.toml",
+        3,
+        &["another setting", "forerun run"],
+    );
+}
+
+#[test]
+fn an_edited_or_moved_spec_finds_its_folder_and_no_absolute_path_is_stored() {
+    let lab = Lab::with_subject(SPEC);
+    let root = lab.path("").display().to_string();
+    lab.edit(
+        "study.toml",
+        "path = \"shop\"",
+        &format!("path = '{root}shop'"),
+    );
+    lab.run("run study.toml");
+    lab.write(
+        "moved/study.toml",
+        format!("title = 'Another title'\n{}", lab.read("study.toml")),
+    );
+    std::fs::remove_file(lab.path("study.toml")).unwrap();
+    assert!(lab.run("run moved/study.toml").err.contains("Reused 48"));
+    for file in ["manifest.json", "report.html"] {
+        assert!(
+            !lab.read(&format!("results/study/{file}"))
+                .contains(root.trim_matches('/')),
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn the_library_runs_twice_in_one_process() {
+    let lab = Lab::with_subject(SPEC);
+    for (threads, computed) in [(1, 48), (2, 0)] {
+        let options = RunOptions {
+            out: Some(lab.path("out")),
+            threads: threads.try_into().ok(),
+            ..RunOptions::default()
+        };
+        assert_eq!(
+            run(
+                &lab.path("study.toml"),
+                &Default::default(),
+                &options,
+                &|_| {}
+            )
+            .unwrap()
+            .computed,
+            computed
+        );
+    }
+}
