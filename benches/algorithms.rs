@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use forerun::algorithms::{Context, Meter, Registry, Vectors};
+use forerun::algorithms::{Context, Meter, Need, Registry, Vectors};
 use forerun::model::{Rng, Suite, Test};
-use forerun_formats::{Coverage, ExtraTests, Options};
+use forerun_formats::{Log, Options, read_costs, read_coverage};
 
 fn suite(draw: fn(&Suite, &mut Rng) -> Vec<Test>) -> Suite {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/space");
@@ -12,16 +12,22 @@ fn suite(draw: fn(&Suite, &mut Rng) -> Vec<Test>) -> Suite {
         criterion: "decision",
         ..Options::default()
     };
-    let mut coverage = Coverage::read(std::slice::from_ref(&folder), options).unwrap();
-    coverage
-        .read_costs(&folder.join("costs.csv.gz"), ExtraTests::Ignore)
-        .unwrap();
+    let mut log = Log::default();
+    let mut coverage = read_coverage(std::slice::from_ref(&folder), options, &mut log).unwrap();
+    read_costs(&[folder.join("costs.csv.gz")], &mut coverage, &mut log).unwrap();
     let pool = Suite::new(&coverage.matrix, coverage.costs.as_deref());
     pool.subset(&draw(&pool, &mut Rng::named(1, &[])))
 }
 
+/// The kinds that need no more than Space has.
 fn kinds() -> Vec<&'static str> {
-    Registry::default().kinds().collect()
+    let registry = Registry::default();
+    let is_served = |kind: &&str| {
+        let algorithm = registry.build(kind, &serde_json::json!({})).unwrap();
+        let is_given = |need: &Need| matches!(need, Need::Coverage | Need::Costs);
+        algorithm.needs().iter().all(is_given)
+    };
+    registry.kinds().filter(is_served).collect()
 }
 
 fn measure(bencher: divan::Bencher, suite: &Suite, kind: &str, vectors: Vectors) {

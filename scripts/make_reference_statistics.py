@@ -66,7 +66,7 @@ def reference(samples: Samples) -> dict[str, object]:
     pairs = []
     for a, b in itertools.combinations(range(count), 2):
         contrast = fit.t_test(np.eye(count)[a] - np.eye(count)[b])
-        differences = np.round(np.subtract(samples[a], samples[b]), 12)
+        differences = np.round(np.subtract(samples[a], samples[b]), 12).astype(np.float64)
         lsd = [contrast.effect, contrast.sd, contrast.pvalue, *contrast.conf_int()[0]]
         resampled = stats.bootstrap((differences,), np.mean, method="percentile", n_resamples=100_000, rng=1)
         pairs.append(

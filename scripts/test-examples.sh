@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
-# Runs the two example algorithms. Up to full coverage each is Additional Greedy, the Rust one at
-# power 0, so each must have its scores.
+# Runs the example algorithms. Each is a built-in one written again, so it must have that one's scores.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
@@ -18,3 +17,5 @@ additional=$(scores "$scratch/python" additional)
 same "the Python example" "$additional" "$(scores "$scratch/python" mine)"
 cargo run --quiet --locked --example rarest_first -- run examples/rust.toml --out "$scratch/rust"
 same "the Rust example" "$additional" "$(scores "$scratch/rust" 'rarest-first[power=0]')"
+forerun run examples/learning.toml --allow-commands --out "$scratch/learning"
+same "the example that learns" "$(scores "$scratch/learning" decay)" "$(scores "$scratch/learning" mine)"

@@ -37,11 +37,12 @@ for source in from-git from-packages; do
     cd "$scratch/$source"
     bin/forerun init lab
     for spec in lab/experiments/*.toml; do
-        bin/forerun run "$spec" --dry-run | tail -n 1
+        # A spec with sources needs other people's data.
+        grep --quiet '^\[\[source\]\]' "$spec" || bin/forerun run "$spec" --dry-run | tail -n 1
     done
     bin/forerun run lab/experiments/quick.toml >/dev/null
 done
-diff --recursive --exclude timings.csv "$scratch"/from-{git,packages}/results
+diff --recursive --exclude timings.csv --exclude manifest.json "$scratch"/from-{git,packages}/results
 echo "ok: both installations give the same results"
 
 cd "$scratch/from-packages"

@@ -1,19 +1,28 @@
 #!/usr/bin/env bash
-# Collects real coverage from pytest, gcc and nextest, orders it, adds one test and removes
-# another, and checks the order in which the tests then run.
+# Installs the real test runners and LaTeX, and runs the tests that need them. Then it collects
+# coverage from pytest, gcc and nextest, orders it, adds one test and removes another, and checks
+# the order in which the tests then run.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
 need_python
 need_forerun
 need gcc gcc libc6-dev
+need cmake cmake
+need make make
+need npm npm
+need pdflatex texlive-latex-base
+kpsewhich booktabs.sty >/dev/null || need booktabs.sty texlive-latex-recommended
+npm install --silent --no-audit --prefix "$CARGO_TARGET_DIR/node" \
+    jest@30.5.2 jest-junit@17.0.0 vitest@4.1.12 @vitest/coverage-v8@4.1.12
+export NODE_MODULES=$CARGO_TARGET_DIR/node/node_modules
 cargo nextest --version >/dev/null || cargo install --locked cargo-nextest
 if ! rustup component add llvm-tools 2>/dev/null; then
     llvm=$(rustc -vV | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')
     need "llvm-cov-$llvm" "llvm-$llvm"
     export LLVM_COV=llvm-cov-$llvm LLVM_PROFDATA=llvm-profdata-$llvm
 fi
-cargo test --quiet --locked --manifest-path "$checkout/Cargo.toml" --test cli -- --ignored pytest
+cargo test --quiet --locked --manifest-path "$checkout/Cargo.toml" --test cli -- --ignored
 cp -R "$checkout/scripts/samples" "$scratch/with space"
 
 ran_by_pytest() {
@@ -50,11 +59,11 @@ export CARGO_TARGET_DIR=$PWD/target
 mkdir .cargo
 echo 'build.rustflags = ["--cfg", "own_flag"]' >.cargo/config.toml
 printf '#![allow(unexpected_cfgs)]\n#[cfg(not(own_flag))]\ncompile_error!("flags lost");\n' >tests/flags.rs
-"$checkout/scripts/collect-nextest.sh" coverage --status-level none
-same "nextest: costs name every test" 4 "$(forerun order coverage --costs coverage/costs.csv | wc -l)"
-forerun order coverage >order.txt
+forerun test --collect -- cargo nextest run --status-level none
+forerun order --algorithm additional >order.txt
+same "nextest: every test is in the order" 4 "$(wc -l <order.txt)"
 same "nextest: the test that covers most is first" 'sign::whole whole_range' "$(head -n 1 order.txt)"
-forerun order coverage --emit nextest >order.toml
+forerun order --algorithm additional --emit nextest >order.toml
 sed s/least/zz_new/ tests/extremes.rs >>tests/whole.rs
 rm tests/extremes.rs
 same "nextest: the new test runs first, and the others in order" "$(echo 'sign::whole zz_new' && grep -v least order.txt)" \

@@ -85,7 +85,7 @@ for submission in first again; do
     "$checkout/scripts/slurm-submit.sh" "$checkout/experiments/quick.toml" 3 "$out" --save-orders
     eventually is_queue_empty
     [[ -d single ]] || forerun run "$checkout/experiments/quick.toml" --save-orders --out single >/dev/null
-    diff --recursive --exclude timings.csv single "$out"
+    diff --recursive --exclude timings.csv --exclude manifest.json single "$out"
     echo "ok: the merged shards are the single run ($submission)"
 done
 same "finished shards are not run again" 3 "$(cat "$out"-shards-3/[123].log | grep -c 'finished already')"

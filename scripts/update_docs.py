@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from statistics import fmean, median
 
 ROOT = Path(__file__).parent.parent
 PAGES = ["README.md", "docs/findings.md"]
@@ -29,17 +30,83 @@ def table(headings: list[str], rows: Iterable[list[str]], text_columns: int = 1)
     return "".join(f"| {' | '.join(row)} |\n" for row in [headings, rules, *rows])
 
 
-def percent(fraction: str, decimals: int = 2) -> str:
+def percent(fraction: str | float, decimals: int = 2) -> str:
     return f"{100 * float(fraction):.{decimals}f}"
 
 
 def claims(study: str) -> str:
-    return table(["Claim", "Verdict"], ([row["claim"], VERDICTS[row["holds"]]] for row in read(study, "claims")), 2)
+    rows = read(study, "claims")
+    paired = [re.search(r"With paired tests: (.*)\.$", row["evidence"]) for row in rows]
+    lines = [[row["claim"], VERDICTS[row["holds"]]] for row in rows]
+    if not any(paired):
+        return table(["Claim", "Verdict"], lines, 2)
+    for line, verdict in zip(lines, paired, strict=True):
+        line.append(verdict[1].capitalize().replace("Does not hold", VERDICTS["false"]) if verdict else "")
+    return table(["Claim", "Verdict", "With paired tests"], lines, 3)
 
 
 def failures(study: str) -> str:
-    rows = read(study, "claims", holds="false")
-    return "".join(f"- *{row['claim']}.* {row['evidence']}\n" for row in rows)
+    """The first finding against each claim that fails."""
+    lines = []
+    for verdict in read(study, "claims", holds="false"):
+        row = read(study, "evidence", claim=verdict["claim"], holds="false")[0]
+        p = f"p = {float(row['p']):.2g}" if row["p"] else ""
+        lines.append([row["claim"], "; ".join(filter(None, [row["case"], row["comparison"], row["values"], p]))])
+    return table(["Claim", "A case in which it fails"], lines, 2)
+
+
+def pooled(study: str, metric: str) -> str:
+    """The mean over the runs of each group, and over all runs."""
+    lines = []
+    for name, label in labels(study).items():
+        rows = read(study, "summary", metric=metric, algorithm=name)
+        overall = fmean([float(row["mean"]) for row in rows], [int(row["runs"]) for row in rows])
+        lines.append([label, *(percent(row["mean"], 1) for row in rows), percent(overall, 1)])
+    return table(["Algorithm", *(row["group"].capitalize() for row in rows), "All"], lines)
+
+
+def subjects(study: str, metric: str, *names: str) -> str:
+    rows = [row for row in read(study, "means", metric=metric) if row["subject"] in names]
+    columns = dict.fromkeys(f"{row['subject']}, {row['suites']}" for row in rows)
+    lines = [
+        [label, *(percent(row["mean"], 1) for row in rows if row["algorithm"] == name)]
+        for name, label in labels(study).items()
+    ]
+    return table(["Algorithm", *columns], lines)
+
+
+def published(study: str) -> str:
+    lines = []
+    for name, label in labels(study).items():
+        gaps = [abs(float(row["difference"])) for row in read(study, "published", algorithm=name) if row["ours"]]
+        if gaps:
+            agreeing = sum(gap <= 0.00005 + 1e-12 for gap in gaps)
+            lines.append([label, str(len(gaps)), percent(fmean(gaps)), percent(max(gaps)), str(agreeing)])
+    return table(["Algorithm", "Values", "Mean difference", "Largest", "Equal to four decimals"], lines)
+
+
+def spreads(study: str) -> str:
+    """How far the best of some algorithms is ahead of the worst of them, on each subject."""
+    sets = {
+        "The four rules for ties": r"rules\[ties=.* restart=no-gain\]",
+        "The three rules for restarts": r"rules\[ties=first restart=.*\]",
+        "All twelve combinations": r"rules\[.*",
+        "Additional and Unified": "additional|unified",
+        "Additional and Greedy": "additional|greedy",
+        "Additional and FAST-pw": "additional|fast-pw",
+        "FAST-pw with eight sets of hash functions": r"hashes\[.*",
+        "FAST-pw with first and with random ties": "fast-pw|fast-random-ties",
+    }
+    lines = []
+    for title, pattern in sets.items():
+        by_subject: dict[str, list[float]] = {}
+        for row in read(study, "means"):
+            if re.fullmatch(pattern, row["algorithm"]):
+                by_subject.setdefault(row["subject"], []).append(float(row["mean"]))
+        ranges = [max(values) - min(values) for values in by_subject.values() if len(values) > 1]
+        if ranges:
+            lines.append([title, percent(median(ranges)), percent(max(ranges))])
+    return table(["Among", "Median subject", "Largest"], lines)
 
 
 def means(study: str) -> str:
@@ -98,6 +165,7 @@ def variants(study: str) -> str:
 
 
 MAKERS: list[Callable[..., str]] = [claims, failures, means, scores, gaps, upsets, effects, landscape, variants]
+MAKERS += [pooled, subjects, published, spreads]
 
 
 def filled(marked: re.Match[str]) -> str:

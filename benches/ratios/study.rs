@@ -7,7 +7,7 @@ use std::process::Command;
 use flate2::read::GzDecoder;
 use serde_json::Value;
 
-use crate::{cost_of, forerun};
+use crate::cost::{cost_of, forerun};
 
 const CRITERIA: [&str; 3] = ["block", "decision", "statement"];
 const SAMPLED: [&str; 5] = [

@@ -200,7 +200,11 @@ fn drive(sample: Sample) -> Project {
 #[test]
 #[ignore = "needs pytest"]
 fn pytest() {
-    drive(samples::pytest());
+    let project = drive(samples::pytest());
+    project.forget();
+    project.test("", &[("FAILS", "e")], false);
+    let (ran, _) = project.test("", &[("FAILS", "be")], false);
+    assert_eq!(ran, "eab", "a check that stops early settles it too");
 }
 
 #[test]

@@ -112,7 +112,7 @@ impl Pool {
         let mut coverages = read_criteria(files, &mut log)?;
         let mut texts = None;
         if let Some(path) = &files.text {
-            (texts, digests.text) = digested(&[path.clone()], &mut log, |log| {
+            (texts, digests.text) = digested(std::slice::from_ref(path), &mut log, |log| {
                 Texts::read(path, log).map(Some)
             })?;
         }
@@ -185,13 +185,13 @@ impl Pool {
             format: files.faults_format,
             ..files.options()
         };
-        let (faults, digest) = digested(&[path.clone()], &mut self.log, |log| {
+        let (faults, digest) = digested(std::slice::from_ref(path), &mut self.log, |log| {
             read_faults(path, tests, options, files.format, log)
         })?;
         if let Some(path) = &files.fault_changes {
             let changes;
             (changes, self.digests.regressions) =
-                digested(&[path.clone()], &mut self.log, |log| {
+                digested(std::slice::from_ref(path), &mut self.log, |log| {
                     read_fault_changes(path, &faults, log)
                 })?;
             let tests_by_fault = faults.matrix.transposed();

@@ -75,6 +75,7 @@ impl Session<'_> {
             Some(suspect) => match self.check(planner, &suspect) {
                 Check::Interrupted(ending) => return Ok(ending.code),
                 Check::Stands => lessons.are_failures_confirmed = suspect.is_conclusive,
+                Check::AnotherFails => {}
                 Check::Doubtful { passes } => {
                     let Ok(decided) = self.run_in_own_order(planner, &suspect) else {
                         return Ok(run_as_it_is(command)?.code);
@@ -137,6 +138,13 @@ impl Session<'_> {
                 }
                 (self.tell)("it fails there too, so the failure stands");
                 Check::Stands
+            }
+            // The check was the very start of the runner's own order, so that order fails.
+            Ok(checked)
+                if suspect.is_conclusive && !recheck::failed(&checked.results).is_empty() =>
+            {
+                (self.tell)("an earlier test fails there, so the failure stands");
+                Check::AnotherFails
             }
             _ => {
                 (self.tell)(&format!(
@@ -234,6 +242,7 @@ impl Session<'_> {
 enum Check {
     Interrupted(Ending),
     Stands,
+    AnotherFails,
     /// The order may be the cause.
     Doubtful {
         passes: bool,

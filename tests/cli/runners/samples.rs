@@ -54,7 +54,7 @@ def note(letter):
     log = pathlib.Path(os.environ['LOG'])
     before = log.read_text()
     log.write_text(before + letter)
-    assert os.environ.get('FAILS') != letter and not (letter == 'e' and 'DEPENDS' in os.environ and 'd' not in before)\n";
+    assert letter not in os.environ.get('FAILS', '') and not (letter == 'e' and 'DEPENDS' in os.environ and 'd' not in before)\n";
     let test = |name: &str, letter: &str, check: &str| {
         (
             format!("test_{name}.py"),

@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 
 use forerun_model::{Matrix, Objective, Suite, Test};
 
+use super::columns::Columns;
 use super::equals::queues_of_equals;
 use crate::meter::Meter;
 use crate::ties::ranks;
@@ -54,13 +55,16 @@ pub struct Gains<'a> {
     /// All tests, each before those against which it wins a tie, and each one's position there.
     precedence: Vec<Test>,
     ranks: Vec<usize>,
-    /// The cost and rank of each queue's next test, in this round. The candidates here hold ranks
-    /// in place of tests.
+    /// The cost and rank of each queue's next test. The candidates here hold ranks in place of tests.
     heads: Vec<(u64, Test)>,
     /// By queue. An emptied queue starts a round at zero and goes below.
     gains: Vec<i32>,
+    /// The gains at the start of a round.
+    sizes: Vec<i32>,
     blocks: BinaryHeap<(Candidate, usize)>,
     queues_by_element: Matrix,
+    /// The same as bits, where the coverage is dense and a second round has begun.
+    columns: Option<Columns>,
     /// How many queues that still have tests cover each element.
     holders: Vec<u32>,
     round: u32,
@@ -81,7 +85,7 @@ impl<'a> Gains<'a> {
             suite.weights().len(),
             queues.iter().map(|queue| suite.row(queue[0])),
         );
-        Self {
+        let mut gains = Self {
             suite,
             objective,
             meter,
@@ -89,12 +93,14 @@ impl<'a> Gains<'a> {
             emptied_queues: 0,
             heads: Vec::new(),
             gains: Vec::new(),
+            sizes: Vec::new(),
             blocks: BinaryHeap::new(),
             holders: queues_by_element
                 .rows()
                 .map(|queues| queues.len() as u32)
                 .collect(),
             queues_by_element,
+            columns: None,
             round: 0,
             covered_in_round: vec![0; suite.weights().len()],
             coverable: suite.elements(),
@@ -102,7 +108,24 @@ impl<'a> Gains<'a> {
             is_round_complete: true,
             precedence: tests.to_vec(),
             ranks: ranks(tests),
-        }
+        };
+        gains.note_all_heads();
+        gains
+    }
+
+    fn note_all_heads(&mut self) {
+        (self.heads, self.sizes) = (0..self.queues.len()).map(|queue| self.head(queue)).unzip();
+    }
+
+    /// A queue's entries in `heads` and in `sizes`.
+    fn head(&self, queue: usize) -> ((u64, Test), i32) {
+        let Some(&test) = self.queues[queue].last() else {
+            return ((0, 0), 0);
+        };
+        (
+            (self.objective.cost(self.suite, test), self.ranks[test]),
+            self.suite.size(test) as i32,
+        )
     }
 
     pub fn are_all_zero(&self) -> bool {
@@ -121,22 +144,17 @@ impl<'a> Gains<'a> {
     }
 
     pub fn restart(&mut self) {
-        if self.emptied_queues * 3 > self.queues.len() {
+        let has_many_emptied = self.emptied_queues * 3 > self.queues.len();
+        if has_many_emptied {
             self.drop_emptied_queues();
+        }
+        if has_many_emptied || self.round == 1 {
+            self.columns = Columns::of(&self.queues_by_element);
         }
         self.round += 1;
         self.open = self.coverable;
         self.is_round_complete = self.coverable == self.suite.elements();
-        self.gains.clear();
-        self.heads.clear();
-        for queue in &self.queues {
-            let head = queue.last().copied();
-            self.gains
-                .push(head.map_or(0, |test| self.suite.size(test) as i32));
-            self.heads.push(head.map_or((0, 0), |test| {
-                (self.objective.cost(self.suite, test), self.ranks[test])
-            }));
-        }
+        self.gains.clone_from(&self.sizes);
         let blocks = 0..self.queues.len().div_ceil(BLOCK);
         self.blocks = blocks.filter_map(|block| self.best_in(block)).collect();
     }
@@ -154,6 +172,7 @@ impl<'a> Gains<'a> {
         self.queues_by_element =
             Matrix::renumbered(self.queues_by_element.rows(), &numbers, self.queues.len());
         self.emptied_queues = 0;
+        self.note_all_heads();
     }
 
     /// Takes the best candidate. Some gain must be above zero.
@@ -180,7 +199,14 @@ impl<'a> Gains<'a> {
         let queues = block * BLOCK..self.gains.len().min((block + 1) * BLOCK);
         self.meter.count(queues.len());
         let mut best: Option<(Candidate, usize)> = None;
-        for queue in queues.filter(|&queue| self.gains[queue] > 0) {
+        // Where all tests cost the same, only those with the greatest gain can be best.
+        let greatest = self.gains[queues.clone()].iter().copied().fold(1, i32::max);
+        let least = if self.objective == Objective::Apxc {
+            greatest
+        } else {
+            1
+        };
+        for queue in queues.filter(|&queue| self.gains[queue] >= least) {
             let (cost, test) = self.heads[queue];
             let candidate = Candidate {
                 gain: self.gains[queue] as u64,
@@ -196,9 +222,11 @@ impl<'a> Gains<'a> {
 
     fn take(&mut self, candidate: Candidate, queue: usize) {
         self.queues[queue].pop();
+        (self.heads[queue], self.sizes[queue]) = self.head(queue);
         let is_emptied = self.queues[queue].is_empty();
         self.emptied_queues += usize::from(is_emptied);
         self.open -= candidate.gain;
+        let mut for_columns = Vec::new();
         for element in self
             .suite
             .row(candidate.test)
@@ -213,11 +241,18 @@ impl<'a> Gains<'a> {
             // A round's last test leaves gains that nobody will read.
             if self.open > 0 && self.covered_in_round[element] != self.round {
                 self.covered_in_round[element] = self.round;
+                if weight == 1 && self.columns.is_some() {
+                    for_columns.push(element);
+                    continue;
+                }
                 let gains = self.gains.as_mut_slice();
                 for &holder in self.queues_by_element.row(element).iter() {
                     gains[holder as usize] -= weight as i32;
                 }
             }
+        }
+        if let Some(columns) = &self.columns {
+            columns.subtract(for_columns, &mut self.gains);
         }
     }
 }

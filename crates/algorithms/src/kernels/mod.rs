@@ -1,5 +1,6 @@
 //! What makes the algorithms fast. Nothing here changes an order.
 
+mod columns;
 mod crossover;
 pub mod equals;
 pub mod gains;

@@ -91,3 +91,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_large_dense_suite_agrees_too() {
+    let mut rng = rng(9);
+    let rows = (0..2300).map(|_| Set::from_iter((0..24).filter(|_| rng.chance(0.3))));
+    let plain = Plain {
+        rows: rows.collect(),
+        costs: vec![1; 2300],
+    };
+    assert!(tuned(&plain, "additional", json!({}), 0) == plain.ratio());
+}

@@ -27,9 +27,13 @@ fn add(table: &mut Table, everything: &Scope, published: &Published) {
     let Some(quantity) = Quantity::named(Some(&published.value), everything.design()) else {
         return;
     };
-    let (statistic, summarise): (&str, fn(Vec<f64>) -> Option<f64>) = match published.statistic {
-        Statistic::Mean => ("mean", |runs| mean(runs)),
-        Statistic::Median => ("median", |runs| median(&sorted(runs))),
+    let statistic = match published.statistic {
+        Statistic::Mean => "mean",
+        Statistic::Median => "median",
+    };
+    let summarise = |runs: Vec<f64>| match published.statistic {
+        Statistic::Mean => mean(runs),
+        Statistic::Median => median(&sorted(runs)),
     };
     let mut rows = Vec::new();
     for (filter, theirs) in &published.values {

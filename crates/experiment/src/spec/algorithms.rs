@@ -60,8 +60,8 @@ fn entries_of(table: &Node) -> Result<Vec<Entry>> {
     let groups: IndexMap<String, Value> = groups.collect();
 
     let can_sweep = |key: &str| {
-        !ENTRY_KEYS.contains(&key)
-            && !(kind == command::KIND && ["command", "inputs"].contains(&key))
+        let names_the_program = kind == command::KIND && ["command", "inputs"].contains(&key);
+        !ENTRY_KEYS.contains(&key) && !names_the_program
     };
     let mut entries = Vec::new();
     for combination in sweep::expand(table, can_sweep)? {

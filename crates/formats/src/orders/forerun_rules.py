@@ -89,7 +89,9 @@ def propose(config: pytest.Config, items: list[pytest.Item], order: list[str]) -
     groups = sorted(groups_of(items), key=lambda group: min(found[item] for item in group))
     items[:] = [item for group in groups for item in group]
     together = sum(len(group) for group in groups if len(group) > 1)
-    return f"ordered {len(items)} tests, of which {len(items) - known} are new and {together} stay with their neighbours"
+    return (
+        f"ordered {len(items)} tests, of which {len(items) - known} are new and {together} stay with their neighbours"
+    )
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)

@@ -40,20 +40,30 @@ impl Default for Optimal {
     }
 }
 
-/// The best cover that a greedy algorithm finds.
-fn best_greedy_cover(problem: &Problem) -> Result<Cover, Failure> {
-    let algorithms: [&dyn Algorithm; 6] = [
-        &Additional::default(),
-        &Ratio::default(),
-        &Lexicographic::default(),
-        &Greedy::default(),
-        &TwoOptimal::with(PairOrder::Suite),
-        &TwoOptimal::with(PairOrder::LargerFirst),
+/// The best cover that a greedy algorithm finds. Those whose cost can be quadratic take part only
+/// where `work` allows for every pair of tests, and only until they have spent as much.
+fn best_greedy_cover(problem: &Problem, work: u64) -> Result<Cover, Failure> {
+    const ALWAYS_AFFORDABLE: u64 = 100_000;
+    let (suite, meter, work) = (problem.suite, problem.meter, work.max(ALWAYS_AFFORDABLE));
+    let algorithms: [(&dyn Algorithm, u64); 6] = [
+        (&Additional::default(), u64::MAX),
+        (&Ratio::default(), u64::MAX),
+        (&Lexicographic::default(), work),
+        (&Greedy::default(), u64::MAX),
+        (&TwoOptimal::with(PairOrder::Suite), work),
+        (&TwoOptimal::with(PairOrder::LargerFirst), work),
     ];
+    let pairs = (suite.len() as u64).pow(2) / 2;
     let mut covers = Vec::new();
-    for algorithm in algorithms {
-        let context = Context::new(Rng::named(0, &[]), problem.meter, &[]);
-        covers.push(problem.cover(algorithm.order(problem.suite, context)?));
+    for (algorithm, allowance) in algorithms
+        .into_iter()
+        .filter(|&(_, allowance)| pairs <= allowance)
+    {
+        let before = meter.evaluations();
+        let is_affordable = || meter.evaluations() - before <= allowance;
+        let order = algorithm.order(suite, Context::new(Rng::named(0, &[]), meter, &[]))?;
+        let cover = problem.cover(order.take_while(|_| is_affordable()));
+        covers.extend(is_affordable().then_some(cover));
     }
     Ok(covers
         .into_iter()
@@ -70,7 +80,7 @@ impl Algorithm for Optimal {
             meter,
             work: self.work / 2,
         };
-        let mut best = best_greedy_cover(&problem)?;
+        let mut best = best_greedy_cover(&problem, self.work)?;
         improve::improve(&mut problem, &mut best);
         problem.work += self.work / 2;
         let is_proven = search::exhaust(&mut problem, &mut best);
