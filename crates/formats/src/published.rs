@@ -72,6 +72,9 @@ pub fn read_published(
         }
         Ok(())
     })?;
+    if cells.is_empty() {
+        return Err(invalid!("has no values: add a row for each subject").of(path));
+    }
     let mark = evidence.mark(true).in_file(path)?;
     let mut published = Vec::new();
     for (text, cell) in cells {

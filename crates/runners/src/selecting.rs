@@ -87,14 +87,14 @@ mod tests {
             let mut names: Vec<String> = (0..rng.below(30))
                 .map(|test| format!("f{}::{test}", rng.below(files)))
                 .collect();
-                        let mut plan = Vec::new();
+            let mut plan = Vec::new();
             for name in &names {
                 if rng.chance(0.5) {
                     plan.push((name.clone(), rng.below(4) as f64 / 3.0));
                 }
             }
             let plan = plan.into_iter().collect();
-let of = 1 + rng.below(6) as u32;
+            let of = 1 + rng.below(6) as u32;
             let mut all = Vec::new();
             for part in 1..=of {
                 rng.shuffle(&mut names);

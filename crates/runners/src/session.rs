@@ -148,7 +148,7 @@ impl Session<'_> {
             }
             _ => {
                 (self.tell)(&format!(
-                    "it does not fail there, so {name}'s own order decides"
+                    "the failure does not show there, so {name}'s own order decides"
                 ));
                 Check::Doubtful { passes: true }
             }

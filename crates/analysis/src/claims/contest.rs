@@ -207,6 +207,10 @@ impl<'a> Contest<'a> {
         };
         let found = self.significance(pair);
         (finding.test, finding.p) = found.as_ref().map(|found| (found.test, found.p)).unzip();
+        let is_opposed = |found: &Significance| found.p < ALPHA && found.effect * lead < 0.0;
+        if found.as_ref().is_some_and(is_opposed) {
+            finding.values += ", but the ranks favour the other one";
+        }
         finding.holds = found
             .filter(|found| found.has_power)
             .map(|found| holds(&found, lead));

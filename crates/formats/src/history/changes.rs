@@ -11,6 +11,7 @@ use crate::error::{Problem, Result, invalid, mismatch};
 use crate::log::Log;
 use crate::numbers::whole;
 use crate::sources::normal;
+use crate::spelling::respell;
 use crate::table::{Row, Table};
 use crate::text::Text;
 use crate::wording::{counted, quoted, some_of};
@@ -101,11 +102,15 @@ pub fn read_fault_changes(
 ) -> Result<Vec<(u32, Change)>> {
     let table = open(path, &FAULT_HEADINGS, "fault,file,line,removed,added", log)?;
     let key = table.top().column(&FAULT_HEADINGS).unwrap_or(0);
-    let mut columns: HashMap<String, u32> = (0..faults.matrix.width())
-        .map(|column| (faults.element(column).into_owned(), column as u32))
+    let known: Vec<String> = (0..faults.matrix.width())
+        .map(|column| faults.element(column).into_owned())
         .collect();
+    let (mut names, read): (Vec<String>, Vec<Change>) =
+        read_changes(table, key, log)?.into_iter().unzip();
+    respell(&mut names, &known);
+    let mut columns: HashMap<String, u32> = known.into_iter().zip(0..).collect();
     let mut changes = Vec::new();
-    for (fault, change) in read_changes(table, key, log)? {
+    for (fault, change) in names.into_iter().zip(read) {
         let Some(column) = columns.remove(&fault) else {
             return Err(mismatch!(
                 "names the fault {}, which the faults lack: use the same names",

@@ -1,6 +1,9 @@
 use std::path::PathBuf;
 
-use forerun_formats::{Log, ReadError, Texts, read_build_changes, read_history};
+use forerun_formats::{
+    Log, Options, ReadError, Texts, read_build_changes, read_coverage, read_fault_changes,
+    read_history, read_published,
+};
 use forerun_model::History;
 
 use crate::{Files, assert_refused, shown};
@@ -166,4 +169,22 @@ fn pickles_hold_only_numbers_lists_and_dictionaries() {
     ] {
         assert_refused(faults("fault_matrix.pickle", other), &["dictionary"]);
     }
+}
+
+#[test]
+fn a_change_finds_its_fault_in_any_letter_case() {
+    let (files, mut log) = (Files::new(), Log::default());
+    let faults = [files.write("faults.csv", "test,element\na,bug\nb,slip\n")];
+    let faults = read_coverage(&faults, Options::default(), &mut log).unwrap();
+    let path = files.write("changes.csv", "fault,file,line\nSLIP,b.py,30\n");
+    let changes = read_fault_changes(&path, &faults, &mut log).unwrap();
+    assert_eq!(faults.element(changes[0].0 as usize), "slip");
+}
+
+#[test]
+fn published_values_cannot_be_none() {
+    let files = Files::new();
+    let path = files.write("published.csv", "subject,risk\n");
+    let read = read_published(&path, |heading| heading == "subject", &mut Log::default());
+    assert!(read.err().unwrap().to_string().contains("has no values"));
 }
