@@ -36,7 +36,10 @@ forerun order .coverage --costs junit.xml >order.txt
 same "pytest: every test is in the order once" "$(sort <<<"$all")" "$(sort order.txt)"
 forerun order .coverage --costs junit.xml --emit pytest >forerun_order.py
 sed -i 's/def test_free/def test_new/' tests/test_checkout.py
-expected=$(echo tests/test_checkout.py::test_new && grep -v test_free order.txt)
+# The tests that share a module's fixture stay together, where the first of them is.
+sharing='test_(shipping|discount)'
+expected=$(echo tests/test_checkout.py::test_new && grep -v test_free order.txt |
+    awk -v sharing="$sharing" -v group="$(grep -E "$sharing" <<<"$all")" '$0 !~ sharing; $0 ~ sharing && !seen++ { print group }')
 same "pytest: the new test runs first, and the others in order" "$expected" "$(ran_by_pytest)"
 same "pytest-xdist: a worker follows the order" "$expected" \
     "$(python -m pytest -p forerun_order -v -n 1 --maxschedchunk=1 | sed -En 's/^\[gw0\].*\] (PASSED|SKIPPED) (.*[^ ]) *$/\2/p')"
