@@ -1,6 +1,5 @@
 //! The one place where errors become messages and exit codes.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use forerun_formats::ReadError;
@@ -20,8 +19,9 @@ const COMMAND_NOT_FOUND: u8 = 127;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
+    #[cfg(feature = "lab")]
     #[error("{path}: {1}", path = .0.display())]
-    Write(PathBuf, std::io::Error),
+    Write(std::path::PathBuf, std::io::Error),
     #[error("standard output: {0}")]
     Output(#[from] std::io::Error),
     #[error("{0}")]
@@ -49,9 +49,9 @@ impl Failure {
         use forerun_runners::Error as Project;
         tell(format_args!("error: {self}"));
         ExitCode::from(match self {
-            Self::Write(..)
-            | Self::Output(_)
-            | Self::Project(Project::State(StateError::Io(..))) => NOT_WRITTEN,
+            #[cfg(feature = "lab")]
+            Self::Write(..) => NOT_WRITTEN,
+            Self::Output(_) | Self::Project(Project::State(StateError::Io(..))) => NOT_WRITTEN,
             Self::Usage(_) | Self::Ordering(Ordering::Setting(_) | Ordering::Lacks(..)) => {
                 WRONG_ARGUMENTS
             }
