@@ -1,5 +1,7 @@
 //! All that a project's git state and memory say about its next run.
 
+use std::collections::HashSet;
+
 use forerun_formats::counted;
 use forerun_model::{Change, History, SourceMap};
 use forerun_ordering::{Known, Lines};
@@ -26,6 +28,17 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// The tests that failed in the last remembered run.
+    pub fn last_failures(&self) -> HashSet<&String> {
+        let Some(build) = self.history.builds.last() else {
+            return HashSet::new();
+        };
+        let failures = build.runs.iter().filter(|run| run.has_failed);
+        failures
+            .map(|run| &self.history.tests[run.test as usize])
+            .collect()
+    }
+
     /// Whatever cannot be had is left out, with a note.
     pub fn gather(project: &Project, base: Option<&str>) -> Self {
         let mut evidence = Self::default();

@@ -130,16 +130,7 @@ impl Planner for ByRisk<'_> {
         .order;
 
         // Whoever has just seen a test fail waits for that one, however slow it is.
-        let last_runs = evidence
-            .history
-            .builds
-            .last()
-            .into_iter()
-            .flat_map(|build| &build.runs);
-        let just_failed: HashSet<&String> = last_runs
-            .filter(|run| run.has_failed)
-            .map(|run| &evidence.history.tests[run.test as usize])
-            .collect();
+        let just_failed = evidence.last_failures();
         ranking.sort_by_cached_key(|&test| {
             (
                 !just_failed.contains(&listing.tests[test]),

@@ -30,6 +30,18 @@ pub fn failed(results: &[TestResult]) -> HashSet<&String> {
         .collect()
 }
 
+/// Each test's seconds in this run, or else those that were expected.
+pub fn times<'a>(planner: &'a ByRisk, results: &'a [TestResult]) -> HashMap<&'a String, f64> {
+    let expected = planner
+        .seconds
+        .iter()
+        .map(|(test, &seconds)| (test, seconds));
+    let measured = results
+        .iter()
+        .filter_map(|result| Some((&result.name, result.seconds?)));
+    expected.chain(measured).collect()
+}
+
 /// `None` if the order cannot be to blame: no test failed, or one did with the same tests before it
 /// as in the runner's own order.
 pub fn suspect(planner: &ByRisk, results: &[TestResult]) -> Option<Suspect> {
@@ -52,18 +64,12 @@ pub fn suspect(planner: &ByRisk, results: &[TestResult]) -> Option<Suspect> {
         return None;
     }
     let (test, file) = own[position];
-    let just_timed: HashMap<&String, f64> = results
-        .iter()
-        .filter_map(|result| Some((&result.name, result.seconds?)))
-        .collect();
+    let times = times(planner, results);
     let mut left = ALLOWANCE_SECONDS;
     let mut check = Vec::new();
     for &(earlier, its_file) in own[..=position].iter().rev() {
         if its_file != file {
-            left -= just_timed
-                .get(earlier)
-                .or(planner.seconds.get(earlier))
-                .unwrap_or(&UNKNOWN_SECONDS);
+            left -= times.get(earlier).unwrap_or(&UNKNOWN_SECONDS);
         }
         if its_file == file || left >= 0.0 {
             check.push(earlier.clone());

@@ -1,6 +1,6 @@
 //! The runs of one `forerun test`: the ordered one, and those that settle its verdict.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -118,16 +118,7 @@ impl Session<'_> {
             Ok(checked) if recheck::failed(&checked.results).contains(test) => {
                 // Or it would be first, and fail for want of a distant test, in every run from now on.
                 let evidence = planner.evidence();
-                let last_runs = evidence
-                    .history
-                    .builds
-                    .last()
-                    .into_iter()
-                    .flat_map(|build| &build.runs);
-                let failed_before = last_runs
-                    .filter(|run| run.has_failed)
-                    .any(|run| evidence.history.tests[run.test as usize] == *test);
-                if failed_before
+                if evidence.last_failures().contains(test)
                     && !suspect.is_conclusive
                     && !evidence.memory.confirmed.contains(test)
                 {
@@ -206,17 +197,11 @@ impl Session<'_> {
 
     fn tell_first_failure(&self, planner: &ByRisk, results: &[TestResult]) {
         let failed = recheck::failed(results);
-        let just_timed: HashMap<&String, f64> = results
-            .iter()
-            .filter_map(|result| Some((&result.name, result.seconds?)))
-            .collect();
-        let chosen: std::collections::HashSet<&String> = planner.chosen.iter().collect();
+        let times = recheck::times(planner, results);
+        let chosen: HashSet<&String> = planner.chosen.iter().collect();
         let wait = |order: Vec<&String>| {
             let tests = &order[..=order.iter().position(|test| failed.contains(test))?];
-            let seconds: Option<f64> = tests
-                .iter()
-                .map(|&test| just_timed.get(test).or(planner.seconds.get(test)))
-                .sum();
+            let seconds: Option<f64> = tests.iter().map(|&test| times.get(test)).sum();
             Some(
                 counted(tests.len(), "test")
                     + &seconds
