@@ -11,6 +11,7 @@ type Key = [u8; 12];
 #[derive(Debug, Default)]
 pub struct Names {
     list: NameList,
+    /// The first names of the list. Those from [`Self::add_new`] join it at the next look-up.
     table: HashTable<(Key, u32)>,
     hasher: foldhash::fast::RandomState,
 }
@@ -26,11 +27,19 @@ impl Names {
 
     /// The number of `name`, which is the present length if it has not been seen.
     pub fn number(&mut self, name: &[u8]) -> u32 {
+        self.complete_table();
         self.number_hashed(name, self.hasher.hash_one(name), key(name))
+    }
+
+    /// Numbers a name that is known to be new, which spares its hashing.
+    pub fn add_new(&mut self, name: &[u8]) -> u32 {
+        self.list.push(name);
+        self.list.len() as u32 - 1
     }
 
     /// Numbers many names, in a loop that is short enough for their cache misses to overlap.
     pub fn numbers(&mut self, names: &NameList) -> Vec<u32> {
+        self.complete_table();
         let names = (0..names.len()).map(|at| names.get(at));
         let hashed: Vec<_> = names
             .map(|name| (name, self.hasher.hash_one(name), key(name)))
@@ -43,24 +52,28 @@ impl Names {
 
     #[inline]
     fn number_hashed(&mut self, name: &[u8], hash: u64, key: Key) -> u32 {
-        let Self {
-            list,
-            table,
-            hasher,
-        } = self;
         let is_it = |known: &(Key, u32)| {
-            known.0 == key && (name.len() < key.len() || list.get(known.1 as usize) == name)
+            known.0 == key && (name.len() < key.len() || self.list.get(known.1 as usize) == name)
         };
-        if let Some(&(_, number)) = table.find(hash, is_it) {
+        if let Some(&(_, number)) = self.table.find(hash, is_it) {
             return number;
         }
-        list.push(name);
-        table
-            .insert_unique(hash, (key, list.len() as u32 - 1), |known| {
-                hasher.hash_one(list.get(known.1 as usize))
-            })
-            .get()
-            .1
+        let number = self.add_new(name);
+        self.insert(hash, key, number);
+        number
+    }
+
+    #[inline]
+    fn complete_table(&mut self) {
+        for number in self.table.len()..self.list.len() {
+            let name = self.list.get(number);
+            self.insert(self.hasher.hash_one(name), key(name), number as u32);
+        }
+    }
+
+    fn insert(&mut self, hash: u64, key: Key, number: u32) {
+        let rehash = |known: &(Key, u32)| self.hasher.hash_one(self.list.get(known.1 as usize));
+        self.table.insert_unique(hash, (key, number), rehash);
     }
 }
 
@@ -107,5 +120,17 @@ mod tests {
         for (name, number) in all.iter().zip(0..).cycle().take(6000) {
             assert_eq!(names.number(name.as_bytes()), number);
         }
+    }
+
+    #[test]
+    fn a_name_that_was_added_as_new_is_found() {
+        let mut names = Names::default();
+        let numbers = [
+            names.number(b"a"),
+            names.add_new(b"b"),
+            names.number(b"c"),
+            names.number(b"b"),
+        ];
+        assert_eq!(numbers, [0, 1, 2, 1]);
     }
 }

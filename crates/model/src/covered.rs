@@ -74,9 +74,15 @@ impl<'a> Covered<'a> {
                 .sum();
         }
         let row = self.suite.row(test).iter().map(|&element| element as usize);
-        row.filter(|element| self.set[element / 64] >> (element % 64) & 1 == 0)
+        row.filter(|element| !self.holds(*element))
             .map(weight)
             .sum()
+    }
+
+    /// Whether a merged element is covered.
+    #[inline]
+    pub fn holds(&self, element: usize) -> bool {
+        self.set[element / 64] >> (element % 64) & 1 == 1
     }
 
     /// How many original elements are still to cover.

@@ -4,6 +4,7 @@
 mod change;
 mod costs;
 mod covered;
+mod equal_columns;
 mod history;
 pub mod limits;
 mod matrix;
@@ -19,6 +20,6 @@ pub use history::{Build, History, TestRun, Verdict};
 pub use matrix::{BitRows, Matrix, ones};
 pub use metric::Metric;
 pub use objective::{Fitness, Objective, coverage_curve};
-pub use rng::Rng;
+pub use rng::{Chance, Rng};
 pub use suite::{Suite, Test, is_permutation};
 pub use test_name::{file_of, is_source_file};

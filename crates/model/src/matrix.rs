@@ -38,10 +38,7 @@ impl Matrix {
         let start = self.cells.len();
         self.cells.extend(row);
         if !self.cells[start..].is_sorted_by(|a, b| a < b) {
-            let mut row = self.cells.split_off(start);
-            row.sort_unstable();
-            row.dedup();
-            self.cells.append(&mut row);
+            self.sort_from(start);
         }
         let last = self.cells[start..].last();
         assert!(
@@ -49,6 +46,35 @@ impl Matrix {
             "no such column"
         );
         self.starts.push(self.cells.len());
+    }
+
+    /// Sorts the last cells, and drops repeats.
+    fn sort_from(&mut self, start: usize) {
+        let words = self.columns.div_ceil(64);
+        if words > 4 * (self.cells.len() - start) {
+            let mut row = self.cells.split_off(start);
+            row.sort_unstable();
+            row.dedup();
+            self.cells.append(&mut row);
+            return;
+        }
+        // A row that has many of the columns is sorted sooner through a bit set.
+        let mut set = vec![0_u64; words];
+        for column in self.cells.drain(start..) {
+            set[column as usize / 64] |= 1 << (column % 64);
+        }
+        for (index, mut word) in set.into_iter().enumerate().filter(|&(_, word)| word != 0) {
+            self.cells.extend((0..word.count_ones()).map(|_| {
+                let column = 64 * index as u32 + word.trailing_zeros();
+                word &= word - 1;
+                column
+            }));
+        }
+    }
+
+    /// Makes room for this many more ones.
+    pub fn reserve(&mut self, points: usize) {
+        self.cells.reserve_exact(points);
     }
 
     /// The number of rows.
@@ -109,8 +135,10 @@ impl Matrix {
         rows: impl ExactSizeIterator<Item = &'a [u32]> + Clone,
     ) -> Self {
         let mut starts = vec![0; columns + 1];
-        for &column in rows.clone().flatten() {
-            starts[column as usize + 1] += 1;
+        for row in rows.clone() {
+            for &column in row {
+                starts[column as usize + 1] += 1;
+            }
         }
         for column in 0..columns {
             starts[column + 1] += starts[column];

@@ -3,6 +3,21 @@
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{RngCore, SeedableRng};
 
+/// How many bits a number in `[0, 1)` has.
+const UNIT_BITS: u32 = f64::MANTISSA_DIGITS;
+
+/// A probability as a whole number, which is quicker to draw against many times.
+#[derive(Clone, Copy, Debug)]
+pub struct Chance(u64);
+
+impl Chance {
+    /// The chance of an event with this probability.
+    #[inline]
+    pub fn of(probability: f64) -> Self {
+        Self((probability * (1u64 << UNIT_BITS) as f64).ceil() as u64)
+    }
+}
+
 /// A random stream. Ranges and shuffles are written out here, since those of the `rand` crate
 /// change between its versions.
 #[derive(Clone, Debug)]
@@ -40,13 +55,19 @@ impl Rng {
     /// A number in `[0, 1)`.
     #[inline]
     pub fn unit(&mut self) -> f64 {
-        (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+        (self.0.next_u64() >> (64 - UNIT_BITS)) as f64 / (1u64 << UNIT_BITS) as f64
     }
 
     /// `true` with this probability.
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
         self.unit() < probability
+    }
+
+    /// The same draw as [`Self::chance`].
+    #[inline]
+    pub fn happens(&mut self, chance: Chance) -> bool {
+        self.0.next_u64() >> (64 - UNIT_BITS) < chance.0
     }
 
     /// Two different numbers in `0..bound`, the smaller first. `bound` is at least 2.

@@ -1,7 +1,7 @@
 //! A test suite as algorithms see it.
 
-use crate::costs;
 use crate::matrix::{BitRows, Matrix};
+use crate::{costs, equal_columns};
 
 /// A test's position in its suite, from 0.
 pub type Test = usize;
@@ -81,25 +81,16 @@ impl Suite {
         sizes: Vec<u32>,
         costs: Vec<u64>,
     ) -> Self {
-        const NONE: u32 = Matrix::DROPPED;
-        let classes = equal_columns(rows.clone(), weights.len());
-        let mut element_of_class =
-            vec![NONE; classes.iter().max().map_or(0, |&most| most as usize + 1)];
-        // The first column of each class stands for it, which keeps the rows ascending.
-        let mut element_of_column = vec![NONE; weights.len()];
+        // The first of equal columns stands for them, which keeps the rows ascending.
+        let mut element_of_column = equal_columns::numbers(rows.clone(), weights.len());
         let mut merged_weights = Vec::new();
-        for (column, &class) in classes
-            .iter()
-            .enumerate()
-            .filter(|&(_, &class)| class != UNCOVERED)
-        {
-            let element = &mut element_of_class[class as usize];
-            if *element == NONE {
-                *element = merged_weights.len() as u32;
-                element_of_column[column] = *element;
-                merged_weights.push(0);
+        for (element, &weight) in element_of_column.iter_mut().zip(weights) {
+            if *element as usize == merged_weights.len() {
+                merged_weights.push(weight);
+            } else if *element != Matrix::DROPPED {
+                merged_weights[*element as usize] += weight;
+                *element = Matrix::DROPPED;
             }
-            merged_weights[*element as usize] += weights[column];
         }
         let merged = Matrix::renumbered(rows, &element_of_column, merged_weights.len());
         Self {
@@ -126,6 +117,11 @@ impl Suite {
     #[inline]
     pub fn row(&self, test: Test) -> &[u32] {
         self.rows.row(test)
+    }
+
+    /// The number of merged elements in all rows together.
+    pub fn points(&self) -> usize {
+        self.rows.points()
     }
 
     /// For each merged element, the tests that cover it.
@@ -169,50 +165,4 @@ impl Suite {
     pub fn costs(&self) -> &[u64] {
         &self.costs
     }
-}
-
-const UNCOVERED: u32 = 0;
-
-/// A class for each column, equal where the columns are. Each row splits the classes it touches.
-fn equal_columns<'a>(rows: impl Iterator<Item = &'a [u32]>, columns: usize) -> Vec<u32> {
-    #[derive(Clone, Copy, Default)]
-    struct Class {
-        size: u32,
-        touched: u32,
-        part: u32,
-    }
-    let mut class_of = vec![UNCOVERED; columns];
-    // One member more than it has keeps a row from ever taking the uncovered class whole.
-    let mut classes = vec![Class {
-        size: columns as u32 + 1,
-        ..Class::default()
-    }];
-    for row in rows {
-        for &column in row.iter() {
-            classes[class_of[column as usize] as usize].touched += 1;
-        }
-        for &column in row {
-            let old = class_of[column as usize] as usize;
-            let Class { size, touched, .. } = classes[old];
-            if touched == size {
-                classes[old] = Class {
-                    size,
-                    touched: 0,
-                    part: old as u32,
-                };
-            } else if touched > 0 {
-                classes[old] = Class {
-                    size: size - touched,
-                    touched: 0,
-                    part: classes.len() as u32,
-                };
-                classes.push(Class {
-                    size: touched,
-                    ..Class::default()
-                });
-            }
-            class_of[column as usize] = classes[old].part;
-        }
-    }
-    class_of
 }

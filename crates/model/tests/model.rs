@@ -1,6 +1,6 @@
 //! Scores, merged suites and random draws against their definitions.
 
-use forerun_model::{Covered, Matrix, Metric, Objective, Rng, Suite, coverage_curve};
+use forerun_model::{Chance, Covered, Matrix, Metric, Objective, Rng, Suite, coverage_curve};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -83,6 +83,56 @@ fn random_draws_are_pinned() {
         Rng::named(1, &["ab", "c"]).unit(),
         Rng::named(1, &["a", "bc"]).unit()
     );
+}
+
+#[test]
+fn a_chance_decides_as_its_probability_does_even_at_the_drawn_number() {
+    let mut rng = Rng::named(1, &[]);
+    for _ in 0..200 {
+        let drawn = rng.clone().unit();
+        for probability in [0.0, drawn.next_down(), drawn, drawn.next_up(), 1.0] {
+            assert_eq!(
+                rng.clone().happens(Chance::of(probability)),
+                drawn < probability
+            );
+        }
+        rng.bits();
+    }
+}
+
+#[test]
+fn equal_columns_are_merged_in_their_order_across_many_rows() {
+    let mut rng = Rng::named(1, &[]);
+    for (tests, density) in [(64, 0.5), (65, 0.002), (300, 0.3), (300, 0.004)] {
+        // Each column is new, a copy of an earlier one, or a copy with one cell changed.
+        let mut columns: Vec<Vec<bool>> = Vec::new();
+        for count in 0..400 {
+            let mut column = Vec::from_iter((0..tests).map(|_| rng.chance(density)));
+            if count > 0 && rng.chance(0.7) {
+                column.clone_from(&columns[rng.below(count)]);
+                column[rng.below(tests)] ^= rng.chance(0.5);
+            }
+            columns.push(column);
+        }
+        let row =
+            |test: usize| Vec::from_iter((0..400).rev().filter(|&at| columns[at as usize][test]));
+        let suite = Suite::new(&Matrix::from_rows(400, (0..tests).map(row)), None);
+
+        let mut merged: Vec<(Vec<bool>, u32)> = Vec::new();
+        for column in columns.into_iter().filter(|column| column.contains(&true)) {
+            match merged.iter_mut().find(|known| known.0 == column) {
+                Some(known) => known.1 += 1,
+                None => merged.push((column, 1)),
+            }
+        }
+        let column =
+            |element: usize| Vec::from_iter((0..tests).map(|test| suite.covers(test, element)));
+        let found = suite.weights().iter().enumerate();
+        assert_eq!(
+            Vec::from_iter(found.map(|(element, &weight)| (column(element), weight))),
+            merged
+        );
+    }
 }
 
 #[test]

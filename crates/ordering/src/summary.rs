@@ -89,10 +89,12 @@ fn reach(coverage: &Matrix, costs: Option<&[f64]>, order: &[Test]) -> String {
     let mut is_covered = vec![false; coverage.width()];
     let mut tests = 0;
     for (position, &test) in order.iter().enumerate() {
+        let mut adds_nothing = true;
         for &element in coverage.row(test) {
-            if !std::mem::replace(&mut is_covered[element as usize], true) {
-                tests = position + 1;
-            }
+            adds_nothing &= std::mem::replace(&mut is_covered[element as usize], true);
+        }
+        if !adds_nothing {
+            tests = position + 1;
         }
     }
     let Some(costs) = costs else {

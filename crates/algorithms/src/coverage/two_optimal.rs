@@ -68,7 +68,7 @@ impl Algorithm for TwoOptimal {
     ) -> Result<Order<'a>, Failure> {
         let (covering, empty) =
             covering_and_empty(suite, self.ties.precedence(suite, &mut context.rng));
-        let mut pairs = Pairs::new(suite, covering, context.meter);
+        let mut pairs = Pairs::new(suite, covering, context.meter, context.vectors);
         let steps =
             std::iter::from_fn(move || (pairs.remaining() > 0).then(|| self.step(&mut pairs)));
         Ok(Box::new(steps.flatten().chain(empty)))

@@ -5,14 +5,13 @@
 //! a population has begun to converge, those are a handful.
 
 use fearless_simd::prelude::*;
-use forerun_model::ones;
 
+use super::changes::Changes;
 use super::position::{Position, load};
+use super::renumbering::Renumbering;
 
-/// Room for a vector of positions, and one more.
-const LISTED: usize = 33;
-
-/// Two individuals' positions. The cut is at least 1, which keeps the child's padding zero.
+/// Two orders' positions: whole lines of tests, then of elements. The cut is at least 1, which
+/// keeps the child's padding zero.
 #[derive(Clone, Copy)]
 pub struct Parents<'a, P> {
     pub head: &'a [P],
@@ -20,125 +19,174 @@ pub struct Parents<'a, P> {
     pub cut: P,
 }
 
-/// Buffers for crossing the individuals of one suite.
+impl<P: Position> Parents<'_, P> {
+    #[inline(always)]
+    fn part(self, start: usize, end: usize) -> Self {
+        Self {
+            head: &self.head[start..end],
+            tail: &self.tail[start..end],
+            cut: self.cut,
+        }
+    }
+}
+
+/// Buffers for crossing the orders of one suite.
 pub struct Crossover<P> {
-    /// The lines of tests in which some change sides, and their lanes.
-    changed_lines: Vec<(usize, u64)>,
-    changed_tests: Vec<u32>,
-    /// The child's position for each position of the tail parent.
-    moved: Vec<P>,
+    elements_from: usize,
+    renumbering: Renumbering<P>,
 }
 
 impl<P: Position> Crossover<P> {
     pub fn new(tests: usize) -> Self {
-        let changed_lines = vec![(0, 0); tests.div_ceil(P::LANES)];
         Self {
-            changed_lines,
-            changed_tests: vec![0; tests],
-            moved: vec![P::of(0); tests],
+            elements_from: tests.next_multiple_of(P::LANES),
+            renumbering: Renumbering::new(tests),
         }
     }
 
+    /// Returns the index from which the child's positions are the head parent's.
     #[inline(always)]
-    pub fn cross<S: Simd>(&mut self, simd: S, parents: Parents<P>, child: &mut [P]) {
-        let (Parents { tail, cut, .. }, count) = (parents, self.find_changes(simd, parents));
-        let changed = self.changed_tests[..count]
-            .iter()
-            .map(|&test| (test, tail[test as usize]));
-        // Past a vector's worth each way, a table is faster than comparing with each.
-        if count > 2 * P::LANES {
-            fill_table(&mut self.moved, cut, changed.map(|(_, position)| position));
-            return look_up(simd, parents, &self.moved, child);
+    pub fn cross<S: Simd>(
+        &mut self,
+        simd: S,
+        parents: Parents<P>,
+        changes: &Changes,
+        child: &mut [P],
+    ) -> usize {
+        let end = self.copy_settled(simd, parents, child);
+        let (parents, child) = (parents.part(0, end), &mut child[..end]);
+        // Each size has its own code, so that its loops are unrolled.
+        match changes.each_way {
+            0 => shift(simd, parents, &[], child),
+            1 => self.compare::<S, 2>(simd, parents, changes, 1, child),
+            2 => self.compare::<S, 3>(simd, parents, changes, 2, child),
+            3 => self.compare::<S, 4>(simd, parents, changes, 3, child),
+            4 => self.compare::<S, 5>(simd, parents, changes, 4, child),
+            few @ ..=7 => self.compare::<S, 8>(simd, parents, changes, few, child),
+            few @ ..=11 => self.compare::<S, 12>(simd, parents, changes, few, child),
+            few @ ..=17 => self.compare::<S, 18>(simd, parents, changes, few, child),
+            few @ ..=27 => self.compare::<S, 28>(simd, parents, changes, few, child),
+            _ => self.look_up(simd, parents, changes, child),
         }
-        // As many go each way. Writing each to all lists spares a branch that nothing could predict.
-        let (mut promoted, mut demoted, mut demoted_tests, mut each_way) =
-            ([cut; LISTED], [cut; LISTED], [0; LISTED], 0);
-        for (seen, (test, position)) in changed.enumerate() {
-            (
-                promoted[seen - each_way],
-                demoted[each_way],
-                demoted_tests[each_way],
-            ) = (position, position, test);
-            each_way += usize::from(position < cut);
-        }
-        let split = self.changed_lines.len() * P::LANES;
-        // The usual counts are spelled out, so that their loops are unrolled.
-        match each_way {
-            0 => shift_all(simd, parents, split, [&promoted[..0], &demoted[..0]], child),
-            1 => shift_all(simd, parents, split, [&promoted[..1], &demoted[..1]], child),
-            2 => shift_all(simd, parents, split, [&promoted[..2], &demoted[..2]], child),
-            3 => shift_all(simd, parents, split, [&promoted[..3], &demoted[..3]], child),
-            4 => shift_all(simd, parents, split, [&promoted[..4], &demoted[..4]], child),
-            more => shift_all(
-                simd,
-                parents,
-                split,
-                [&promoted[..more], &demoted[..more]],
-                child,
-            ),
-        }
-        let all_demoted = load(simd, &demoted[..P::LANES]);
-        for (&test, &position) in demoted_tests.iter().zip(&demoted[..each_way]) {
-            child[test as usize] =
-                cut + P::of(all_demoted.simd_lt(position).to_bitmask().count_ones() as usize);
-        }
+        end
     }
 
-    /// Lists the tests that change sides, and returns how many there are.
+    /// Copies the last lines of elements, as far as the head parent covers them all before the cut.
     #[inline(always)]
-    fn find_changes<S: Simd>(&mut self, simd: S, Parents { head, tail, cut }: Parents<P>) -> usize {
-        let (lines, tests) = (
-            self.changed_lines.as_mut_slice(),
-            self.changed_tests.as_mut_slice(),
+    fn copy_settled<S: Simd>(&self, simd: S, parents: Parents<P>, child: &mut [P]) -> usize {
+        let mut end = child.len();
+        let heads = parents.head[self.elements_from..].rchunks_exact(P::LANES);
+        for (child, head) in child.rchunks_exact_mut(P::LANES).zip(heads) {
+            let head = load(simd, head);
+            if !head.simd_lt(parents.cut).all_true() {
+                break;
+            }
+            head.store_slice(child);
+            end -= P::LANES;
+        }
+        end
+    }
+
+    /// Shifts each position by comparing it with those of the tests that change sides, of which fewer
+    /// than `ROOM` go each way.
+    #[inline(always)]
+    fn compare<S: Simd, const ROOM: usize>(
+        &self,
+        simd: S,
+        parents: Parents<P>,
+        changes: &Changes,
+        each_way: usize,
+        child: &mut [P],
+    ) {
+        let Parents { tail, cut, .. } = parents;
+        let listed = changes.list::<P, ROOM>(each_way, tail, cut);
+        let (promoted, demoted) = (&listed.promoted[..ROOM - 1], &listed.demoted[..ROOM - 1]);
+
+        let (tests, elements) = child.split_at_mut(self.elements_from);
+        shift(simd, parents.part(0, self.elements_from), promoted, tests);
+        for (&test, &position) in listed.demoted_tests.iter().zip(&demoted[..each_way]) {
+            let earlier = demoted.iter().filter(|&&other| other < position).count();
+            tests[test as usize] = cut + P::of(earlier);
+        }
+        let of_elements = parents.part(self.elements_from, tail.len());
+        shift_elements(
+            simd,
+            of_elements,
+            &promoted[..each_way],
+            &demoted[..each_way],
+            elements,
         );
-        let both = head[..lines.len() * P::LANES]
-            .chunks_exact(P::LANES)
-            .zip(tail.chunks_exact(P::LANES));
-        let (mut changed, mut count) = (0, 0);
-        for (line, (head, tail)) in both.enumerate() {
-            let lanes =
-                (load(simd, head).simd_lt(cut) ^ load(simd, tail).simd_lt(cut)).to_bitmask();
-            lines[changed] = (line, lanes);
-            changed += usize::from(lanes != 0);
-        }
-        for &(line, lanes) in &lines[..changed] {
-            for lane in ones(0, lanes) {
-                tests[count] = (line * P::LANES + lane) as u32;
-                count += 1;
+    }
+
+    /// Looks each position up in a table, which is faster where many tests change sides.
+    #[inline(always)]
+    fn look_up<S: Simd>(
+        &mut self,
+        simd: S,
+        parents: Parents<P>,
+        changes: &Changes,
+        child: &mut [P],
+    ) {
+        let Parents { head, tail, cut } = parents;
+        let is_behind = self.renumbering.keep_from(cut.index());
+        for line in changes.lines() {
+            let (first_test, mut lanes) = (line.first_test as usize, line.lanes);
+            let head = &head[first_test..][..P::LANES];
+            let tail = &tail[first_test..][..P::LANES];
+            while lanes != 0 {
+                // Four at a time miss fewer branches. With none left, the line's first test is
+                // written, which does no harm.
+                for _ in 0..4 {
+                    let lane = lanes.trailing_zeros() as usize % P::LANES;
+                    is_behind[tail[lane].index()] = u8::from(head[lane] >= cut);
+                    lanes &= lanes.wrapping_sub(1);
+                }
             }
         }
-        count
+        let moved = self.renumbering.numbers_from(simd, cut);
+        for (child, tail) in child
+            .chunks_exact_mut(P::LANES)
+            .zip(tail.chunks_exact(P::LANES))
+        {
+            for (child, tail) in child.iter_mut().zip(tail) {
+                *child = moved[tail.index()];
+            }
+        }
+        for (child, head) in child
+            .chunks_exact_mut(P::LANES)
+            .zip(head.chunks_exact(P::LANES))
+        {
+            let head = load(simd, head);
+            head.simd_lt(cut)
+                .select(head, load(simd, child))
+                .store_slice(child);
+        }
     }
 }
 
-/// Leaves out the demoted tests themselves, which are few and known. The elements start at `split`.
+/// Right for all but the demoted tests. `promoted` has the tail parent's positions of those tests.
+/// A true comparison is −1.
 #[inline(always)]
-fn shift_all<P: Position, S: Simd>(
-    simd: S,
-    parents: Parents<P>,
-    split: usize,
-    changes: [&[P]; 2],
-    child: &mut [P],
-) {
-    let (Parents { head, tail, cut }, [promoted, demoted]) = (parents, changes);
-    shift(simd, parents, promoted, &[], &mut child[..split]);
-    shift(
-        simd,
-        Parents {
-            head: &head[split..],
-            tail: &tail[split..],
-            cut,
-        },
-        promoted,
-        demoted,
-        &mut child[split..],
-    );
+fn shift<P: Position, S: Simd>(simd: S, parents: Parents<P>, promoted: &[P], child: &mut [P]) {
+    let both = parents
+        .head
+        .chunks_exact(P::LANES)
+        .zip(parents.tail.chunks_exact(P::LANES));
+    for (child, (head, tail)) in child.chunks_exact_mut(P::LANES).zip(both) {
+        let (head, tail) = (load(simd, head), load(simd, tail));
+        let mut moved = tail;
+        for &overtaking in promoted {
+            moved -= tail.simd_lt(overtaking).to_vector();
+        }
+        head.simd_lt(parents.cut)
+            .select(head, moved)
+            .store_slice(child);
+    }
 }
 
-/// `promoted` and `demoted` are the tail parent's positions of the tests that move before the cut,
-/// and behind it. A true comparison is −1.
+/// As [`shift`], and right for what a demoted test covers first too.
 #[inline(always)]
-fn shift<P: Position, S: Simd>(
+fn shift_elements<P: Position, S: Simd>(
     simd: S,
     parents: Parents<P>,
     promoted: &[P],
@@ -152,48 +200,12 @@ fn shift<P: Position, S: Simd>(
     for (child, (head, tail)) in child.chunks_exact_mut(P::LANES).zip(both) {
         let (head, tail) = (load(simd, head), load(simd, tail));
         let mut moved = tail.max(parents.cut) - P::of(demoted.len());
-        for &overtaking in promoted {
+        for (&overtaking, &leading) in promoted.iter().zip(demoted) {
             moved -= tail.simd_lt(overtaking).to_vector();
-        }
-        for &leading in demoted {
             moved -= tail.simd_gt(leading).to_vector();
         }
         head.simd_lt(parents.cut)
             .select(head, moved)
-            .store_slice(child);
-    }
-}
-
-/// Numbers the tail parent's positions that the child has behind the cut.
-#[inline(always)]
-fn fill_table<P: Position>(moved: &mut [P], cut: P, changed: impl Iterator<Item = P>) {
-    moved[..cut.index()].fill(P::from(false));
-    moved[cut.index()..].fill(P::from(true));
-    for position in changed {
-        moved[position.index()] = P::from(position < cut);
-    }
-    moved.iter_mut().fold(cut, |next, is_behind| {
-        next + std::mem::replace(is_behind, next)
-    });
-}
-
-#[inline(always)]
-fn look_up<P: Position, S: Simd>(simd: S, parents: Parents<P>, moved: &[P], child: &mut [P]) {
-    for (child, tail) in child
-        .chunks_exact_mut(P::LANES)
-        .zip(parents.tail.chunks_exact(P::LANES))
-    {
-        for (child, tail) in child.iter_mut().zip(tail) {
-            *child = moved[tail.index()];
-        }
-    }
-    for (child, head) in child
-        .chunks_exact_mut(P::LANES)
-        .zip(parents.head.chunks_exact(P::LANES))
-    {
-        let head = load(simd, head);
-        head.simd_lt(parents.cut)
-            .select(head, load(simd, child))
             .store_slice(child);
     }
 }

@@ -8,10 +8,18 @@ use forerun_model::{Objective, Suite, Test};
 /// For each distinct row its tests, with the cheapest at the end. Among equals, that is the
 /// earliest in `tests`.
 pub fn queues_of_equals(suite: &Suite, objective: Objective, tests: &[Test]) -> Vec<Vec<Test>> {
-    let mut queue_of_row: HashMap<&[u32], usize> = HashMap::default();
+    let mut queue_of_row: HashMap<&[u8], usize> =
+        HashMap::with_capacity_and_hasher(tests.len(), Default::default());
     let mut queues: Vec<Vec<Test>> = Vec::new();
+    let shorter_bits = suite
+        .bits()
+        .filter(|bits| 2 * bits.words() * suite.len() < suite.points());
     for &test in tests {
-        let queue = *queue_of_row.entry(suite.row(test)).or_insert(queues.len());
+        let row = match shorter_bits {
+            Some(bits) => bytemuck::cast_slice(bits.row(test)),
+            None => bytemuck::cast_slice(suite.row(test)),
+        };
+        let queue = *queue_of_row.entry(row).or_insert(queues.len());
         queues.resize_with(queues.len().max(queue + 1), Vec::new);
         queues[queue].push(test);
     }

@@ -1,12 +1,21 @@
 //! What makes the algorithms fast. Nothing here changes an order.
 
+mod changes;
 mod columns;
 mod crossover;
+mod digits;
 pub mod equals;
+pub mod first_covers;
 pub mod gains;
-pub mod individual;
+pub mod gene_pool;
+mod masked_sum;
 pub mod pairs;
 pub mod position;
+mod renumbering;
+pub mod representation;
+mod row_sums;
 pub mod selection;
+pub mod sequences;
+mod slots;
 pub mod swaps;
 pub mod vector;

@@ -9,6 +9,8 @@ use std::ops::Range;
 use forerun_model::{Objective, Suite, Test};
 
 use super::equals::queues_of_equals;
+use super::masked_sum::masked_sum;
+use super::vector::Vectors;
 use crate::meter::Meter;
 use crate::ties::ranks;
 
@@ -37,14 +39,15 @@ pub struct Pairs<'a> {
     /// In order of precedence. Of the tests that add nothing, only the earliest can be in the best pair.
     candidates: Vec<Candidate>,
     cells: Vec<u32>,
-    /// Each element's weight, or zero once it is covered.
+    /// Each element's weight, or zero once it is covered. Zeros fill up the last 64.
     open: Vec<u32>,
+    vectors: Vectors,
 }
 
 impl<'a> Pairs<'a> {
     /// `tests` are all those that cover something, in order of precedence.
     /// The first pair needs a restart too.
-    pub fn new(suite: &'a Suite, tests: Vec<Test>, meter: &'a Meter) -> Self {
+    pub fn new(suite: &'a Suite, tests: Vec<Test>, meter: &'a Meter, vectors: Vectors) -> Self {
         let mut first_equal = vec![0; suite.len()];
         for queue in queues_of_equals(suite, Objective::Apxc, &tests) {
             for &test in queue.iter() {
@@ -60,6 +63,7 @@ impl<'a> Pairs<'a> {
             candidates: Vec::new(),
             cells: Vec::new(),
             open: Vec::new(),
+            vectors,
         }
     }
 
@@ -86,6 +90,7 @@ impl<'a> Pairs<'a> {
 
     pub fn restart(&mut self) {
         self.open = self.suite.weights().to_vec();
+        self.open.resize(self.open.len().next_multiple_of(64), 0);
         self.cells.clear();
         self.candidates.clear();
         let mut equals_seen = vec![0u32; self.suite.len()];
@@ -129,11 +134,12 @@ impl<'a> Pairs<'a> {
             .expect("two tests");
         self.set_aside(largest);
         let gain = self.candidates[largest].gain;
-        let partners = all.clone().filter(|&other| other != largest);
-        let mut best = partners
-            .map(|other| pair(gain + self.adds(other), largest, other))
-            .max()
-            .expect("two tests");
+        let mut best = pair(0, usize::MAX, usize::MAX);
+        for other in all.clone().filter(|&other| other != largest) {
+            if pair(gain + self.candidates[other].gain, largest, other) > best {
+                best = best.max(pair(gain + self.adds(other), largest, other));
+            }
+        }
         self.restore(largest);
 
         let (joint, Reverse((one, other))) = best;
@@ -154,12 +160,13 @@ impl<'a> Pairs<'a> {
                 self.adds(index)
             }
         };
-        let mut ranked: Vec<(u32, usize)> = all.map(|index| (beyond(index), index)).collect();
+        let mut ranked: Vec<(u32, usize)> = all
+            .filter(|&index| self.candidates[index].gain + gain >= joint)
+            .map(|index| (beyond(index), index))
+            .collect();
         self.restore(one);
         let most = ranked.iter().map(|entry| entry.0).max().unwrap_or(0);
-        ranked.retain(|&(beyond, index)| {
-            (common + beyond + most).min(self.candidates[index].gain + gain) >= joint
-        });
+        ranked.retain(|&(beyond, _)| common + beyond + most >= joint);
         ranked.sort_unstable_by_key(|&(beyond, index)| (Reverse(beyond), index));
 
         for (at, &(own_beyond, one)) in ranked.iter().enumerate() {
@@ -189,10 +196,15 @@ impl<'a> Pairs<'a> {
 
     fn adds(&self, index: usize) -> u32 {
         self.meter.count(1);
-        self.row(index)
-            .iter()
-            .map(|&element| self.open[element as usize])
-            .sum()
+        let row = self.row(index);
+        match self.suite.bits() {
+            Some(bits) if row.len() > 8 * bits.words() => masked_sum(
+                self.vectors,
+                bits.row(self.candidates[index].test),
+                &self.open,
+            ),
+            _ => row.iter().map(|&element| self.open[element as usize]).sum(),
+        }
     }
 
     fn set_aside(&mut self, index: usize) {

@@ -17,6 +17,10 @@ pub trait Position: Pod + SimdIntElement {
     fn of(index: usize) -> Self;
     fn index(self) -> usize;
     fn weighted_sum<S: Simd>(simd: S, positions: &[Self], weights: &[Self]) -> u64;
+    /// How much the weighted sum of `new` exceeds that of `old`.
+    fn weighted_change<S: Simd>(simd: S, old: &[Self], new: &[Self], weights: &[Self]) -> i64;
+    /// A bit for each lane.
+    fn negative_lanes<S: Simd>(simd: S, vector: Self::Vector<S>) -> u32;
 }
 
 /// Whether weights and positions fit 16 bits, with room to shift those, and their weighted sum 32.
@@ -51,6 +55,28 @@ impl Position for i16 {
         }
         sums.reduce_sum() as u64
     }
+
+    #[inline(always)]
+    fn weighted_change<S: Simd>(simd: S, old: &[Self], new: &[Self], weights: &[Self]) -> i64 {
+        let mut sums = i32x16::splat(simd, 0);
+        let both = old
+            .chunks_exact(Self::LANES)
+            .zip(new.chunks_exact(Self::LANES));
+        for ((old, new), weights) in both.zip(weights.chunks_exact(Self::LANES)) {
+            let change = load(simd, new) - load(simd, old);
+            sums += simd.pairwise_dot_product_i16x32(change, load(simd, weights));
+        }
+        i64::from(sums.reduce_sum())
+    }
+
+    #[inline(always)]
+    fn negative_lanes<S: Simd>(simd: S, vector: i16x32<S>) -> u32 {
+        // Processors gather the signs of bytes in one instruction.
+        let (low, high) = simd.split_i16x32(vector);
+        simd.saturating_narrow_i16x16(low, high)
+            .simd_lt(0)
+            .to_bitmask() as u32
+    }
 }
 
 impl Position for i32 {
@@ -73,6 +99,17 @@ impl Position for i32 {
             .zip(weights)
             .map(|(position, weight)| position.index() as u64 * weight.index() as u64)
             .sum()
+    }
+
+    #[inline(always)]
+    fn weighted_change<S: Simd>(simd: S, old: &[Self], new: &[Self], weights: &[Self]) -> i64 {
+        Self::weighted_sum(simd, new, weights) as i64
+            - Self::weighted_sum(simd, old, weights) as i64
+    }
+
+    #[inline(always)]
+    fn negative_lanes<S: Simd>(_: S, vector: i32x16<S>) -> u32 {
+        vector.simd_lt(0).to_bitmask() as u32
     }
 }
 

@@ -2,7 +2,9 @@
 
 use forerun_model::{Covered, Fitness, Objective, Suite, Test};
 
-use super::individual::{Evaluator, Individual};
+use super::first_covers::FirstCovers;
+use super::representation::Representation;
+use super::row_sums::row_sums;
 use super::vector::Vectors;
 
 /// The order that results when the pivot changes places with the test at `position`.
@@ -49,6 +51,7 @@ pub fn with_first<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) ->
         });
     }
 
+    let contributed = row_sums(suite, &contribution);
     let (mut earlier, mut earlier_weight, mut waiting_weight) =
         (0, 0, i64::from(suite.size(outgoing)));
     Box::new(steps.into_iter().zip(1..).map(move |(step, position)| {
@@ -56,12 +59,7 @@ pub fn with_first<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) ->
         let without_incoming =
             earlier + earlier_weight * shift + waiting_weight * step.finish + staying;
         let size = i64::from(suite.size(step.test));
-        let contributed: i64 = suite
-            .row(step.test)
-            .iter()
-            .map(|&element| contribution[element as usize])
-            .sum();
-        let saved = contributed + (size - step.weight) * shift - size * cost(step.test);
+        let saved = contributed[step.test] + (size - step.weight) * shift - size * cost(step.test);
         earlier += step.weight * step.finish;
         earlier_weight += step.weight;
         waiting_weight -= step.outgoing_weight;
@@ -75,13 +73,13 @@ pub fn with_first<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) ->
 
 /// Swaps with the last test, each by a repair of the first covers.
 pub fn with_last<'a>(suite: &'a Suite, objective: Objective, order: &[Test]) -> Neighbours<'a> {
-    let mut evaluator = Evaluator::new(suite, objective, Vectors::widest());
-    let current: Individual<i32> = evaluator.individual(order);
+    let mut evaluator = FirstCovers::<i32>::new(suite, objective, Vectors::widest());
+    let current = evaluator.genes(order);
     let mut swapped = current.clone();
     let last = order.len() - 1;
     Box::new((0..last).map(move |position| {
-        swapped.copy(&current);
-        evaluator.swap(&mut swapped, (position, last));
+        swapped.clone_from(&current);
+        evaluator.swap(&mut swapped, position, last);
         Neighbour {
             position,
             fitness: swapped.fitness,

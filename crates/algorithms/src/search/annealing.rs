@@ -3,7 +3,8 @@ use serde::Deserialize;
 
 use crate::algorithm::{Algorithm, Failure, Nature, Order};
 use crate::context::Context;
-use crate::kernels::individual::{Evaluator, Individual};
+use crate::kernels::first_covers::FirstCovers;
+use crate::kernels::representation::Representation;
 use crate::settings::Invalid;
 
 const DEFAULT_EVALUATIONS: u64 = 10_000;
@@ -41,8 +42,8 @@ impl Algorithm for Annealing {
             vectors,
             ..
         } = context;
-        let mut evaluator = Evaluator::new(suite, self.objective, vectors);
-        let mut current: Individual<i32> = evaluator.individual(&rng.permutation(suite.len()));
+        let mut evaluator = FirstCovers::<i32>::new(suite, self.objective, vectors);
+        let mut current = evaluator.genes(&rng.permutation(suite.len()));
         let (mut proposal, mut best) = (current.clone(), current.clone());
         meter.evaluated(current.fitness);
 
@@ -60,10 +61,11 @@ impl Algorithm for Annealing {
         );
         let mut temperature = self.initial_temperature;
         for _ in 0..steps {
-            proposal.copy(&current);
-            evaluator.swap(&mut proposal, rng.pair(suite.len()));
+            proposal.clone_from(&current);
+            let (one, other) = rng.pair(suite.len());
+            evaluator.swap(&mut proposal, one, other);
             if meter.evaluated(proposal.fitness) {
-                best.copy(&proposal);
+                best.clone_from(&proposal);
             }
             let worsening = proposal.fitness.saturating_sub(current.fitness);
             if worsening == 0

@@ -1,11 +1,14 @@
-use forerun_model::{Objective, Rng, Suite, Test, limits};
+use forerun_model::{Chance, Objective, Rng, Suite, Test, limits};
 use serde::Deserialize;
 
 use crate::algorithm::{Algorithm, Failure, Nature, Order};
 use crate::context::Context;
-use crate::kernels::individual::{Evaluator, Individual};
-use crate::kernels::position::{Position, fits_sixteen_bits};
+use crate::kernels::first_covers::FirstCovers;
+use crate::kernels::gene_pool::{GenePool, Handle};
+use crate::kernels::position::fits_sixteen_bits;
+use crate::kernels::representation::Representation;
 use crate::kernels::selection::Selection;
+use crate::kernels::sequences::{Encoding, Sequences};
 use crate::meter::Meter;
 use crate::settings::Invalid;
 
@@ -42,15 +45,6 @@ enum Mutation {
     PerGene,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Encoding {
-    /// Gene i is the test at position i.
-    Sequence,
-    /// Gene i is the position of test i.
-    Positions,
-}
-
 impl Default for Genetic {
     fn default() -> Self {
         Self {
@@ -70,10 +64,27 @@ impl Default for Genetic {
 impl Algorithm for Genetic {
     fn order<'a>(&'a self, suite: &'a Suite, context: Context<'a>) -> Result<Order<'a>, Failure> {
         limits::POPULATION_CELLS.check(self.population * (suite.len() + suite.weights().len()))?;
-        let order = match suite.len() {
-            0 | 1 => (0..suite.len()).collect(),
-            _ if fits_sixteen_bits(suite) => self.evolve::<i16>(suite, context),
-            _ => self.evolve::<i32>(suite, context),
+        let (tests, objective, vectors) = (suite.len(), self.objective, context.vectors);
+        let order = if tests < 2 {
+            (0..tests).collect()
+        } else if self.mutation == Mutation::PerGene || self.encoding == Encoding::Positions {
+            self.evolve(
+                Sequences::new(suite, objective, self.encoding, vectors),
+                tests,
+                context,
+            )
+        } else if fits_sixteen_bits(suite) {
+            self.evolve(
+                FirstCovers::<i16>::new(suite, objective, vectors),
+                tests,
+                context,
+            )
+        } else {
+            self.evolve(
+                FirstCovers::<i32>::new(suite, objective, vectors),
+                tests,
+                context,
+            )
         };
         Ok(Box::new(order.into_iter()))
     }
@@ -104,160 +115,174 @@ impl Algorithm for Genetic {
 }
 
 impl Genetic {
-    fn evolve<P: Position>(&self, suite: &Suite, context: Context) -> Vec<Test> {
+    fn evolve<R: Representation>(
+        &self,
+        representation: R,
+        tests: usize,
+        context: Context,
+    ) -> Vec<Test> {
         let meter = context.meter;
         let mut operators = Operators {
             settings: self,
-            suite,
-            evaluator: Evaluator::new(suite, self.objective, context.vectors),
-            selection: Selection::new(self.population, self.selective_pressure),
+            tests,
+            representation,
+            selection: Selection::new(self.population, self.selective_pressure, context.vectors),
+            pool: GenePool::new(),
+            crossing: Chance::of(self.crossover_probability),
+            mutating: Chance::of(self.mutation_probability),
             rng: context.rng,
         };
-        let mut population: Vec<Individual<P>> = (0..self.population)
-            .map(|_| operators.random_individual())
-            .collect();
-        let mut children = population.clone();
-        let mut best = population[0].clone();
-        evaluate(&population, &mut best, meter);
+        let mut population = operators.random_population();
+        let mut best = operators.pool.share(population[0]);
+        operators.evaluate(&population, &mut best, meter);
 
-        for _ in 0..self
-            .generations
-            .or(meter.budget())
-            .unwrap_or(DEFAULT_GENERATIONS)
-        {
+        let generations = self.generations.or(meter.budget());
+        for _ in 0..generations.unwrap_or(DEFAULT_GENERATIONS) {
             if meter.is_spent() {
                 break;
             }
-            let parents = operators.select(&population);
-            for (parents, children) in parents.chunks(2).zip(children.chunks_mut(2)) {
-                operators.crossover(&population, parents, children);
-                for child in children {
-                    operators.mutate(child);
-                }
-            }
-            evaluate(&children, &mut best, meter);
-            operators.keep_elite(&population, &mut children);
-            std::mem::swap(&mut population, &mut children);
+            let elite = operators.select(&mut population);
+            operators.breed(&mut population);
+            operators.evaluate(&population, &mut best, meter);
+            operators.keep_elite(elite, &mut population);
         }
-        operators.order_of(&best)
-    }
-}
-
-/// Counts each individual against the budget, and keeps the best that was ever seen.
-fn evaluate<P: Position>(generation: &[Individual<P>], best: &mut Individual<P>, meter: &Meter) {
-    for individual in generation {
-        if meter.evaluated(individual.fitness) {
-            best.copy(individual);
-        }
-        if meter.is_spent() {
-            return;
-        }
+        operators.representation.order(operators.pool.genes(best))
     }
 }
 
 /// The genetic operators, with what they need during one run.
-struct Operators<'a, P> {
+struct Operators<'a, R: Representation> {
     settings: &'a Genetic,
-    suite: &'a Suite,
-    evaluator: Evaluator<'a, P>,
+    tests: usize,
+    representation: R,
     selection: Selection,
+    pool: GenePool<R::Genes>,
+    crossing: Chance,
+    mutating: Chance,
     rng: Rng,
 }
 
-impl<P: Position> Operators<'_, P> {
-    fn random_individual(&mut self) -> Individual<P> {
-        let mut individual = self
-            .evaluator
-            .individual(&self.rng.permutation(self.suite.len()));
-        self.decode(&mut individual);
-        individual
+impl<R: Representation> Operators<'_, R> {
+    fn random_population(&mut self) -> Vec<Handle> {
+        let mut population = Vec::new();
+        for _ in 0..self.settings.population {
+            let genes = self.representation.genes(&self.rng.permutation(self.tests));
+            let fitness = self.representation.fitness(&genes);
+            population.push(self.pool.add(genes, fitness));
+        }
+        population
     }
 
-    /// Selection: Baker's linear ranking, then stochastic universal sampling. The parents come in
-    /// random order, so neighbours are random pairs.
-    fn select(&mut self, population: &[Individual<P>]) -> Vec<usize> {
-        self.selection.rank(population);
-        self.selection.sample(&mut self.rng).to_vec()
+    /// Counts each individual against the budget, and keeps the best that was ever seen.
+    fn evaluate(&mut self, population: &[Handle], best: &mut Handle, meter: &Meter) {
+        for &individual in population {
+            if meter.evaluated(self.pool.fitness[individual]) {
+                self.pool.share(individual);
+                self.pool.replace(best, individual);
+            }
+            if meter.is_spent() {
+                return;
+            }
+        }
     }
 
-    /// Crossover at a random position k. The first child keeps the first k tests of one parent, and
-    /// the second the first n − k of the other. The remaining tests follow in the mate's order.
+    /// Selection: Baker's linear ranking, then stochastic universal sampling. The parents replace
+    /// the population in random order, so neighbours are random pairs. Returns the elite, the best
+    /// first.
+    fn select(&mut self, population: &mut [Handle]) -> Vec<Handle> {
+        let worst_first = self.selection.rank(population, &self.pool.fitness);
+        let best = worst_first.iter().rev().take(self.settings.elitism);
+        let elite = best
+            .map(|&index| self.pool.share(population[index]))
+            .collect();
+        let parents = self.selection.sample(population, &mut self.rng);
+        for &parent in parents {
+            self.pool.share(parent);
+        }
+        for (individual, &parent) in population.iter_mut().zip(parents) {
+            self.pool.replace(individual, parent);
+        }
+        elite
+    }
+
+    /// Replaces each pair of parents with their children.
+    fn breed(&mut self, population: &mut [Handle]) {
+        for pair in population.chunks_mut(2) {
+            let is_crossed = self.crossover(pair);
+            for child in pair {
+                let is_mutated = self.mutate(child);
+                if is_crossed || is_mutated {
+                    self.pool.fitness[*child] =
+                        self.representation.fitness(self.pool.genes(*child));
+                }
+            }
+        }
+    }
+
+    /// Crossover at a random position k. The first child keeps the first k genes of one parent, and
+    /// the second the first n − k of the other. The remaining genes follow in the mate's order.
     #[inline]
-    fn crossover(
-        &mut self,
-        population: &[Individual<P>],
-        parents: &[usize],
-        children: &mut [Individual<P>],
-    ) {
-        let n = self.suite.len();
-        if let (&[one, other], [first, second]) = (parents, &mut *children)
-            && self.rng.chance(self.settings.crossover_probability)
-        {
-            let k = 1 + self.rng.below(n - 1);
-            self.evaluator
-                .cross(&population[one], &population[other], k, first);
-            self.evaluator
-                .cross(&population[other], &population[one], n - k, second);
-            return;
+    fn crossover(&mut self, pair: &mut [Handle]) -> bool {
+        let [one, other] = pair else { return false };
+        if !self.rng.happens(self.crossing) {
+            return false;
         }
-        for (child, &parent) in children.iter_mut().zip(parents) {
-            child.copy(&population[parent]);
+        let k = 1 + self.rng.below(self.tests - 1);
+        if one == other {
+            return false;
         }
+        let children = [self.pool.spare(), self.pool.spare()];
+        let [head, tail, first, second] =
+            self.pool
+                .genes_mut([*one, *other, children[0], children[1]]);
+        self.representation.cross([head, tail], k, [first, second]);
+        self.pool.replace(one, children[0]);
+        self.pool.replace(other, children[1]);
+        true
     }
 
     /// Mutation: two random genes change places.
     #[inline]
-    fn mutate(&mut self, child: &mut Individual<P>) {
-        let (n, probability) = (self.suite.len(), self.settings.mutation_probability);
-        match self.settings.mutation {
-            Mutation::PerIndividual => {
-                if self.rng.chance(probability) {
-                    self.evaluator.swap(child, self.rng.pair(n));
-                }
-            }
-            Mutation::PerGene => {
-                let mut genes = self.evaluator.order(child);
-                for gene in 0..n {
-                    if self.rng.chance(probability) {
-                        genes.swap(gene, (gene + 1 + self.rng.below(n - 1)) % n);
-                    }
-                }
-                *child = self.evaluator.individual(&genes);
+    fn mutate(&mut self, child: &mut Handle) -> bool {
+        if self.settings.mutation == Mutation::PerGene {
+            self.mutate_each_gene(child);
+            return true;
+        }
+        if !self.rng.happens(self.mutating) {
+            return false;
+        }
+        let (one, other) = self.rng.pair(self.tests);
+        self.representation
+            .swap(self.pool.unshare(child), one, other);
+        true
+    }
+
+    fn mutate_each_gene(&mut self, child: &mut Handle) {
+        let genes = self.pool.unshare(child);
+        // Local copies can stay in registers.
+        let (n, mutating, mut rng) = (self.tests, self.mutating, self.rng.clone());
+        for gene in 0..n {
+            if rng.happens(mutating) {
+                let other = gene + 1 + rng.below(n - 1);
+                self.representation
+                    .swap(genes, gene, if other < n { other } else { other - n });
             }
         }
-        self.decode(child);
+        self.rng = rng;
     }
 
     /// Elitism: the best parents replace the worst children.
-    fn keep_elite(&mut self, population: &[Individual<P>], children: &mut [Individual<P>]) {
-        if self.settings.elitism == 0 {
+    fn keep_elite(&mut self, elite: Vec<Handle>, children: &mut [Handle]) {
+        if elite.is_empty() {
             return;
         }
-        let elite: Vec<usize> = self
+        for (&index, parent) in self
             .selection
-            .worst_first()
-            .rev()
-            .take(self.settings.elitism)
-            .collect();
-        self.selection.rank(children);
-        for (child, parent) in self.selection.worst_first().zip(elite) {
-            children[child].copy(&population[parent]);
-        }
-    }
-
-    /// The evaluator takes genes for tests. Where they are positions, the order is their inverse.
-    #[inline]
-    fn decode(&self, individual: &mut Individual<P>) {
-        if self.settings.encoding == Encoding::Positions {
-            let order = self.evaluator.positions(individual);
-            individual.fitness = self.settings.objective.fitness(self.suite, order);
-        }
-    }
-
-    fn order_of(&self, individual: &Individual<P>) -> Vec<Test> {
-        match self.settings.encoding {
-            Encoding::Sequence => self.evaluator.order(individual),
-            Encoding::Positions => self.evaluator.positions(individual).collect(),
+            .rank(children, &self.pool.fitness)
+            .iter()
+            .zip(elite)
+        {
+            self.pool.replace(&mut children[index], parent);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Every tuned algorithm gives the order of its plain twin, ties included.
 
+mod large;
 mod plain;
 mod rules;
 
@@ -205,34 +206,6 @@ proptest! {
                 prop_assert!(fitness <= twin.fitness(&greedy));
             }
         }
-    }
-}
-
-#[test]
-fn genetic_agrees_on_large_suites_and_past_sixteen_bits() {
-    for tests in [127, 128, 129, 200, 1000, 32_000, 32_001, 66_000] {
-        let mut rng = rng(tests);
-        let rows = (0..tests)
-            .map(|_| {
-                Set::from_iter((rng.below(tests as usize) < 400).then(|| rng.below(300) as u32))
-            })
-            .collect();
-        let how = Breeding {
-            size: 4,
-            generations: 4,
-            elitism: 0,
-            per_gene: false,
-            positions: false,
-        };
-        assert_every_vector_path_breeds_as_the_twin(
-            &Plain {
-                rows,
-                costs: vec![1; tests as usize],
-            },
-            false,
-            &how,
-            tests,
-        );
     }
 }
 

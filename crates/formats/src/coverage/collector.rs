@@ -107,6 +107,13 @@ impl<'a> Collector<'a> {
         Ok(element)
     }
 
+    /// As [`Self::element`], for a name that no element has yet.
+    pub fn new_element(&mut self, name: &[u8]) -> Result<u32, Problem> {
+        let element = self.elements.add_new(name);
+        limits::ELEMENTS.check(self.elements.len())?;
+        Ok(element)
+    }
+
     pub fn cover(&mut self, test: usize, elements: &[u32]) -> Result<(), Problem> {
         self.points += elements.len();
         limits::POINTS.check(self.points)?;
@@ -146,9 +153,15 @@ impl<'a> Collector<'a> {
         let checkout = Checkout::new(self.options.working_folder, self.options.roots);
         unify_files(&mut self.elements, &mut self.rows, &checkout)?;
         let name = |test: usize| String::from_utf8_lossy(self.tests.name(test)).into_owned();
+        let tests = (0..self.rows.len()).map(name).collect();
+        let mut matrix = Matrix::new(self.elements.len());
+        matrix.reserve(self.points);
+        for row in self.rows {
+            matrix.push(row);
+        }
         let coverage = Coverage {
-            tests: (0..self.rows.len()).map(name).collect(),
-            matrix: Matrix::from_rows(self.elements.len(), self.rows),
+            tests,
+            matrix,
             costs: self.costs,
             has_criteria: self.has_criteria,
             elements: self.elements,

@@ -88,7 +88,7 @@ impl ListReader {
     fn add_new_id(&mut self, id: usize, collector: &mut Collector) -> Result<(), Problem> {
         self.elements
             .resize(self.elements.len().max(id + 1), UNSEEN);
-        self.elements[id] = collector.element(id.to_string().as_bytes())?;
+        self.elements[id] = collector.new_element(itoa::Buffer::new().format(id).as_bytes())?;
         self.row.push(self.elements[id]);
         Ok(())
     }
