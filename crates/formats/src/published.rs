@@ -6,6 +6,7 @@ use crate::decimals::{MarkEvidence, is_decimal};
 use crate::error::{InFile, Result, invalid};
 use crate::log::Log;
 use crate::table::Table;
+use crate::table::headings::Role;
 use crate::text::Text;
 use crate::wording::quoted;
 
@@ -21,7 +22,8 @@ pub struct PublishedValue {
     pub value: f64,
 }
 
-/// Reads a table with a column `subject`. A column holds values unless `is_key` knows its heading.
+/// Reads a table with a column `subject`. A column holds values unless `is_key` knows its heading,
+/// or it is headed as remarks.
 pub fn read_published(
     path: &Path,
     is_key: impl Fn(&str) -> bool,
@@ -34,8 +36,9 @@ pub fn read_published(
     let headings: Vec<String> = (0..table.top().width())
         .map(|column| table.top().text(column).into_owned())
         .collect();
-    let (keys, values): (Vec<usize>, Vec<usize>) =
+    let (keys, mut values): (Vec<usize>, Vec<usize>) =
         (0..headings.len()).partition(|&column| is_key(&headings[column].to_lowercase()));
+    values.retain(|&column| Role::of(headings[column].as_bytes()) != Role::Remark);
     let mut evidence = MarkEvidence::default();
     let mut cells = Vec::new();
     table.for_each_row(true, |row| {

@@ -206,7 +206,9 @@ fn hunk(row: &Row, [line, removed, added]: [Option<usize>; 3]) -> Result<Option<
         let Some(cell) = column.map(|column| row.cell(column)) else {
             return Ok(1);
         };
-        let number = whole(cell).filter(|&number| number <= u32::MAX.into());
+        // pandas writes 40.0 in a column that has blank cells.
+        let digits = cell.strip_suffix(b".0").or(cell.strip_suffix(b",0"));
+        let number = whole(digits.unwrap_or(cell)).filter(|&number| number <= u32::MAX.into());
         number.ok_or_else(|| invalid!("{} is not a whole number of lines", quoted(cell)))
     };
     if line.is_none_or(|line| row.cell(line).is_empty()) {

@@ -188,3 +188,25 @@ fn published_values_cannot_be_none() {
     let read = read_published(&path, |heading| heading == "subject", &mut Log::default());
     assert!(read.err().unwrap().to_string().contains("has no values"));
 }
+
+#[test]
+fn a_changed_line_may_be_written_as_pandas_does() {
+    let (files, mut log) = (Files::new(), Log::default());
+    let faults = [files.write("faults.csv", "test,element\na,bug\n")];
+    let faults = read_coverage(&faults, Options::default(), &mut log).unwrap();
+    let mut line = |text: &str| {
+        let path = files.write("changes.csv", format!("fault;file;line\nbug;b.py;{text}\n"));
+        read_fault_changes(&path, &faults, &mut log)
+            .map(|changes| changes[0].1.files[0].hunks[0].line)
+    };
+    assert_eq!((line("40.0").unwrap(), line("40,0").unwrap()), (40, 40));
+    assert_refused(line("1.000"), &["not a whole number"]);
+}
+
+#[test]
+fn notes_beside_published_values_are_no_values() {
+    let files = Files::new();
+    let path = files.write("published.csv", "subject,risk,Notes\nsed,0.9,see table 3\n");
+    let read = read_published(&path, |heading| heading == "subject", &mut Log::default()).unwrap();
+    assert_eq!(Vec::from_iter(read.iter().map(|cell| cell.value)), [0.9]);
+}
