@@ -42,6 +42,9 @@ impl Step {
 
     fn describe(&self) -> String {
         let elapsed = self.started.elapsed();
+        if elapsed < Duration::from_secs(1) {
+            return self.name.clone();
+        }
         let Some((done @ 1.., all)) = self.runs else {
             return format!("{}, for {} so far", self.name, HumanDuration(elapsed));
         };

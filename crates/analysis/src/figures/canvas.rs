@@ -17,8 +17,8 @@ pub const INK: Colour = RGBColor(20, 20, 20);
 pub const GRID: Colour = RGBColor(222, 222, 222);
 pub const SHADE: Colour = RGBColor(205, 219, 232);
 pub const PAPER: Colour = WHITE;
-/// Okabe and Ito's colours. Markers tell lines apart where there is no colour.
-pub const PALETTE: [Colour; 7] = [
+/// Okabe and Ito's colours, then violet and grey. Markers tell lines apart where there is no colour.
+pub const PALETTE: [Colour; 9] = [
     RGBColor(0, 90, 160),
     RGBColor(213, 94, 0),
     RGBColor(0, 140, 100),
@@ -26,6 +26,8 @@ pub const PALETTE: [Colour; 7] = [
     RGBColor(190, 100, 150),
     RGBColor(200, 140, 0),
     RGBColor(70, 160, 215),
+    RGBColor(105, 55, 165),
+    RGBColor(135, 135, 135),
 ];
 
 const DRAWS: &str = "drawing into memory cannot fail";
