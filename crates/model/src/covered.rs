@@ -1,6 +1,6 @@
 //! What the tests run so far have covered.
 
-use crate::matrix::ones;
+use crate::bit_rows::ones;
 use crate::suite::{Suite, Test};
 
 /// A growing set of a suite's merged elements.
@@ -74,15 +74,9 @@ impl<'a> Covered<'a> {
                 .sum();
         }
         let row = self.suite.row(test).iter().map(|&element| element as usize);
-        row.filter(|element| !self.holds(*element))
+        row.filter(|element| self.set[element / 64] >> (element % 64) & 1 == 0)
             .map(weight)
             .sum()
-    }
-
-    /// Whether a merged element is covered.
-    #[inline]
-    pub fn holds(&self, element: usize) -> bool {
-        self.set[element / 64] >> (element % 64) & 1 == 1
     }
 
     /// How many original elements are still to cover.

@@ -1,6 +1,7 @@
 //! The nouns of test case prioritization: matrices, suites, metrics and seeded randomness.
 //! Nothing here does I/O.
 
+mod bit_rows;
 mod change;
 mod costs;
 mod covered;
@@ -14,10 +15,11 @@ mod rng;
 mod suite;
 mod test_name;
 
+pub use bit_rows::{BitRows, ones};
 pub use change::{Change, ChangedFile, Hunk, SourceFile, SourceMap};
 pub use covered::Covered;
 pub use history::{Build, History, TestRun, Verdict};
-pub use matrix::{BitRows, Matrix, ones};
+pub use matrix::Matrix;
 pub use metric::Metric;
 pub use objective::{Fitness, Objective, coverage_curve};
 pub use rng::{Chance, Rng};

@@ -1,4 +1,19 @@
-//! Which test covers which element, as sparse rows or as bit sets.
+//! Which test covers which element, as sparse rows.
+
+/// For each byte, which of its bits are set and how many.
+static SET_BITS: [([u32; 8], usize); 256] = {
+    let mut table = [([0; 8], 0); 256];
+    let mut at = 0;
+    while at < 256 * 8 {
+        let (byte, bit) = (at / 8, at % 8);
+        if byte >> bit & 1 == 1 {
+            table[byte].0[table[byte].1] = bit as u32;
+            table[byte].1 += 1;
+        }
+        at += 1;
+    }
+    table
+};
 
 /// A matrix of zeros and ones, held as each row's ascending list of columns.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,12 +78,27 @@ impl Matrix {
         for column in self.cells.drain(start..) {
             set[column as usize / 64] |= 1 << (column % 64);
         }
-        for (index, mut word) in set.into_iter().enumerate().filter(|&(_, word)| word != 0) {
-            self.cells.extend((0..word.count_ones()).map(|_| {
-                let column = 64 * index as u32 + word.trailing_zeros();
-                word &= word - 1;
-                column
-            }));
+        self.extend_with_bits(&set);
+    }
+
+    /// Adds a row that is given as a bit set.
+    pub(crate) fn push_bits(&mut self, set: &[u64]) {
+        self.extend_with_bits(set);
+        self.starts.push(self.cells.len());
+    }
+
+    fn extend_with_bits(&mut self, set: &[u64]) {
+        let mut columns = [0; 64 + 8];
+        for (index, word) in set.iter().enumerate().filter(|&(_, &word)| word != 0) {
+            // Writing eight columns for every byte spares a branch for each bit.
+            let mut count = 0;
+            for (part, byte) in word.to_le_bytes().into_iter().enumerate() {
+                let ((bits, how_many), first) =
+                    (&SET_BITS[usize::from(byte)], (64 * index + 8 * part) as u32);
+                columns[count..count + 8].copy_from_slice(&bits.map(|bit| first + bit));
+                count += how_many;
+            }
+            self.cells.extend_from_slice(&columns[..count]);
         }
     }
 
@@ -159,61 +189,4 @@ impl Matrix {
             columns: height,
         }
     }
-}
-
-/// The rows of a matrix as bit sets of equal length.
-#[derive(Clone, Debug)]
-pub struct BitRows {
-    words: usize,
-    bits: Vec<u64>,
-}
-
-impl BitRows {
-    /// `None` where bit sets would take far more memory than the sparse rows do.
-    pub(crate) fn of(matrix: &Matrix) -> Option<Self> {
-        const ALWAYS_AFFORDABLE_WORDS: usize = 1 << 21;
-        let words = matrix.width().div_ceil(64);
-        if words * matrix.height() > ALWAYS_AFFORDABLE_WORDS.max(matrix.points()) {
-            return None;
-        }
-        let mut bits = vec![0; words * matrix.height()];
-        for (row, set) in matrix.rows().zip(bits.chunks_mut(words.max(1))) {
-            // Gathering a word in a register spares a load for every bit.
-            let (mut at, mut word) = (0, 0);
-            for &column in row {
-                let here = column as usize / 64;
-                word = if here == at { word } else { 0 } | 1 << (column % 64);
-                at = here;
-                set[at] = word;
-            }
-        }
-        Some(Self { words, bits })
-    }
-
-    /// The length of each row.
-    pub fn words(&self) -> usize {
-        self.words
-    }
-
-    /// The words of one row.
-    #[inline]
-    pub fn row(&self, row: usize) -> &[u64] {
-        &self.bits[row * self.words..][..self.words]
-    }
-
-    /// Whether a cell is set.
-    #[inline]
-    pub fn holds(&self, row: usize, column: usize) -> bool {
-        self.bits[row * self.words + column / 64] >> (column % 64) & 1 == 1
-    }
-}
-
-/// The columns that are set in the `index`th word of a bit set.
-#[inline]
-pub fn ones(index: usize, mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
-        word &= word - 1;
-        Some(index * 64 + bit)
-    })
 }

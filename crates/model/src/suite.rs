@@ -1,6 +1,9 @@
 //! A test suite as algorithms see it.
 
-use crate::matrix::{BitRows, Matrix};
+use foldhash::HashMap;
+
+use crate::bit_rows::BitRows;
+use crate::matrix::Matrix;
 use crate::{costs, equal_columns};
 
 /// A test's position in its suite, from 0.
@@ -67,6 +70,14 @@ impl Suite {
             .iter()
             .map(|&test| (self.sizes[test], self.costs[test]))
             .unzip();
+        if let Some(bits) = self.dense_bits() {
+            return Self::merged_as_bits(
+                &bits.select(members.iter().copied()),
+                &self.weights,
+                sizes,
+                costs,
+            );
+        }
         Self::merged(
             members.iter().map(|&test| self.row(test)),
             &self.weights,
@@ -103,6 +114,35 @@ impl Suite {
         }
     }
 
+    /// As [`Self::merged`], and several times faster on a dense suite.
+    fn merged_as_bits(rows: &BitRows, weights: &[u32], sizes: Vec<u32>, costs: Vec<u64>) -> Self {
+        let columns = rows.transposed();
+        let mut element_of_column = HashMap::default();
+        let (mut kept, mut merged_weights) = (Vec::new(), Vec::new());
+        for (column, &weight) in weights.iter().enumerate() {
+            if columns.row(column).iter().all(|&word| word == 0) {
+                continue;
+            }
+            let element = *element_of_column
+                .entry(columns.row(column))
+                .or_insert(kept.len());
+            if element == kept.len() {
+                kept.push(column);
+                merged_weights.push(0);
+            }
+            merged_weights[element] += weight;
+        }
+        let bits = columns.select(kept).transposed();
+        Self {
+            rows: bits.to_matrix(),
+            bits: Some(bits),
+            elements: merged_weights.iter().copied().map(u64::from).sum(),
+            weights: merged_weights,
+            sizes,
+            costs,
+        }
+    }
+
     /// The number of tests.
     pub fn len(&self) -> usize {
         self.costs.len()
@@ -119,14 +159,26 @@ impl Suite {
         self.rows.row(test)
     }
 
-    /// The number of merged elements in all rows together.
-    pub fn points(&self) -> usize {
-        self.rows.points()
-    }
-
     /// For each merged element, the tests that cover it.
     pub fn tests_by_element(&self) -> Matrix {
-        self.rows.transposed()
+        self.holders_among(&Vec::from_iter(0..self.len()))
+    }
+
+    /// For each merged element, the positions among `tests` of those that cover it.
+    pub fn holders_among(&self, tests: &[Test]) -> Matrix {
+        match self.dense_bits() {
+            Some(bits) => bits.select(tests.iter().copied()).transposed().to_matrix(),
+            None => {
+                Matrix::columns_of(self.weights.len(), tests.iter().map(|&test| self.row(test)))
+            }
+        }
+    }
+
+    /// The rows as bit sets, where those are much shorter than the sparse rows.
+    #[inline]
+    pub fn dense_bits(&self) -> Option<&BitRows> {
+        self.bits()
+            .filter(|bits| 8 * bits.words() * self.len() < self.rows.points())
     }
 
     /// The rows as bit sets, where the suite is small or dense enough to afford them.

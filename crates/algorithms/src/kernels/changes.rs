@@ -23,14 +23,6 @@ pub struct Changes {
     pub each_way: usize,
 }
 
-/// The tail parent's positions of the tests that change sides. The lists are filled up with the
-/// cut.
-pub struct Listed<P, const ROOM: usize> {
-    pub promoted: [P; ROOM],
-    pub demoted: [P; ROOM],
-    pub demoted_tests: [u32; ROOM],
-}
-
 impl Changes {
     pub fn new(lines: usize) -> Self {
         Self {
@@ -77,39 +69,17 @@ impl Changes {
         &self.lines[..self.line_count]
     }
 
-    /// `each_way` is as in the field, where the caller can make it a constant. `ROOM` is more.
+    /// The tests, from one loop that has no branch but its end.
     #[inline(always)]
-    pub fn list<P: Position, const ROOM: usize>(
-        &self,
-        each_way: usize,
-        tail: &[P],
-        cut: P,
-    ) -> Listed<P, ROOM> {
-        let mut changed = [[(0, cut); 2]; ROOM];
-        let changed = &mut changed.as_flattened_mut()[..2 * each_way];
+    pub fn tests(&self) -> impl Iterator<Item = u32> {
         let (mut line, mut lanes) = (0, self.lines[0].lanes);
-        // These loops have no branch but their end, and so they write each test to all lists.
-        for changed in changed.iter_mut() {
+        (0..2 * self.each_way).map(move |_| {
             let test = self.lines[line].first_test + lanes.trailing_zeros();
-            *changed = (test, tail[test as usize]);
             lanes &= lanes - 1;
             let next_lanes = self.lines[line + 1].lanes;
             line += usize::from(lanes == 0);
             lanes = select_unpredictable(lanes == 0, next_lanes, lanes);
-        }
-        let mut listed = Listed {
-            promoted: [cut; _],
-            demoted: [cut; _],
-            demoted_tests: [0; _],
-        };
-        let mut demoted_count = 0;
-        for (seen, &(test, position)) in changed.iter().enumerate() {
-            listed.promoted[seen - demoted_count] = position;
-            listed.demoted[demoted_count] = position;
-            listed.demoted_tests[demoted_count] = test;
-            demoted_count += usize::from(position < cut);
-        }
-        (listed.promoted[each_way], listed.demoted[each_way]) = (cut, cut);
-        listed
+            test
+        })
     }
 }

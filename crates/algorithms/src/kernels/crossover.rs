@@ -7,6 +7,7 @@
 use fearless_simd::prelude::*;
 
 use super::changes::Changes;
+use super::listing::{Listing, MOST_LISTED};
 use super::position::{Position, load};
 use super::renumbering::Renumbering;
 
@@ -33,6 +34,7 @@ impl<P: Position> Parents<'_, P> {
 /// Buffers for crossing the orders of one suite.
 pub struct Crossover<P> {
     elements_from: usize,
+    listing: Listing<P>,
     renumbering: Renumbering<P>,
 }
 
@@ -40,6 +42,7 @@ impl<P: Position> Crossover<P> {
     pub fn new(tests: usize) -> Self {
         Self {
             elements_from: tests.next_multiple_of(P::LANES),
+            listing: Listing::new(),
             renumbering: Renumbering::new(tests),
         }
     }
@@ -55,17 +58,9 @@ impl<P: Position> Crossover<P> {
     ) -> usize {
         let end = self.copy_settled(simd, parents, child);
         let (parents, child) = (parents.part(0, end), &mut child[..end]);
-        // Each size has its own code, so that its loops are unrolled.
         match changes.each_way {
             0 => shift(simd, parents, &[], child),
-            1 => self.compare::<S, 2>(simd, parents, changes, 1, child),
-            2 => self.compare::<S, 3>(simd, parents, changes, 2, child),
-            3 => self.compare::<S, 4>(simd, parents, changes, 3, child),
-            4 => self.compare::<S, 5>(simd, parents, changes, 4, child),
-            few @ ..=7 => self.compare::<S, 8>(simd, parents, changes, few, child),
-            few @ ..=11 => self.compare::<S, 12>(simd, parents, changes, few, child),
-            few @ ..=17 => self.compare::<S, 18>(simd, parents, changes, few, child),
-            few @ ..=27 => self.compare::<S, 28>(simd, parents, changes, few, child),
+            ..=MOST_LISTED => self.compare(simd, parents, changes, child),
             _ => self.look_up(simd, parents, changes, child),
         }
         end
@@ -87,35 +82,45 @@ impl<P: Position> Crossover<P> {
         end
     }
 
-    /// Shifts each position by comparing it with those of the tests that change sides, of which fewer
-    /// than `ROOM` go each way.
+    /// Shifts each position by comparing it with those of the tests that change sides.
     #[inline(always)]
-    fn compare<S: Simd, const ROOM: usize>(
-        &self,
+    fn compare<S: Simd>(
+        &mut self,
         simd: S,
         parents: Parents<P>,
         changes: &Changes,
-        each_way: usize,
         child: &mut [P],
     ) {
-        let Parents { tail, cut, .. } = parents;
-        let listed = changes.list::<P, ROOM>(each_way, tail, cut);
-        let (promoted, demoted) = (&listed.promoted[..ROOM - 1], &listed.demoted[..ROOM - 1]);
+        let (Parents { tail, cut, .. }, listing) = (parents, &mut self.listing);
+        listing.fill(changes, tail, cut);
+        let promoted = &listing.promoted[..changes.each_way];
+        let demoted = &listing.demoted[..changes.each_way];
 
         let (tests, elements) = child.split_at_mut(self.elements_from);
-        shift(simd, parents.part(0, self.elements_from), promoted, tests);
-        for (&test, &position) in listed.demoted_tests.iter().zip(&demoted[..each_way]) {
-            let earlier = demoted.iter().filter(|&&other| other < position).count();
-            tests[test as usize] = cut + P::of(earlier);
-        }
         let of_elements = parents.part(self.elements_from, tail.len());
-        shift_elements(
-            simd,
-            of_elements,
-            &promoted[..each_way],
-            &demoted[..each_way],
-            elements,
-        );
+        shift_elements(simd, of_elements, promoted, demoted, elements);
+
+        let (of_tests, overtaking) = (parents.part(0, self.elements_from), &listing.overtaking);
+        // Each length has its own code, so that its loop is unrolled.
+        match listing.overtaking_count {
+            0 => shift(simd, of_tests, &[], tests),
+            1 => shift(simd, of_tests, &overtaking[..1], tests),
+            2 => shift(simd, of_tests, &overtaking[..2], tests),
+            3 => shift(simd, of_tests, &overtaking[..3], tests),
+            4 => shift(simd, of_tests, &overtaking[..4], tests),
+            5..=6 => shift(simd, of_tests, &overtaking[..6], tests),
+            7..=9 => shift(simd, of_tests, &overtaking[..9], tests),
+            10..=14 => shift(simd, of_tests, &overtaking[..14], tests),
+            15..=21 => shift(simd, of_tests, &overtaking[..21], tests),
+            _ => shift(simd, of_tests, &overtaking[..MOST_LISTED], tests),
+        }
+        for (&test, &position) in listing.demoted_tests.iter().zip(demoted) {
+            let mut earlier = 0;
+            for others in listing.demoted.chunks_exact(P::LANES) {
+                earlier += P::negative_lanes(simd, load(simd, others) - position).count_ones();
+            }
+            tests[test as usize] = cut + P::of(earlier as usize);
+        }
     }
 
     /// Looks each position up in a table, which is faster where many tests change sides.
@@ -164,10 +169,10 @@ impl<P: Position> Crossover<P> {
     }
 }
 
-/// Right for all but the demoted tests. `promoted` has the tail parent's positions of those tests.
-/// A true comparison is −1.
+/// Moves each test behind the cut back by one for each test that overtakes it. A true comparison is
+/// −1. That is right for all but the demoted tests.
 #[inline(always)]
-fn shift<P: Position, S: Simd>(simd: S, parents: Parents<P>, promoted: &[P], child: &mut [P]) {
+fn shift<P: Position, S: Simd>(simd: S, parents: Parents<P>, overtaking: &[P], child: &mut [P]) {
     let both = parents
         .head
         .chunks_exact(P::LANES)
@@ -175,8 +180,8 @@ fn shift<P: Position, S: Simd>(simd: S, parents: Parents<P>, promoted: &[P], chi
     for (child, (head, tail)) in child.chunks_exact_mut(P::LANES).zip(both) {
         let (head, tail) = (load(simd, head), load(simd, tail));
         let mut moved = tail;
-        for &overtaking in promoted {
-            moved -= tail.simd_lt(overtaking).to_vector();
+        for &position in overtaking {
+            moved -= tail.simd_lt(position).to_vector();
         }
         head.simd_lt(parents.cut)
             .select(head, moved)

@@ -11,11 +11,8 @@ pub fn queues_of_equals(suite: &Suite, objective: Objective, tests: &[Test]) -> 
     let mut queue_of_row: HashMap<&[u8], usize> =
         HashMap::with_capacity_and_hasher(tests.len(), Default::default());
     let mut queues: Vec<Vec<Test>> = Vec::new();
-    let shorter_bits = suite
-        .bits()
-        .filter(|bits| 2 * bits.words() * suite.len() < suite.points());
     for &test in tests {
-        let row = match shorter_bits {
+        let row = match suite.dense_bits() {
             Some(bits) => bytemuck::cast_slice(bits.row(test)),
             None => bytemuck::cast_slice(suite.row(test)),
         };

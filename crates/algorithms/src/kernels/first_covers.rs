@@ -3,11 +3,11 @@
 
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use forerun_model::{Covered, Fitness, Objective, Suite, Test, ones};
+use forerun_model::{Fitness, Objective, Suite, Test, ones};
 
 use super::changes::Changes;
 use super::crossover::{Crossover, Parents};
-use super::position::{Lines, Position, load};
+use super::position::{Lines, Position, lanes_of, load, mask};
 use super::representation::Representation;
 use super::slots::Slots;
 use super::vector::Vectors;
@@ -42,7 +42,8 @@ pub struct FirstCovers<'a, P> {
     vectors: Vectors,
     /// Where the slots start among an order's positions.
     slots_from: usize,
-    slots: Slots<'a, P>,
+    slots: Slots<'a>,
+    row_buffer: Vec<u64>,
     /// By slot.
     weights: Lines<P>,
     finish: Vec<u64>,
@@ -65,10 +66,42 @@ impl<'a, P: Position> FirstCovers<'a, P> {
             vectors,
             slots_from: suite.len().next_multiple_of(P::LANES),
             slots,
+            row_buffer: Vec::new(),
             weights,
             finish: vec![0; suite.len()],
             changes: [(); 2].map(|()| Changes::new(suite.len().div_ceil(P::LANES))),
             crossover: Crossover::new(suite.len()),
+        }
+    }
+
+    #[inline(always)]
+    fn find_positions<S: Simd>(&self, simd: S, order: &[Test], positions: &mut [P]) {
+        /// These first tests cover the common elements. The others have few tests to look through.
+        const FIRST_TESTS: usize = 128;
+        let (of_tests, of_slots) = positions.split_at_mut(self.slots_from);
+        for (position, &test) in order.iter().enumerate() {
+            of_tests[test] = P::of(position);
+        }
+        for (line, firsts) in of_slots.chunks_exact_mut(P::LANES).enumerate() {
+            let slots = P::LANES.min(self.slots.elements().len() - line * P::LANES);
+            let mut open = (1 << slots) - 1;
+            if let Some(rows) = self.slots.rows() {
+                let mut waited = load(simd, firsts);
+                for &test in order.iter().take(FIRST_TESTS) {
+                    open &= !lanes_of::<P>(rows.row(test), line);
+                    if open == 0 {
+                        break;
+                    }
+                    waited -= mask::<P, S>(simd, open).to_vector();
+                }
+                waited.store_slice(firsts);
+            }
+            for lane in ones(0, open) {
+                let slot = line * P::LANES + lane;
+                firsts[lane] = self
+                    .slots
+                    .first_cover(simd, slot, of_tests, P::of(order.len()));
+            }
         }
     }
 
@@ -116,17 +149,16 @@ impl<'a, P: Position> FirstCovers<'a, P> {
         if unsettled == 0 {
             return;
         }
-        self.slots.prepare(coming);
-        let lines = of_slots[..unsettled].chunks_exact_mut(P::LANES);
-        for (line, (firsts, &covered)) in lines.zip(self.slots.row(coming)).enumerate() {
-            let (old, covered) = (load(simd, firsts), u64::from(covered));
-            let is_covered = <P::Vector<S> as SimdBase<S>>::Mask::from_bitmask(simd, covered);
+        let row = self.slots.row(coming, &mut self.row_buffer);
+        for (line, firsts) in of_slots[..unsettled].chunks_exact_mut(P::LANES).enumerate() {
+            let (old, covered) = (load(simd, firsts), lanes_of::<P>(row, line));
+            let is_covered = mask::<P, S>(simd, covered);
             is_covered.select(old.min(early), old).store_slice(firsts);
             // These were first covered by the leaving test, and the coming one does not cover them.
             for lane in ones(0, old.simd_eq(early).to_bitmask() & !covered) {
                 let slot = line * P::LANES + lane;
                 if slot < self.slots.elements().len() {
-                    firsts[lane] = self.slots.first_cover(slot, of_tests, late);
+                    firsts[lane] = self.slots.first_cover(simd, slot, of_tests, late);
                 }
             }
         }
@@ -157,23 +189,10 @@ impl<P: Position> Representation for FirstCovers<'_, P> {
 
     fn genes(&mut self, order: &[Test]) -> Positions<P> {
         let mut lines = Lines::zeros(self.slots_from + self.weights.len());
-        let (of_tests, of_slots) = lines.split_at_mut(self.slots_from);
-        for (position, &test) in order.iter().enumerate() {
-            of_tests[test] = P::of(position);
-        }
-        // The first tests cover the common elements. The others have few tests to look through.
-        let mut covered = Covered::nothing(self.suite);
-        for (position, &test) in order[..order.len() / 16].iter().enumerate() {
-            covered.add_each(test, |element| {
-                of_slots[self.slots.of(element)] = P::of(position);
-            });
-        }
-        for (slot, &element) in self.slots.elements().iter().enumerate() {
-            if !covered.holds(element as usize) {
-                of_slots[slot] = self.slots.first_cover(slot, of_tests, P::of(order.len()));
-            }
-        }
-        let fitness = dispatch!(self.vectors.0, simd => self.score(simd, &lines));
+        let fitness = dispatch!(self.vectors.0, simd => {
+            self.find_positions(simd, order, &mut lines);
+            self.score(simd, &lines)
+        });
         Positions { lines, fitness }
     }
 

@@ -81,10 +81,8 @@ impl<'a> Gains<'a> {
     /// The first round needs a restart too.
     pub fn new(suite: &'a Suite, objective: Objective, tests: &[Test], meter: &'a Meter) -> Self {
         let queues = queues_of_equals(suite, objective, tests);
-        let queues_by_element = Matrix::columns_of(
-            suite.weights().len(),
-            queues.iter().map(|queue| suite.row(queue[0])),
-        );
+        let queues_by_element =
+            suite.holders_among(&Vec::from_iter(queues.iter().map(|queue| queue[0])));
         let mut gains = Self {
             suite,
             objective,

@@ -8,6 +8,7 @@ pub mod equals;
 pub mod first_covers;
 pub mod gains;
 pub mod gene_pool;
+mod listing;
 mod masked_sum;
 pub mod pairs;
 pub mod position;

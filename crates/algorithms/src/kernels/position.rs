@@ -118,6 +118,19 @@ pub fn load<P: Position, S: Simd>(simd: S, line: &[P]) -> P::Vector<S> {
     P::Vector::from_slice(simd, line)
 }
 
+/// The lanes whose bits are set.
+#[inline(always)]
+pub fn mask<P: Position, S: Simd>(simd: S, lanes: u64) -> <P::Vector<S> as SimdBase<S>>::Mask {
+    SimdMask::from_bitmask(simd, lanes)
+}
+
+/// The part of a bit set that belongs to one line.
+#[inline(always)]
+pub fn lanes_of<P: Position>(bits: &[u64], line: usize) -> u64 {
+    let first = line * P::LANES;
+    bits[first / 64] >> (first % 64) & ((1 << P::LANES) - 1)
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
 struct CacheLine([u8; 64]);

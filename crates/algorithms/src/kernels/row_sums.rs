@@ -6,10 +6,11 @@ use forerun_model::Suite;
 const TESTS_FOR_TABLES: usize = 512;
 
 pub fn row_sums(suite: &Suite, values: &[i64]) -> Vec<i64> {
-    let bytes = 8 * values.len().div_ceil(64);
-    let is_dense = suite.len() >= TESTS_FOR_TABLES && suite.points() > suite.len() * bytes;
     let mut sums = vec![0; suite.len()];
-    let Some(bits) = suite.bits().filter(|_| is_dense) else {
+    let Some(bits) = suite
+        .dense_bits()
+        .filter(|_| suite.len() >= TESTS_FOR_TABLES)
+    else {
         for (test, sum) in sums.iter_mut().enumerate() {
             *sum = suite
                 .row(test)

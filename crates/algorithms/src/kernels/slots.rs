@@ -1,25 +1,26 @@
 //! A suite's elements, the rarest first. Rare elements are covered last, so a change late in an
 //! order touches only the first few slots.
 
-use std::marker::PhantomData;
+use fearless_simd::prelude::*;
+use forerun_model::{BitRows, Matrix, Suite, Test};
 
-use forerun_model::{Matrix, Suite, Test};
+use super::position::{Position, lanes_of, load, mask};
 
-use super::position::Position;
-
-pub struct Slots<'a, P> {
+pub struct Slots<'a> {
     suite: &'a Suite,
     element_in_slot: Vec<u32>,
     slot_of_element: Vec<u32>,
     tests_by_element: Matrix,
-    /// Rows as a bit for each slot, a line of positions to a word, made when they are first needed.
-    rows: Vec<u32>,
-    /// The test of each of those rows. A sparse suite has room for one.
-    owners: Vec<Option<Test>>,
-    position: PhantomData<P>,
+    bits: Option<Bits>,
 }
 
-impl<'a, P: Position> Slots<'a, P> {
+/// The coverage as bit sets, where the suite can afford them.
+struct Bits {
+    tests_by_slot: BitRows,
+    slots_by_test: BitRows,
+}
+
+impl<'a> Slots<'a> {
     pub fn new(suite: &'a Suite) -> Self {
         let tests_by_element = suite.tests_by_element();
         let mut element_in_slot = Vec::from_iter(0..suite.weights().len() as u32);
@@ -28,19 +29,20 @@ impl<'a, P: Position> Slots<'a, P> {
         for (slot, &element) in element_in_slot.iter().enumerate() {
             slot_of_element[element as usize] = slot as u32;
         }
-        let room = if suite.bits().is_some() {
-            suite.len()
-        } else {
-            1
-        };
+        let bits = suite.bits().map(|rows| {
+            let elements = element_in_slot.iter().map(|&element| element as usize);
+            let tests_by_slot = rows.transposed().select(elements);
+            Bits {
+                slots_by_test: tests_by_slot.transposed(),
+                tests_by_slot,
+            }
+        });
         Self {
             suite,
-            rows: vec![0; room * element_in_slot.len().div_ceil(P::LANES)],
-            owners: vec![None; room],
             element_in_slot,
             slot_of_element,
             tests_by_element,
-            position: PhantomData,
+            bits,
         }
     }
 
@@ -49,55 +51,56 @@ impl<'a, P: Position> Slots<'a, P> {
         &self.element_in_slot
     }
 
+    /// Each test's slots as a bit set, where the suite can afford that.
     #[inline]
-    pub fn of(&self, element: usize) -> usize {
-        self.slot_of_element[element] as usize
+    pub fn rows(&self) -> Option<&BitRows> {
+        self.bits.as_ref().map(|bits| &bits.slots_by_test)
+    }
+
+    /// One test's slots as a bit set, made in `buffer` if need be.
+    #[inline]
+    pub fn row<'b>(&'b self, test: Test, buffer: &'b mut Vec<u64>) -> &'b [u64] {
+        if let Some(rows) = self.rows() {
+            return rows.row(test);
+        }
+        buffer.clear();
+        buffer.resize(self.element_in_slot.len().div_ceil(64), 0);
+        for &element in self.suite.row(test) {
+            let slot = self.slot_of_element[element as usize] as usize;
+            buffer[slot / 64] |= 1 << (slot % 64);
+        }
+        buffer
     }
 
     /// The earliest position of a test that covers the slot's element, or `latest`.
     #[inline(always)]
-    pub fn first_cover(&self, slot: usize, of_tests: &[P], latest: P) -> P {
-        let mut first = latest;
-        for &test in self
+    pub fn first_cover<P: Position, S: Simd>(
+        &self,
+        simd: S,
+        slot: usize,
+        of_tests: &[P],
+        latest: P,
+    ) -> P {
+        let holders = self
             .tests_by_element
-            .row(self.element_in_slot[slot] as usize)
-        {
-            first = first.min(of_tests[test as usize]);
+            .row(self.element_in_slot[slot] as usize);
+        let lines = of_tests.chunks_exact(P::LANES);
+        // A line costs as much as two tests that are looked up one by one.
+        let Some(bits) = self
+            .bits
+            .as_ref()
+            .filter(|_| holders.len() + 16 > 2 * lines.len())
+        else {
+            return holders
+                .iter()
+                .fold(latest, |first, &test| first.min(of_tests[test as usize]));
+        };
+        let (holders, latest) = (bits.tests_by_slot.row(slot), P::Vector::splat(simd, latest));
+        let mut firsts = latest;
+        for (line, positions) in lines.enumerate() {
+            let is_holder = mask::<P, S>(simd, lanes_of::<P>(holders, line));
+            firsts = firsts.min(is_holder.select(load(simd, positions), latest));
         }
-        first
-    }
-
-    /// Makes [`Self::row`] ready for this test.
-    #[inline]
-    pub fn prepare(&mut self, test: Test) {
-        let (entry, lines) = self.place(test);
-        if self.owners[entry].replace(test) == Some(test) {
-            return;
-        }
-        let (row, slots) = (
-            &mut self.rows[entry * lines..][..lines],
-            self.slot_of_element.as_slice(),
-        );
-        row.fill(0);
-        for &element in self.suite.row(test) {
-            let slot = slots[element as usize] as usize;
-            row[slot / P::LANES] |= 1 << (slot % P::LANES);
-        }
-    }
-
-    /// For each line of slots, the lanes that the test covers.
-    #[inline]
-    pub fn row(&self, test: Test) -> &[u32] {
-        let (entry, lines) = self.place(test);
-        debug_assert_eq!(self.owners[entry], Some(test));
-        &self.rows[entry * lines..][..lines]
-    }
-
-    #[inline]
-    fn place(&self, test: Test) -> (usize, usize) {
-        (
-            test.min(self.owners.len() - 1),
-            self.element_in_slot.len().div_ceil(P::LANES),
-        )
+        firsts.reduce_min()
     }
 }
