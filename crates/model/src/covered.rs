@@ -22,7 +22,6 @@ impl<'a> Covered<'a> {
     }
 
     /// Runs `test`, and returns how many original elements it is the first to cover.
-    #[inline]
     pub fn add(&mut self, test: Test) -> u64 {
         self.add_each(test, |_| ())
     }

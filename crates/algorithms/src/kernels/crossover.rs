@@ -111,7 +111,7 @@ impl<P: Position> Crossover<P> {
             5..=6 => shift(simd, of_tests, &overtaking[..6], tests),
             7..=9 => shift(simd, of_tests, &overtaking[..9], tests),
             10..=14 => shift(simd, of_tests, &overtaking[..14], tests),
-            15..=21 => shift(simd, of_tests, &overtaking[..21], tests),
+
             _ => shift(simd, of_tests, &overtaking[..MOST_LISTED], tests),
         }
         for (&test, &position) in listing.demoted_tests.iter().zip(demoted) {
@@ -149,22 +149,16 @@ impl<P: Position> Crossover<P> {
             }
         }
         let moved = self.renumbering.numbers_from(simd, cut);
-        for (child, tail) in child
-            .chunks_exact_mut(P::LANES)
-            .zip(tail.chunks_exact(P::LANES))
-        {
-            for (child, tail) in child.iter_mut().zip(tail) {
-                *child = moved[tail.index()];
-            }
-        }
-        for (child, head) in child
-            .chunks_exact_mut(P::LANES)
-            .zip(head.chunks_exact(P::LANES))
-        {
-            let head = load(simd, head);
-            head.simd_lt(cut)
-                .select(head, load(simd, child))
-                .store_slice(child);
+        // Masking an index is quicker than checking it.
+        let last = moved.len() - 1;
+        let moved = &moved[..=last];
+        let both = head.chunks_exact(P::LANES).zip(tail.chunks_exact(P::LANES));
+        for (child, (head, tail)) in child.chunks_exact_mut(P::LANES).zip(both) {
+            let (head, looked_up) = (
+                load(simd, head),
+                P::Vector::from_fn(simd, |lane| moved[tail[lane].index() & last]),
+            );
+            head.simd_lt(cut).select(head, looked_up).store_slice(child);
         }
     }
 }

@@ -4,7 +4,8 @@ use super::changes::Changes;
 use super::position::Position;
 
 /// The most promoted tests that can be listed.
-pub const MOST_LISTED: usize = ROOM - 1;
+pub const MOST_LISTED: usize = 22;
+/// More than that, in whole lines.
 const ROOM: usize = 32;
 
 pub struct Listing<P> {

@@ -23,7 +23,7 @@ impl<P: Position> Renumbering<P> {
         }
         Self {
             kept: vec![[0; 32]; positions.div_ceil(32)],
-            numbers: vec![[[P::of(0); 8]; 4]; positions.div_ceil(32)],
+            numbers: vec![[[P::of(0); 8]; 4]; positions.div_ceil(32).next_power_of_two()],
             set_below,
         }
     }
@@ -37,7 +37,8 @@ impl<P: Position> Renumbering<P> {
         kept
     }
 
-    /// The number of each position in the set, where the first has `first`.
+    /// The number of each position in the set, where the first has `first`. The length is a power of
+    /// two.
     #[inline(always)]
     pub fn numbers_from<S: Simd>(&mut self, simd: S, first: P) -> &[P] {
         let (set_below, mut next) = (&*self.set_below, first);
