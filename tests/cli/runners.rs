@@ -293,6 +293,18 @@ fn pytest_shares_fixtures_keeps_files_and_splits_under_xdist() {
 
 #[test]
 #[ignore = "needs pytest"]
+fn a_dry_run_says_that_pytest_could_not_list_its_tests() {
+    let mut sample = samples::pytest();
+    sample
+        .files
+        .push(("test_z_broken.py".into(), "import no_such_module\n".into()));
+    sample.command = "python -m pytest";
+    let said = ends_with(2, &mut Project::new(sample).command("--dry-run", &[]));
+    assert!(said.err.contains("failed while it listed"), "{}", said.err);
+}
+
+#[test]
+#[ignore = "needs pytest"]
 fn pytest_gets_a_signal_and_what_did_not_run_is_not_remembered() {
     let mut sample = samples::pytest();
     sample.files.push(("test_b_hangs.py".into(), "import os, time\ndef test_hangs():\n    with open(os.environ['LOG'], 'a') as log: log.write('!')\n    time.sleep(100)\n".into()));

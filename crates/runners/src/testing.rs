@@ -93,6 +93,13 @@ pub fn test(
         tell(line);
     }
     let code = if options.is_dry_run {
+        // A dry run hides the runner's output.
+        if outcome.ending.code != 0 && !outcome.ending.is_interrupted {
+            tell(&format!(
+                "{} failed while it listed its tests: run the command itself to see why",
+                runner.name()
+            ));
+        }
         outcome.ending.code
     } else {
         session.conclude(&mut planner, outcome, command)?
