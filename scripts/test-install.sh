@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# Installs forerun from a git URL and from its packages, and runs the studies outside the checkout.
-# It installs what is committed.
+# Installs forerun from its wheel, from a git URL and from its packages, and runs it outside the
+# checkout. The last two install what is committed.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
+
+"$checkout/scripts/test-wheel.sh"
 
 # Dependencies are kept between runs. Cargo would also take forerun's crates from the last commit
 # that was installed, whose checkout never changes.
