@@ -111,7 +111,6 @@ impl<P: Position> Crossover<P> {
             5..=6 => shift(simd, of_tests, &overtaking[..6], tests),
             7..=9 => shift(simd, of_tests, &overtaking[..9], tests),
             10..=14 => shift(simd, of_tests, &overtaking[..14], tests),
-
             _ => shift(simd, of_tests, &overtaking[..MOST_LISTED], tests),
         }
         for (&test, &position) in listing.demoted_tests.iter().zip(demoted) {
@@ -154,17 +153,15 @@ impl<P: Position> Crossover<P> {
         let moved = &moved[..=last];
         let both = head.chunks_exact(P::LANES).zip(tail.chunks_exact(P::LANES));
         for (child, (head, tail)) in child.chunks_exact_mut(P::LANES).zip(both) {
-            let (head, looked_up) = (
-                load(simd, head),
-                P::Vector::from_fn(simd, |lane| moved[tail[lane].index() & last]),
-            );
+            let looked_up = P::Vector::from_fn(simd, |lane| moved[tail[lane].index() & last]);
+            let head = load(simd, head);
             head.simd_lt(cut).select(head, looked_up).store_slice(child);
         }
     }
 }
 
-/// Moves each test behind the cut back by one for each test that overtakes it. A true comparison is
-/// −1. That is right for all but the demoted tests.
+/// Each test behind the cut moves back by one for each test that overtakes it. That is right for
+/// all but the demoted tests. A true comparison is −1.
 #[inline(always)]
 fn shift<P: Position, S: Simd>(simd: S, parents: Parents<P>, overtaking: &[P], child: &mut [P]) {
     let both = parents

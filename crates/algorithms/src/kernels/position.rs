@@ -1,4 +1,6 @@
 //! Positions as narrow integers, so that many fit one vector.
+//!
+//! A line is the positions that fill one cache line, and a lane is one of them.
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};

@@ -19,7 +19,8 @@ const DEFAULT_GENERATIONS: u64 = 100;
 /// - Idea: choose parents by rank, cross them in random pairs, mutate the children, and let them
 ///   replace the population. The best order ever seen is the result.
 /// - Parameters: the fields below. With a budget of evaluations, `generations` has no default.
-/// - Cost: one pass over the tests and elements for each child.
+/// - Cost: one pass over the tests and elements for each child. With `per-gene` mutation or the
+///   `positions` encoding, one pass over the coverage.
 /// - Source: Li, Harman and Hierons (2007), section 2.5.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
