@@ -149,21 +149,29 @@ impl Project {
     }
 }
 
-/// The change and what it is compared with, or else what git lacks.
+/// What git lacks to tell the change.
+#[derive(Debug, thiserror::Error)]
+enum Lack {
+    #[error("there is no git repository here")]
+    Repository,
+    #[error("git does not know the base `{0}`")]
+    NamedBase(String),
+    #[error("git has no base to compare with (name one with --base, or fetch more history)")]
+    AnyBase,
+}
+
+/// The change, and what it is compared with.
 fn change_from_git(
     project: &Project,
     base: Option<&str>,
     memory: &Memory,
-) -> Result<(Change, String), String> {
-    let repository = project
-        .repository
-        .as_ref()
-        .ok_or("there is no git repository here")?;
+) -> Result<(Change, String), Lack> {
+    let repository = project.repository.as_ref().ok_or(Lack::Repository)?;
     if let Some(base) = base {
         return repository
             .change_since(base)
             .map(|change| (change, base.into()))
-            .ok_or(format!("git does not know the base `{base}`"));
+            .ok_or(Lack::NamedBase(base.into()));
     }
     let head = project.head();
     let green = memory
@@ -185,7 +193,7 @@ fn change_from_git(
             return Ok((change, name));
         }
     }
-    Err("git has no base to compare with (name one with --base, or fetch more history)".into())
+    Err(Lack::AnyBase)
 }
 
 fn age(time: u64) -> String {

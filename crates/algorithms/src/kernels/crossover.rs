@@ -60,7 +60,7 @@ impl<P: Position> Crossover<P> {
         let (parents, child) = (parents.part(0, end), &mut child[..end]);
         match changes.each_way {
             0 => shift(simd, parents, &[], child),
-            ..=MOST_LISTED => self.compare(simd, parents, changes, child),
+            1..=MOST_LISTED => self.compare(simd, parents, changes, child),
             _ => self.look_up(simd, parents, changes, child),
         }
         end
