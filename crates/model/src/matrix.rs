@@ -135,6 +135,13 @@ impl Matrix {
             .map(|ends| &self.cells[ends[0]..ends[1]])
     }
 
+    /// The rows' positions, the shortest first and the earlier among equals.
+    pub fn shortest_first(&self) -> Vec<usize> {
+        let mut rows = Vec::from_iter(0..self.height());
+        rows.sort_by_key(|&row| self.row(row).len());
+        rows
+    }
+
     /// The `rows` with their columns renumbered in the same order, and without those numbered [`Self::DROPPED`].
     pub fn renumbered<'a>(
         rows: impl Iterator<Item = &'a [u32]>,
@@ -160,7 +167,7 @@ impl Matrix {
     }
 
     /// For each of `columns` columns, the positions of the `rows` that hold it.
-    pub fn columns_of<'a>(
+    pub(crate) fn columns_of<'a>(
         columns: usize,
         rows: impl ExactSizeIterator<Item = &'a [u32]> + Clone,
     ) -> Self {

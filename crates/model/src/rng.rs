@@ -61,10 +61,10 @@ impl Rng {
     /// `true` with this probability.
     #[inline]
     pub fn chance(&mut self, probability: f64) -> bool {
-        self.unit() < probability
+        self.happens(Chance::of(probability))
     }
 
-    /// The same draw as [`Self::chance`].
+    /// Whether [`Self::unit`] would be below the probability.
     #[inline]
     pub fn happens(&mut self, chance: Chance) -> bool {
         self.0.next_u64() >> (64 - UNIT_BITS) < chance.0

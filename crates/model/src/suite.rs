@@ -104,14 +104,8 @@ impl Suite {
             }
         }
         let merged = Matrix::renumbered(rows, &element_of_column, merged_weights.len());
-        Self {
-            bits: BitRows::of(&merged),
-            rows: merged,
-            elements: merged_weights.iter().copied().map(u64::from).sum(),
-            weights: merged_weights,
-            sizes,
-            costs,
-        }
+        let bits = BitRows::of(&merged);
+        Self::of_merged(merged, bits, merged_weights, sizes, costs)
     }
 
     /// As [`Self::merged`], and several times faster on a dense suite.
@@ -133,11 +127,21 @@ impl Suite {
             merged_weights[element] += weight;
         }
         let bits = columns.select(kept).transposed();
+        Self::of_merged(bits.to_matrix(), Some(bits), merged_weights, sizes, costs)
+    }
+
+    fn of_merged(
+        rows: Matrix,
+        bits: Option<BitRows>,
+        weights: Vec<u32>,
+        sizes: Vec<u32>,
+        costs: Vec<u64>,
+    ) -> Self {
         Self {
-            rows: bits.to_matrix(),
-            bits: Some(bits),
-            elements: merged_weights.iter().copied().map(u64::from).sum(),
-            weights: merged_weights,
+            elements: weights.iter().copied().map(u64::from).sum(),
+            rows,
+            bits,
+            weights,
             sizes,
             costs,
         }

@@ -67,6 +67,7 @@ impl<P: Position> Crossover<P> {
     }
 
     /// Copies the last lines of elements, as far as the head parent covers them all before the cut.
+    /// Finding that point first and then copying would read them twice.
     #[inline(always)]
     fn copy_settled<S: Simd>(&self, simd: S, parents: Parents<P>, child: &mut [P]) -> usize {
         let mut end = child.len();

@@ -42,9 +42,8 @@ pub struct Digits {
 impl Digits {
     pub fn new(suite: &Suite, vectors: Vectors) -> Self {
         let tests_by_element = suite.tests_by_element();
-        let mut by_rarity = Vec::from_iter(0..suite.weights().len());
         // A block of common elements is covered soon, and then reads no more tests.
-        by_rarity.sort_by_key(|&element| tests_by_element.row(element).len());
+        let mut by_rarity = tests_by_element.shortest_first();
         let mut blocks = Vec::new();
         for elements in by_rarity.chunks_mut(ELEMENTS) {
             // Most words then have small weights only, of few digits.
@@ -143,6 +142,7 @@ impl Block {
 
     #[inline(always)]
     fn weighted_sum(&self, digits: &[Bits]) -> u64 {
+        // `% 4` changes no word, and spares a bounds check.
         let mut sum = 0;
         for weight in &self.weights {
             let mut positions = 0;

@@ -57,7 +57,7 @@ impl<'a, P: Position> FirstCovers<'a, P> {
         let slots = Slots::new(suite);
         let mut weights = Lines::zeros(slots.elements().len());
         for (slot, &element) in slots.elements().iter().enumerate() {
-            weights[slot] = P::of(suite.weights()[element as usize] as usize);
+            weights[slot] = P::of(suite.weights()[element] as usize);
         }
         let has_costs = objective == Objective::Ce && suite.costs().iter().any(|&cost| cost != 1);
         Self {

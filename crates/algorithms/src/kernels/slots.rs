@@ -8,7 +8,7 @@ use super::position::{Position, lanes_of, load, mask};
 
 pub struct Slots<'a> {
     suite: &'a Suite,
-    element_in_slot: Vec<u32>,
+    element_in_slot: Vec<usize>,
     slot_of_element: Vec<u32>,
     tests_by_element: Matrix,
     bits: Option<Bits>,
@@ -23,14 +23,13 @@ struct Bits {
 impl<'a> Slots<'a> {
     pub fn new(suite: &'a Suite) -> Self {
         let tests_by_element = suite.tests_by_element();
-        let mut element_in_slot = Vec::from_iter(0..suite.weights().len() as u32);
-        element_in_slot.sort_by_key(|&element| tests_by_element.row(element as usize).len());
+        let element_in_slot = tests_by_element.shortest_first();
         let mut slot_of_element = vec![0; element_in_slot.len()];
         for (slot, &element) in element_in_slot.iter().enumerate() {
-            slot_of_element[element as usize] = slot as u32;
+            slot_of_element[element] = slot as u32;
         }
         let bits = suite.bits().map(|rows| {
-            let elements = element_in_slot.iter().map(|&element| element as usize);
+            let elements = element_in_slot.iter().copied();
             let tests_by_slot = rows.transposed().select(elements);
             Bits {
                 slots_by_test: tests_by_slot.transposed(),
@@ -47,7 +46,7 @@ impl<'a> Slots<'a> {
     }
 
     /// The element in each slot.
-    pub fn elements(&self) -> &[u32] {
+    pub fn elements(&self) -> &[usize] {
         &self.element_in_slot
     }
 
@@ -81,9 +80,7 @@ impl<'a> Slots<'a> {
         of_tests: &[P],
         latest: P,
     ) -> P {
-        let holders = self
-            .tests_by_element
-            .row(self.element_in_slot[slot] as usize);
+        let holders = self.tests_by_element.row(self.element_in_slot[slot]);
         let lines = of_tests.chunks_exact(P::LANES);
         // A line costs as much as two tests that are looked up one by one.
         let Some(bits) = self

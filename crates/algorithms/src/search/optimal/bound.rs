@@ -1,6 +1,6 @@
 //! Lower bounds on the fitness of any order.
 
-use forerun_model::{Covered, Fitness, Matrix};
+use forerun_model::{Covered, Fitness};
 
 use super::problem::Problem;
 use crate::kernels::gains::Candidate;
@@ -44,12 +44,9 @@ fn by_packing(problem: &Problem, candidates: &[Candidate]) -> Fitness {
     const RATE_STEP: f64 = 0.85;
     const ROUNDING_MARGIN: f64 = 1e-4;
     let suite = problem.suite;
-    let holders = Matrix::columns_of(
-        suite.weights().len(),
-        candidates.iter().map(|candidate| suite.row(candidate.test)),
-    );
-    let mut rarest_first: Vec<usize> = (0..holders.height()).collect();
-    rarest_first.sort_by_key(|&element| holders.row(element).len());
+    let tests = Vec::from_iter(candidates.iter().map(|candidate| candidate.test));
+    let holders = suite.holders_among(&tests);
+    let rarest_first = holders.shortest_first();
     let packed = |rate: f64| -> f64 {
         let mut room: Vec<f64> = candidates
             .iter()
