@@ -1,5 +1,5 @@
 //! The small cases in `tests/cases`. Each is a shell line in a fresh folder, and either `gives`
-//! some words or `refuses` with a message that holds a phrase.
+//! some words, or `refuses` with a message that holds a phrase and with the code in `exit`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -25,6 +25,7 @@ struct Case {
     run: String,
     gives: Option<String>,
     refuses: Option<String>,
+    exit: Option<i32>,
 }
 
 fn fault(case: &Case, shared_files: &BTreeMap<String, String>) -> Option<String> {
@@ -43,12 +44,14 @@ fn fault(case: &Case, shared_files: &BTreeMap<String, String>) -> Option<String>
         .output()
         .unwrap();
     let [out, err] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    let is_right = match (&case.gives, &case.refuses) {
-        (Some(words), None) => {
+    let is_right = match (&case.gives, &case.refuses, case.exit) {
+        (Some(words), None, None) => {
             output.status.success() && out.split_whitespace().eq(words.split_whitespace())
         }
-        (None, Some(phrase)) => matches!(output.status.code(), Some(2..=5)) && err.contains(phrase),
-        _ => false,
+        (None, Some(phrase), Some(exit)) => {
+            output.status.code() == Some(exit) && err.contains(phrase)
+        }
+        _ => panic!("{} needs `gives`, or `refuses` and `exit`", case.name),
     };
     (!is_right).then(|| format!("{}: {}\n{out}{err}", case.name, output.status))
 }
