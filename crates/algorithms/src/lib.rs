@@ -24,6 +24,6 @@ pub use change::changed_first;
 pub use context::{Context, Evidence, Lines, Need};
 pub use kernels::vector::Vectors;
 pub use meter::Meter;
-pub use registry::{Registry, settings};
+pub use registry::{ORIGINAL, Registry, settings};
 pub use settings::Invalid;
 pub use values::{Mistake, UnknownName, from_value};

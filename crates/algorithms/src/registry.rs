@@ -8,6 +8,9 @@ use crate::settings::Invalid;
 use crate::values::{Mistake, UnknownName, from_value};
 use crate::{baselines, change, coverage, history, risk, search, similarity};
 
+/// The kind that leaves a suite as it is. It alone sees how a replayed build lists its tests.
+pub const ORIGINAL: &str = "original";
+
 type Factory = fn(&Value) -> Result<Box<dyn Algorithm>, Invalid>;
 
 /// The kinds that a spec or the command line may name. The default holds forerun's own.
@@ -26,7 +29,7 @@ impl Default for Registry {
             .with::<coverage::ratio::Ratio>("ratio")
             .with::<search::optimal::Optimal>("optimal")
             .with::<baselines::Random>("random")
-            .with::<baselines::Original>("original")
+            .with::<baselines::Original>(ORIGINAL)
             .with::<baselines::Quickest>("quickest")
             .with::<coverage::lexicographic::Lexicographic>("lexicographic")
             .with::<similarity::adaptive_random::AdaptiveRandom>("adaptive-random")

@@ -161,7 +161,8 @@ impl Experiment {
             .map_or(LANDSCAPE, |entry| &entry.name)
     }
 
-    /// The stream that draws a suite. It is the same for every criterion and algorithm.
+    /// The stream that draws a suite, or shuffles a replay's builds. It is the same for every
+    /// criterion, repetition and algorithm.
     pub(crate) fn suite_stream(&self, row: RowId) -> Rng {
         let cell = &self.design.cells[row.cell];
         Rng::named(

@@ -1,5 +1,6 @@
 //! A subject's data, loaded once for all its suites.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use forerun_formats::{
@@ -62,7 +63,7 @@ pub struct Pool {
     pub regressions: Vec<Regression>,
     pub history: History,
     /// For each test of the history, its position in the pool.
-    pub history_tests: Vec<Option<Test>>,
+    history_tests: Vec<Option<Test>>,
     pub has_costs: bool,
     pub has_names: bool,
     pub shares_text: bool,
@@ -240,6 +241,13 @@ impl Pool {
         }
         self.history = history;
         Ok(())
+    }
+
+    /// The pool's position of each of these tests of its history.
+    pub fn members(&self, names: &[String]) -> Vec<Option<Test>> {
+        let positions = self.history_tests.iter().copied();
+        let by_name: HashMap<&String, _> = self.history.tests.iter().zip(positions).collect();
+        names.iter().map(|name| by_name[name]).collect()
     }
 
     /// The change, with its files found among those that were measured under `criterion`.

@@ -1,10 +1,10 @@
 //! One algorithm on a whole history, build after build.
 
 use forerun_algorithms::{Evidence, Learner, Lines};
-use forerun_model::{Matrix, Suite};
+use forerun_model::{History, Matrix, Suite, Test};
 use forerun_store::plan::{Plan, RowId};
 use forerun_store::record::Record;
-use forerun_suites::{Replay, ReplayedBuild};
+use forerun_suites::{Failures, Replay, ReplayedBuild};
 
 use crate::error::Error;
 use crate::experiment::Experiment;
@@ -15,6 +15,10 @@ pub struct Replaying<'a> {
     pub experiment: &'a Experiment,
     pub plan: &'a Plan<'a>,
     pub pool: &'a Pool,
+    /// The pool's history, as this algorithm may see it.
+    pub history: &'a History,
+    /// For each test of that history, its position in the pool.
+    pub members: Vec<Option<Test>>,
     /// The first row of the replay.
     pub first: RowId,
     pub saves_orders: bool,
@@ -22,10 +26,10 @@ pub struct Replaying<'a> {
 
 impl Replaying<'_> {
     /// A row for each scored build.
-    pub fn run(&self, replay: Replay) -> Result<Vec<Record>, Error> {
+    pub fn run(&self, skip: usize, failures: Failures) -> Result<Vec<Record>, Error> {
         let mut learner = self.experiment.configured(self.first).algorithm.learner();
         let mut records = Vec::new();
-        for build in replay {
+        for build in Replay::new(self.history, skip, failures) {
             // One that learns orders every build, or being asked would tell it that a test fails.
             if build.is_scored || learner.is_some() {
                 let row = RowId {
@@ -39,7 +43,7 @@ impl Replaying<'_> {
             }
         }
         if let Some(learner) = &mut learner {
-            let last = self.pool.history.builds.len();
+            let last = self.history.builds.len();
             learner
                 .finish()
                 .map_err(|cause| self.experiment.failure(self.first, last, cause))?;
@@ -58,9 +62,9 @@ impl Replaying<'_> {
         let ids = build.ids();
         let names: Vec<&str> = ids
             .iter()
-            .map(|&id| pool.history.tests[id as usize].as_str())
+            .map(|&id| self.history.tests[id as usize].as_str())
             .collect();
-        let members = || ids.iter().map(|&id| pool.history_tests[id as usize]);
+        let members = || ids.iter().map(|&id| self.members[id as usize]);
         let texts: Option<Vec<&str>> = pool.texts.as_ref().map(|texts| {
             members()
                 .map(|test| test.map_or("", |test| &texts[test]))

@@ -3,18 +3,19 @@
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use forerun_algorithms::{Evidence, Lines, Need};
-use forerun_model::Rng;
+use forerun_algorithms::{Evidence, Lines, Need, ORIGINAL};
+use forerun_model::{History, Rng};
 use forerun_store::Journal;
 use forerun_store::plan::{Plan, RowId};
 use forerun_store::record::Record;
-use forerun_suites::Replay;
+use forerun_suites::{Failures, shuffled};
 use rayon::prelude::*;
 
 use crate::drawing::{Drawn, Method};
 use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::landscape;
+use crate::pool::Pool;
 use crate::replaying::Replaying;
 use crate::trial::{Extent, Trial};
 
@@ -159,10 +160,14 @@ impl<'a> Runner<'a> {
         if tasks.is_empty() {
             return Ok(());
         }
-        if self.is_replay(job) {
-            return self.run_tasks(&tasks, progress, |task| self.replay(task));
-        }
         let (experiment, drawing) = (self.experiment, &self.experiment.drawings[job.cell]);
+        if let (&Method::Replay { skip, failures }, Some(pool)) =
+            (&drawing.method, experiment.pool(job.cell))
+        {
+            let shuffled = shuffled(&pool.history, experiment.suite_stream(job));
+            let replay = |task: &Task| self.replay(task, pool, &shuffled, skip, failures);
+            return self.run_tasks(&tasks, progress, replay);
+        }
         let criterion = &self.plan.design.cells[job.cell].criteria[job.criterion];
         let drawn = drawing.draw(&experiment.pools, job.suite, experiment.suite_stream(job));
         let (suite, names, texts) = (drawn.suite(criterion), drawn.names(), drawn.texts());
@@ -245,27 +250,32 @@ impl<'a> Runner<'a> {
         Ok(task.iter().map(|&row| (row, record(row))).collect())
     }
 
-    fn replay(&self, task: &Task) -> Result<Vec<(RowId, Record)>, Error> {
-        let (experiment, first) = (self.experiment, task[0]);
-        let (Method::Replay { skip, failures }, Some(pool)) = (
-            &experiment.drawings[first.cell].method,
-            experiment.pool(first.cell),
-        ) else {
-            return Ok(Vec::new());
+    fn replay(
+        &self,
+        task: &Task,
+        pool: &Pool,
+        shuffled: &History,
+        skip: usize,
+        failures: Failures,
+    ) -> Result<Vec<(RowId, Record)>, Error> {
+        let first = task[0];
+        let sees_listing = self.plan.design.algorithms[first.slot].kind == ORIGINAL;
+        let history = if sees_listing {
+            &pool.history
+        } else {
+            shuffled
         };
         let replaying = Replaying {
-            experiment,
+            experiment: self.experiment,
             plan: self.plan,
             pool,
+            history,
+            members: pool.members(&history.tests),
             first,
             saves_orders: self.saves_orders,
         };
         let mut rows = Vec::new();
-        for (suite, record) in replaying
-            .run(Replay::new(&pool.history, *skip, *failures))?
-            .into_iter()
-            .enumerate()
-        {
+        for (suite, record) in replaying.run(skip, failures)?.into_iter().enumerate() {
             let copies = task.iter().map(|&row| RowId { suite, ..row });
             rows.extend(
                 copies

@@ -3,7 +3,7 @@
 use forerun_algorithms::{Context, Evidence, Meter, Registry, checked};
 use forerun_formats::counted;
 use forerun_model::{History, Rng, Test};
-use forerun_suites::{Failures, Replay};
+use forerun_suites::{Failures, Replay, ReplayedBuild, shuffled};
 
 use crate::error::Error;
 use crate::summary::duration;
@@ -86,7 +86,7 @@ impl Replayed {
     }
 }
 
-/// Orders each build of a history from those before it.
+/// Orders each build of a history from those before it, without seeing the recorded order.
 pub fn replay(history: &History, registry: &Registry) -> Result<Replayed, Error> {
     let algorithm = registry.build(KIND, &serde_json::Map::new().into())?;
     let failed = |failure| Error::Algorithm(KIND.into(), failure);
@@ -98,7 +98,9 @@ pub fn replay(history: &History, registry: &Registry) -> Result<Replayed, Error>
         has_durations: history.has_durations(),
         ..Replayed::default()
     };
-    for build in Replay::new(history, 0, Failures::All) {
+    let recorded_builds = Replay::new(history, 0, Failures::All);
+    let history = shuffled(history, Rng::named(1, &["listing"]));
+    for (build, recorded) in Replay::new(&history, 0, Failures::All).zip(recorded_builds) {
         let runs = &build.build.runs;
         if build.is_scored {
             let (ids, meter) = (build.ids(), Meter::new(None));
@@ -116,23 +118,26 @@ pub fn replay(history: &History, registry: &Registry) -> Result<Replayed, Error>
                 .order(&build.suite(), context)
                 .and_then(|order| checked(order, runs.len()))
                 .map_err(failed)?;
-            let durations = build.durations();
-            let wait = |order: &[Test]| -> f64 {
-                let first_failure = order
-                    .iter()
-                    .position(|&test| runs[test].has_failed)
-                    .unwrap_or_default();
-                order[..=first_failure]
-                    .iter()
-                    .map(|&test| durations[test])
-                    .sum()
-            };
-            replayed.recorded.push(wait(&Vec::from_iter(0..runs.len())));
-            replayed.ordered.push(wait(&order));
+            let as_recorded = Vec::from_iter(0..runs.len());
+            replayed.recorded.push(wait(&recorded, &as_recorded));
+            replayed.ordered.push(wait(&build, &order));
         } else {
             replayed.single += usize::from(runs.iter().any(|run| run.has_failed));
         }
         learner.learn(runs);
     }
     Ok(replayed)
+}
+
+/// How long the tests take in this order, until the first that fails has ended.
+fn wait(build: &ReplayedBuild, order: &[Test]) -> f64 {
+    let durations = build.durations();
+    let mut wait = 0.0;
+    for &test in order {
+        wait += durations[test];
+        if build.build.runs[test].has_failed {
+            break;
+        }
+    }
+    wait
 }

@@ -46,7 +46,8 @@ pub struct ReplayedBuild<'a> {
 }
 
 impl<'a> Replay<'a> {
-    /// A replay in which the first `skip` builds only teach.
+    /// A replay in which the first `skip` builds only teach. Builds keep the order of their tests,
+    /// so the history of an algorithm must be [`shuffled`](crate::shuffled) first.
     pub fn new(history: &'a History, skip: usize, failures: Failures) -> Self {
         Self {
             history,
