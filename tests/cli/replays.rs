@@ -35,7 +35,7 @@ fn failing_builds_of_two_tests_are_scored_and_the_others_counted() {
         ("apfd", 1.0 / 3.0),
         ("apfdc", 0.3),
         ("first-failure", 0.8),
-        ("napfd", 0.125),
+        ("napfd", 0.25),
     ] {
         assert!(
             (number(&runs[0], metric) - expected).abs() < 1e-6,

@@ -61,7 +61,7 @@ impl Extent {
         let design = plan.design;
         Self {
             reaches_faults: design.metrics.iter().any(|metric| metric.needs_faults()),
-            is_whole: saves_orders || design.timing || design.metrics.contains(&Metric::Napfd),
+            is_whole: saves_orders || design.timing,
             is_timed: design.timing,
         }
     }

@@ -87,7 +87,7 @@ impl Metric {
         self.score_within(Self::DEFAULT_BUDGET, suite, order)
     }
 
-    /// As [`Self::score`], with NAPFD's budget as a share of the time. NAPFD needs the whole order.
+    /// As [`Self::score`], with NAPFD's budget as a share of the time.
     pub fn score_within(self, budget: f64, suite: &Suite, order: &[Test]) -> Option<f64> {
         let duration: u64 = suite.costs().iter().sum();
         let fitness = |objective: Objective| objective.fitness(suite, order.iter().copied());
@@ -115,22 +115,21 @@ impl Metric {
     }
 }
 
-/// p − (sum of the found faults' positions) / (n·m) + p / (2n), where the n tests that end within
-/// the budget find the share p of all m faults.
+/// p − (sum of the found faults' positions) / (n·m) + p / (2n), where the tests that end within the
+/// budget find the share p of all m faults. n counts all tests, so cheap useless ones earn nothing.
 fn napfd(suite: &Suite, order: &[Test], budget: f64) -> Option<f64> {
     // A test that ends exactly on the budget is within it, however the costs were rounded.
     const ROUNDING: f64 = 1.0 + 1e-12;
     let mut detected = Covered::nothing(suite);
-    let (mut spent, mut tests, mut positions) = (0, 0, 0);
-    for &test in order {
+    let (mut spent, mut positions) = (0, 0);
+    for (position, &test) in (1..).zip(order) {
         spent += suite.costs()[test];
         if spent as f64 > budget * ROUNDING {
             break;
         }
-        tests += 1;
-        positions += tests * detected.add(test);
+        positions += position * detected.add(test);
     }
-    let found = suite.elements() - detected.missing();
+    let (tests, found) = (suite.len() as u64, suite.elements() - detected.missing());
     let halves = 2 * tests * found - 2 * positions + found;
-    (suite.elements() > 0).then(|| halves as f64 / (2 * tests.max(1) * suite.elements()) as f64)
+    (suite.elements() > 0).then(|| halves as f64 / (2 * tests * suite.elements()) as f64)
 }

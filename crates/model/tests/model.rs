@@ -54,8 +54,8 @@ fn the_first_failure_and_napfd_follow_their_definitions() {
         Metric::FirstFailure.score(&faults, &[0, 1, 2, 3]),
         Some(0.3)
     );
-    // Three tests fit, and find one fault of two at position 2: 1/2 − 2/6 + 1/12.
-    assert_eq!(Metric::Napfd.score(&faults, &[0, 1, 2, 3]), Some(0.25));
+    // Three tests of four fit, and find one fault of two at position 2: 1/2 − 2/8 + 1/16.
+    assert_eq!(Metric::Napfd.score(&faults, &[0, 1, 2, 3]), Some(0.3125));
     assert_eq!(
         Metric::Napfd.score_within(0.4, &faults, &[3, 1, 2, 0]),
         Some(0.0)
