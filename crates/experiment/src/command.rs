@@ -4,14 +4,14 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use forerun_algorithms::{Algorithm, Context, Failure, Invalid, Learner, Meter, Need, Order};
 use forerun_model::{Suite, Test, TestRun, is_permutation};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::process::{Fault, Process};
+use crate::process::{Answer, Fault, Process};
 use crate::request::{Request, TestResult};
 
 pub const KIND: &str = "command";
@@ -27,7 +27,7 @@ pub struct Command {
     /// Other files that the answers depend on.
     #[serde(default)]
     pub inputs: Vec<String>,
-    /// Whether its finished rows may be reused.
+    /// Whether its rows may be taken from an earlier run, finished or not.
     #[serde(default)]
     pub reuse: bool,
     #[serde(flatten)]
@@ -39,7 +39,7 @@ pub struct Command {
     #[serde(skip)]
     idle: Mutex<Vec<Process>>,
     #[serde(skip)]
-    is_out_of_step: AtomicBool,
+    is_distrusted: AtomicBool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -55,9 +55,10 @@ impl Command {
         self.timeout.unwrap_or(60.0)
     }
 
-    /// Whether an answer may have been taken for that of another suite.
-    pub fn is_out_of_step(&self) -> bool {
-        self.is_out_of_step.load(Ordering::Relaxed)
+    /// Whether it failed so that no later run may take its rows. An answer may have been taken for
+    /// that of another suite, or a file that it does not name may be mended now.
+    pub fn is_distrusted(&self) -> bool {
+        self.is_distrusted.load(Ordering::Relaxed)
     }
 
     /// Ends its processes, and fails if one had more to say.
@@ -85,21 +86,24 @@ impl Command {
                 .map_err(|fault| self.failure(fault, None))?,
         };
         let request = serde_json::to_vec(request)?;
-        let asked = Instant::now();
         let answer = process.ask(request, Duration::from_secs_f64(self.timeout()));
-        meter.spend_elsewhere(asked.elapsed());
-        match answer.and_then(|answer| permutation(&answer, tests)) {
+        let order = answer.and_then(|Answer { line, wait }| {
+            meter.spend_elsewhere(wait);
+            permutation(&line, tests)
+        });
+        match order {
             Ok(order) => Ok((process, order)),
             Err(fault) => Err(self.failure(fault, Some(process))),
         }
     }
 
     fn failure(&self, fault: Fault, process: Option<Process>) -> Failure {
-        if matches!(
+        let is_out_of_step = matches!(
             fault,
             Fault::Surplus | Fault::NoList(_) | Fault::NoPermutation(..)
-        ) {
-            self.is_out_of_step.store(true, Ordering::Relaxed);
+        );
+        if is_out_of_step || !self.reuse {
+            self.is_distrusted.store(true, Ordering::Relaxed);
         }
         let standard_error = process.map(Process::last_words).unwrap_or_default();
         CommandError {

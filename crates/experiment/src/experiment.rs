@@ -103,7 +103,8 @@ impl Experiment {
         (!is_traced || run.convergence.is_some()) && (!saves_orders || run.order.is_some())
     }
 
-    /// Whether a finished run's row may be reused. A command may import anything, so it must say so.
+    /// Whether the row may be taken from an earlier run, finished or not. A command may import
+    /// anything, so it must say so.
     pub fn allows_reuse(&self, row: RowId) -> bool {
         self.configured(row)
             .command

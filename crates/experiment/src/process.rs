@@ -12,6 +12,8 @@ const LONGEST_ANSWER: u64 = 64 << 20;
 const KEPT_ERROR_BYTES: usize = 4000;
 /// How long a process gets to end by itself.
 const GRACE: Duration = Duration::from_millis(500);
+/// How often to look whether a process has started to read.
+const POLL: Duration = Duration::from_millis(1);
 
 /// What a process did wrong.
 #[derive(Debug, thiserror::Error)]
@@ -30,9 +32,16 @@ pub enum Fault {
     NoPermutation(String, usize),
 }
 
+pub struct Answer {
+    pub line: Vec<u8>,
+    /// How long it took, without the start-up of the process.
+    pub wait: Duration,
+}
+
 pub struct Process {
     child: Child,
     watchdog: Option<Child>,
+    /// `None` before the first request, while the child still holds its input, and after the last.
     requests: Option<Sender<Vec<u8>>>,
     answers: Receiver<Vec<u8>>,
     errors: Receiver<Vec<u8>>,
@@ -58,7 +67,7 @@ impl Process {
         let mut child = command.spawn()?;
         // Each pipe has a thread, so that a process which neither reads nor writes cannot block the timeout.
         Ok(Self {
-            requests: Some(feed(child.stdin.take().expect("piped"))),
+            requests: None,
             answers: lines_of(child.stdout.take().expect("piped")),
             errors: end_of(child.stderr.take().expect("piped")),
             child,
@@ -67,22 +76,44 @@ impl Process {
         })
     }
 
-    pub fn ask(&mut self, mut request: Vec<u8>, timeout: Duration) -> Result<Vec<u8>, Fault> {
+    pub fn ask(&mut self, mut request: Vec<u8>, timeout: Duration) -> Result<Answer, Fault> {
         // A line that nobody asked for would pass for this suite's answer.
         if self.answers.try_recv().is_ok() {
             return Err(Fault::Surplus);
         }
         request.push(b'\n');
+        let deadline = Instant::now() + timeout;
+        let mut early_line = None;
+        if let Some(mut input) = self.child.stdin.take() {
+            // The process has started up once it takes this byte. If it has ended, it gives no answer.
+            _ = input.write_all(&[request.remove(0)]);
+            early_line = self.wait_until_read(&input, deadline);
+            self.requests = Some(feed(input));
+        }
         let asked = Instant::now();
         if let Some(requests) = &self.requests {
             _ = requests.send(request);
         }
-        let answer = self.answers.recv_timeout(timeout);
-        self.slowest_answer = self.slowest_answer.max(asked.elapsed());
-        answer.map_err(|error| match error {
-            RecvTimeoutError::Timeout => Fault::Timeout(timeout),
-            RecvTimeoutError::Disconnected => Fault::Ended(self.stop()),
-        })
+        let left = deadline.saturating_duration_since(asked);
+        let line = early_line.map_or_else(|| self.answers.recv_timeout(left), Ok);
+        let wait = asked.elapsed();
+        self.slowest_answer = self.slowest_answer.max(wait);
+        match line {
+            Ok(line) => Ok(Answer { line, wait }),
+            Err(RecvTimeoutError::Timeout) => Err(Fault::Timeout(timeout)),
+            Err(RecvTimeoutError::Disconnected) => Err(Fault::Ended(self.stop())),
+        }
+    }
+
+    /// Also stops waiting if the process ends, or prints a line, which it then returns.
+    fn wait_until_read(&self, input: &ChildStdin, deadline: Instant) -> Option<Vec<u8>> {
+        while has_unread_bytes(input) && Instant::now() < deadline {
+            match self.answers.recv_timeout(POLL) {
+                Err(RecvTimeoutError::Timeout) => {}
+                other => return other.ok(),
+            }
+        }
+        None
     }
 
     /// Closes its input. If a surplus line was ever taken for an answer, one answer is still to come.
@@ -109,7 +140,7 @@ impl Process {
     }
 
     fn stop(&mut self) -> String {
-        self.requests = None;
+        (self.requests, self.child.stdin) = (None, None);
         let closed = Instant::now();
         while matches!(self.child.try_wait(), Ok(None)) && closed.elapsed() < GRACE {
             thread::sleep(Duration::from_millis(2));
@@ -129,6 +160,16 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.stop();
     }
+}
+
+#[cfg(target_os = "linux")]
+fn has_unread_bytes(input: &ChildStdin) -> bool {
+    rustix::io::ioctl_fionread(input).is_ok_and(|bytes| bytes > 0)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn has_unread_bytes(_: &ChildStdin) -> bool {
+    false
 }
 
 fn feed(mut input: ChildStdin) -> Sender<Vec<u8>> {

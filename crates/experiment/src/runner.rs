@@ -84,7 +84,7 @@ impl<'a> Runner<'a> {
                         cause,
                     });
                 }
-                if command.is_out_of_step() {
+                if command.is_distrusted() {
                     self.journal.revoke(slot)?;
                 }
             }

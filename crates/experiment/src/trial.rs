@@ -115,10 +115,12 @@ impl Trial<'_> {
         // A thread's CPU clock stands still while other runs have the processor.
         let clock = ThreadTime::now();
         let spent = || {
-            (
-                clock.elapsed() + meter.spent_elsewhere(),
-                meter.evaluations(),
-            )
+            // For a command, this thread only starts the process and writes to it.
+            let here = match configured.command {
+                Some(_) => Duration::ZERO,
+                None => clock.elapsed(),
+            };
+            (here + meter.spent_elsewhere(), meter.evaluations())
         };
         let rebuilt = extent.is_timed.then(self.rebuild);
         let for_oracle = self.faults.filter(|_| needs.contains(&Need::Faults));

@@ -75,20 +75,18 @@ pub fn run(
         folder.check_room(&manifest, options.saves_orders)?;
 
         let plan = Plan::new(&experiment.design, options.shard);
-        let is_complete = |row: RowId, record: &Record| {
-            experiment.is_complete(&plan, row, record, options.saves_orders)
+        let is_usable = |row: RowId, record: &Record| {
+            experiment.allows_reuse(row)
+                && experiment.is_complete(&plan, row, record, options.saves_orders)
         };
         if options.is_fresh {
             folder.clear_journal()?;
         }
-        let journal = folder.journal(&manifest, &plan, is_complete)?;
+        let journal = folder.journal(&manifest, &plan, is_usable)?;
         let runner = Runner::new(&experiment, &journal, options.saves_orders);
         runner.distrust_unfinished_commands();
         let resumed = count_runs(&plan, |row| journal.has(row));
         if let Some(earlier) = folder.manifest()?.filter(|_| !options.is_fresh) {
-            let is_usable = |row: RowId, record: &Record| {
-                experiment.allows_reuse(row) && is_complete(row, record)
-            };
             match reuse(
                 &out,
                 earlier,
