@@ -13,14 +13,19 @@ use crate::observer::{Event, Observer};
 /// Fetches each source that is not there yet. Returns how many sources the spec has.
 pub fn fetch(spec: &Path, observe: Observer) -> Result<usize, Error> {
     let sources = read_sources(spec)?;
-    for source in &sources {
-        if source.state() == SourceState::Foreign || source.path.is_symlink() {
+    let states = Vec::from_iter(sources.iter().map(Source::state));
+    for (source, state) in sources.iter().zip(&states) {
+        if *state == SourceState::Foreign || source.path.is_symlink() {
             let message = "is there already, and forerun did not fetch it: move it, or give the source another `path`";
             return Err(StoreError::refused(&source.path, message).into());
         }
+        if let SourceState::Edited(file) = state {
+            let message = "was edited since it was fetched: move or delete it, and fetch again";
+            return Err(StoreError::refused(file, message).into());
+        }
     }
-    for source in &sources {
-        if source.state() == SourceState::Fetched {
+    for (source, state) in sources.iter().zip(states) {
+        if state == SourceState::Fetched {
             observe(Event::Note(&format!(
                 "{} is up to date",
                 source.path.display()

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::document::{Document, Node, Result};
 use super::written::Written;
 use crate::error::Error;
+use crate::fingerprint::{self, Digest};
 
 /// Files that `forerun fetch` gets.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -30,15 +31,22 @@ struct Receipt {
     files: Vec<String>,
     /// Every file that was written.
     written: Vec<String>,
+    /// The SHA-256 of each of those.
+    #[serde(default)]
+    hashes: Vec<Digest>,
 }
 
 /// What a source's folder holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SourceState {
     /// Nothing, if it exists at all.
     Missing,
     /// What the source names, from a finished fetch.
     Fetched,
+    /// The same, but its receipt has no hashes by which an edit would show.
+    Unchecked,
+    /// An earlier fetch, in which this file has changed since.
+    Edited(PathBuf),
     /// An earlier fetch, of another commit or of other files, or one that has lost files since.
     Outdated,
     /// Files that no fetch put there.
@@ -63,14 +71,22 @@ impl Source {
                 SourceState::Foreign
             };
         };
+        for (file, hash) in receipt.written.iter().zip(&receipt.hashes) {
+            let path = self.path.join(file);
+            if fingerprint::of_file(&path).is_ok_and(|now| now != *hash) {
+                return SourceState::Edited(path);
+            }
+        }
         let is_whole = receipt
             .written
             .iter()
             .all(|file| self.path.join(file).is_file());
-        if is_whole && receipt.commit == self.commit && receipt.files == self.files {
-            SourceState::Fetched
-        } else {
+        if !is_whole || receipt.commit != self.commit || receipt.files != self.files {
             SourceState::Outdated
+        } else if receipt.hashes.len() < receipt.written.len() {
+            SourceState::Unchecked
+        } else {
+            SourceState::Fetched
         }
     }
 
@@ -80,11 +96,16 @@ impl Source {
 
     /// Marks `folder` as a whole fetch of this source, which wrote these files.
     pub fn write_receipt(&self, folder: &Path, written: Vec<String>) -> std::io::Result<()> {
+        let mut hashes = Vec::new();
+        for file in &written {
+            hashes.push(fingerprint::of_file(&folder.join(file)).map_err(std::io::Error::other)?);
+        }
         let receipt = Receipt {
             git: self.git.clone(),
             commit: self.commit.clone(),
             files: self.files.clone(),
             written,
+            hashes,
         };
         std::fs::write(
             folder.join(Self::RECEIPT),
@@ -223,7 +244,14 @@ pub fn check_fetched(root: &Node, spec: &Path) -> Result<()> {
     for table in root.get("source").items() {
         let source = Source::read(&table)?;
         let lack = match source.state() {
-            SourceState::Fetched => continue,
+            SourceState::Fetched | SourceState::Unchecked => continue,
+            SourceState::Edited(file) => {
+                return Err(table.get("git").error(format!(
+                    "{} was edited since it was fetched: move or delete it, and run `forerun fetch {}`",
+                    file.display(),
+                    spec.display()
+                )));
+            }
             SourceState::Foreign if source.has_files() => continue,
             SourceState::Missing | SourceState::Foreign => "is missing from",
             SourceState::Outdated => "is out of date in",
