@@ -66,7 +66,6 @@ impl<'a> Subject<'a> {
         let families = chosen_families(&table, written.suites.as_deref(), families)?;
         let is_replayed = |family: &&Family| family.method() == MethodName::Replay;
 
-        // A match of `each` is the subject's data, unless the table says where that is.
         let is_given = |key: &str| table.get(key).is_given();
         let names_data = ["path", "history", "text"].into_iter().any(is_given);
         let main_key = if families.iter().all(is_replayed) {
@@ -74,8 +73,10 @@ impl<'a> Subject<'a> {
         } else {
             "path"
         };
+        // A match of `each` is the subject's main data, unless the table has another use for it.
+        let is_match_free = !(is_given(main_key) || names_data && names_all_of_match(&table)?);
         let or_each = |key: &str| {
-            table.get(if key == main_key && !names_data {
+            table.get(if key == main_key && is_match_free {
                 "each"
             } else {
                 key
@@ -226,6 +227,20 @@ impl<'a> Subject<'a> {
         }
         Ok(())
     }
+}
+
+/// Whether other keys name the match of `each`, or else every file in it.
+fn names_all_of_match(table: &Node) -> Result<bool> {
+    let Some(found) = table.get("each").paths()?.pop() else {
+        return Ok(false);
+    };
+    let mut named = Vec::new();
+    for key in ["history", "text", "costs", "faults", "changes"] {
+        named.extend(table.get(key).paths()?);
+    }
+    let is_only_named =
+        |entries: std::fs::ReadDir| entries.flatten().all(|entry| named.contains(&entry.path()));
+    Ok(named.contains(&found) || found.read_dir().is_ok_and(is_only_named))
 }
 
 fn chosen_families<'a>(
