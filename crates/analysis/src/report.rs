@@ -30,7 +30,8 @@ impl Report {
             || tables::all(&everything, &verdicts),
             || figures::all(&everything),
         );
-        let warnings = Vec::from_iter(figures::lacking_characters(&drawings));
+        let mut warnings = manifest.provenance.warnings.clone();
+        warnings.extend(figures::lacking_characters(&drawings));
         let html = page::html(manifest, subset, &verdicts, &warnings, &drawings, &tables);
 
         let mut files: Vec<(String, Vec<Vec<u8>>)> = drawings.par_iter().flat_map(images).collect();

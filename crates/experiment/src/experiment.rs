@@ -50,6 +50,7 @@ impl Experiment {
             program,
             inputs: self.inputs.clone(),
             fingerprints,
+            warnings: Vec::new(),
         };
         Ok(Manifest::new(self.name.clone(), design, provenance))
     }

@@ -22,6 +22,8 @@ pub struct Design {
     pub seed: u64,
     /// The scores of each run.
     pub metrics: Vec<Metric>,
+    /// NAPFD's share of the time, for suites without their own. Formats 1 and 2 did not store it.
+    pub budget: Option<f64>,
     /// Whether every run was timed over its whole order.
     pub timing: bool,
     /// The subjects, without the generators.

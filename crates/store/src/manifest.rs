@@ -16,7 +16,7 @@ use crate::origin::{Origin, SpecLocation};
 use crate::plan::Shard;
 
 /// The version of the stored results' format.
-pub const FORMAT: u64 = 2;
+pub const FORMAT: u64 = 3;
 
 /// What a folder holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,6 +51,8 @@ pub struct Provenance {
     pub inputs: IndexMap<String, String>,
     /// For each of the plan's series, a hash of all that its rows depend on.
     pub fingerprints: Vec<String>,
+    /// How the rows differ from those that this version would compute. Every report says so.
+    pub warnings: Vec<String>,
 }
 
 impl Manifest {
@@ -85,9 +87,8 @@ impl Manifest {
         let mut json: Value = serde_json::from_slice(&bytes).map_err(|error| foreign(&error))?;
         match json["format"].as_u64() {
             Some(FORMAT) => {}
-            Some(1) => {
-                migration::from_format_1(&mut json).ok_or_else(|| foreign(&"a part is missing"))?
-            }
+            Some(format @ 1..FORMAT) => migration::upgrade(&mut json, format)
+                .ok_or_else(|| foreign(&"a part is missing"))?,
             Some(format @ FORMAT..) => {
                 let message = format!(
                     "has format {format}, which is newer than this forerun's {FORMAT}: upgrade forerun"

@@ -191,6 +191,7 @@ fn outline(written: &Written, name: &str, subjects: &[Subject], families: &[Fami
         questions: written.questions(name),
         seed: written.seed.unwrap_or(1),
         metrics: written.metrics.clone().unwrap_or(vec![usual_metric]),
+        budget: Some(written.budget()),
         timing: written.timing,
         subjects: Vec::new(),
         suites: written

@@ -48,6 +48,10 @@ impl Written {
         Ok(written)
     }
 
+    pub fn budget(&self) -> f64 {
+        self.budget.unwrap_or(Metric::DEFAULT_BUDGET)
+    }
+
     /// All but the published values, which are in files of their own.
     pub fn questions(&self, default_title: &str) -> Questions {
         Questions {
