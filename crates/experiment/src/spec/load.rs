@@ -4,7 +4,7 @@ use std::path::Path;
 
 use forerun_algorithms::{Need, Registry};
 use forerun_formats::{Log, ReadError};
-use forerun_model::{Metric, limits};
+use forerun_model::limits;
 use forerun_store::design::{self, Cell, Design};
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ use super::building::Builder;
 use super::document::{Document, Node, Result};
 use super::evidence::Available;
 use super::subjects::Subject;
-use super::suites::{Family, MethodName};
+use super::suites::Family;
 use super::written::Written;
 use super::{algorithms, each, published, questions, sources};
 use crate::contestant::Contestant;
@@ -42,7 +42,7 @@ pub fn load(
 
     let mut families = Vec::new();
     for (name, table) in root.get("suites").entries() {
-        families.push(Family::read(name, table, written.budget)?);
+        families.push(Family::read(name, table, written.budget())?);
     }
     let mut notes = Vec::new();
     let mut tables: Vec<(Node, Value)> = Vec::new();
@@ -60,7 +60,7 @@ pub fn load(
     let generated = generated_cells(&families)?;
     check_names(&root, &subjects, &generated)?;
 
-    let mut design = outline(&written, &name, &subjects, &families);
+    let mut design = outline(&written, &name, &subjects);
     design
         .cells
         .extend(generated.iter().map(|(cell, _)| cell.clone()));
@@ -178,19 +178,11 @@ fn check_names(root: &Node, subjects: &[Subject], generated: &[(Cell, Drawing)])
 }
 
 /// The design, but for its algorithms and what only the data can tell.
-fn outline(written: &Written, name: &str, subjects: &[Subject], families: &[Family]) -> Design {
-    let is_about_faults = families
-        .iter()
-        .any(|family| matches!(family.method(), MethodName::Replay | MethodName::Changes));
-    let usual_metric = if is_about_faults {
-        Metric::Apfd
-    } else {
-        Metric::Apxc
-    };
+fn outline(written: &Written, name: &str, subjects: &[Subject]) -> Design {
     let mut design = Design {
         questions: written.questions(name),
-        seed: written.seed.unwrap_or(1),
-        metrics: written.metrics.clone().unwrap_or(vec![usual_metric]),
+        seed: written.seed(),
+        metrics: written.metrics(),
         budget: Some(written.budget()),
         timing: written.timing,
         subjects: Vec::new(),

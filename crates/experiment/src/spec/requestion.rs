@@ -1,15 +1,19 @@
 //! New questions for rows that are stored. No data is read, and no algorithm is built.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use forerun_store::design::Design;
+use forerun_model::Metric;
+use forerun_store::design::{Design, Subject};
 use serde_json::Value;
 
 use super::algorithms::{self, ORACLE_MARK};
 use super::document::{Document, Node, Result};
+use super::subjects::USUAL_CRITERION;
 use super::written::Written;
 use super::{published, questions};
 use crate::error::Error;
+use crate::pool::NO_CRITERION;
 use crate::privacy::hide_in;
 
 const CURE: &str = "`forerun run` computes the rows that are missing";
@@ -23,20 +27,10 @@ pub fn read_questions(path: &Path, stored: &Design) -> std::result::Result<Desig
     design.questions = written.questions(&path.file_stem().unwrap_or_default().to_string_lossy());
 
     let differs = format!("the stored rows were made with another setting here: {CURE}");
-    root.get("seed").ensure(
-        written.seed.is_none_or(|seed| seed == stored.seed),
-        &differs,
-    )?;
-    root.get("timing")
-        .ensure(stored.timing || !written.timing, &differs)?;
-    root.get("metrics").ensure(
-        written
-            .metrics
-            .iter()
-            .flatten()
-            .all(|metric| stored.metrics.contains(metric)),
-        &differs,
-    )?;
+    check_settings(&root, &written, stored)?;
+    for subject in &stored.subjects {
+        check_criteria(&root, subject, stored)?;
+    }
     for (name, table) in root.get("suites").entries() {
         table.ensure(
             stored
@@ -51,6 +45,82 @@ pub fn read_questions(path: &Path, stored: &Design) -> std::result::Result<Desig
     questions::check(&root, &design)?;
     design.questions.published = published::read(&root, &design)?;
     Ok(design)
+}
+
+/// A spec that has suites says what its rows are, also by the keys that it leaves out. One that
+/// only asks questions takes the stored settings.
+fn counts(root: &Node, key: &str) -> bool {
+    root.get(key).is_given() || root.get("suites").is_given()
+}
+
+fn check_settings(root: &Node, written: &Written, stored: &Design) -> Result<()> {
+    let metrics = written.metrics();
+    // A claim without a `value` is about the first metric.
+    let has_metrics = metrics.first() == stored.metrics.first()
+        && metrics.iter().all(|metric| stored.metrics.contains(metric));
+    let has_budget = !stored.metrics.contains(&Metric::Napfd)
+        || stored
+            .budget
+            .is_none_or(|budget| budget == written.budget());
+    for (key, fits) in [
+        ("seed", written.seed() == stored.seed),
+        ("timing", stored.timing || !written.timing),
+        ("metrics", has_metrics),
+        ("budget", has_budget),
+    ] {
+        root.get(key).ensure(
+            fits || !counts(root, key),
+            format!("the stored rows were made with another setting of `{key}`: {CURE}"),
+        )?;
+    }
+    Ok(())
+}
+
+fn check_criteria(root: &Node, subject: &Subject, stored: &Design) -> Result<()> {
+    let cell = stored
+        .cells
+        .iter()
+        .find(|cell| cell.subject == subject.name);
+    let Some(cell) = cell.filter(|cell| cell.criteria != [NO_CRITERION]) else {
+        return Ok(());
+    };
+    let mut tables = root.get("subject").items();
+    tables.retain(|table| stands_for(table, subject));
+    if tables.is_empty() && subject.written.get("criteria").is_none() {
+        tables.push(root.clone());
+    }
+    // Absolute patterns are stored by their ends alone, so several tables may stand for a subject.
+    let mut refusal = Ok(());
+    for table in tables {
+        let own = Some(table.get("criteria")).filter(Node::is_given);
+        if own.is_none() && !counts(root, "criteria") {
+            return Ok(());
+        }
+        let named = own.unwrap_or_else(|| root.get("criteria"));
+        let mut criteria = BTreeSet::from_iter(named.distinct_names()?.into_keys());
+        if criteria.is_empty() {
+            criteria.insert(USUAL_CRITERION.into());
+        }
+        if criteria == BTreeSet::from_iter(cell.criteria.clone()) {
+            return Ok(());
+        }
+        let (name, criteria) = (&subject.name, cell.criteria.join(", "));
+        refusal = Err(named.error(format!("the stored rows of `{name}` were made with another setting of `criteria` ({criteria}): {CURE}")));
+    }
+    refusal
+}
+
+/// Whether the table names the stored subject, or has a pattern that found it.
+fn stands_for(table: &Node, subject: &Subject) -> bool {
+    let Some(found) = subject.written.get("each").and_then(Value::as_str) else {
+        return *table.get("name").value == *subject.name;
+    };
+    table.get("each").items().iter().any(|pattern| {
+        let mut pattern = pattern.value.clone();
+        hide_in(&mut pattern);
+        glob::Pattern::new(pattern.as_str().unwrap_or_default())
+            .is_ok_and(|pattern| pattern.matches(found))
+    })
 }
 
 fn is_same(written: &Value, stored: &Value) -> bool {

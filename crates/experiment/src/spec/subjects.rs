@@ -11,6 +11,8 @@ use super::document::{Node, Result};
 use super::suites::{Family, MethodName};
 use crate::pool::{Files, NO_CRITERION};
 
+pub const USUAL_CRITERION: &str = "statement";
+
 /// The keys with an underscore are paths, which are read where their mistakes can be pointed at.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -96,7 +98,7 @@ impl<'a> Subject<'a> {
         .get("criteria")
         .distinct_names()?;
         if criteria.is_empty() {
-            criteria.insert("statement".into(), path.clone());
+            criteria.insert(USUAL_CRITERION.into(), path.clone());
         }
         let scored = if path.is_given() {
             criteria.keys().cloned().collect()

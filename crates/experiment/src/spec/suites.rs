@@ -1,7 +1,7 @@
 //! The `[suites.*]` tables.
 
 use forerun_formats::{Log, Problem, counted, read_text};
-use forerun_model::{Metric, Test, limits};
+use forerun_model::{Test, limits};
 use forerun_store::design::{Cell, CellKind, Factors};
 use forerun_suites::{Failures, Generator, GeneratorError, Replay};
 use serde::Deserialize;
@@ -89,7 +89,7 @@ pub struct Family<'a> {
 }
 
 impl<'a> Family<'a> {
-    pub fn read(name: &'a str, table: Node<'a>, usual_budget: Option<f64>) -> Result<Self> {
+    pub fn read(name: &'a str, table: Node<'a>, usual_budget: f64) -> Result<Self> {
         table.ensure_name(name)?;
         let mut members = Vec::new();
         for combination in sweep::expand(&table, |key| FACTORS.contains(&key))? {
@@ -109,11 +109,7 @@ impl<'a> Family<'a> {
             )?;
         }
         table.get("budget").ensure_budget()?;
-        let budget = members[0]
-            .1
-            .budget
-            .or(usual_budget)
-            .unwrap_or(Metric::DEFAULT_BUDGET);
+        let budget = members[0].1.budget.unwrap_or(usual_budget);
         Ok(Self {
             name,
             table,

@@ -16,10 +16,10 @@ type Table = Map<String, Value>;
 pub struct Written {
     title: Option<String>,
     description: String,
-    pub seed: Option<u64>,
-    pub metrics: Option<Vec<Metric>>,
+    seed: Option<u64>,
+    metrics: Option<Vec<Metric>>,
     pub timing: bool,
-    pub budget: Option<f64>,
+    budget: Option<f64>,
     control: Option<String>,
     #[serde(rename = "criteria")]
     _criteria: Vec<String>,
@@ -46,6 +46,25 @@ impl Written {
         root.get("metrics").distinct_names()?;
         root.get("budget").ensure_budget()?;
         Ok(written)
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(1)
+    }
+
+    pub fn metrics(&self) -> Vec<Metric> {
+        let is_about_faults = self.suites.values().any(|table| {
+            matches!(
+                table.get("method").and_then(Value::as_str),
+                Some("replay" | "changes")
+            )
+        });
+        let usual = if is_about_faults {
+            Metric::Apfd
+        } else {
+            Metric::Apxc
+        };
+        self.metrics.clone().unwrap_or(vec![usual])
     }
 
     pub fn budget(&self) -> f64 {
