@@ -1,6 +1,6 @@
 use std::process::Command;
 
-use crate::lab::{Lab, SPEC, wait_until};
+use crate::lab::{Lab, ONE_FIGURE, SPEC, number, wait_until};
 
 const RUN: &str = "run study.toml --out out --allow-commands --jobs 2";
 
@@ -123,4 +123,97 @@ fn settings_are_swept_and_reach_the_command() {
     assert_eq!(lab.rows("out/runs.csv")[5]["algorithm"], "mine[depth=2]");
     lab.edit("study.toml", "timeout", "timout");
     lab.refuses(RUN, 3, &["did you mean `timeout`"]);
+}
+
+/// Orders two tests 20 times, with the function `answer` of a file that the spec does not name.
+fn lab_with_helper(answer: &str, settings: &str) -> Lab {
+    let lab = Lab::new();
+    lab.write("m.csv", "test,a,b\nkill,1,1\npad,1,0\n");
+    lab.write("helper.sh", answer);
+    lab.write(
+        "mine.sh",
+        ". ./helper.sh; n=0; while read -r _; do n=$((n + 1)); answer $n; done",
+    );
+    let rows = "subject = [{ name = 'm', path = 'm.csv' }]\nsuites.all = { method = 'whole', repetitions = 20 }";
+    let entry = "[[algorithm]]\nkind = 'command'\ncommand = ['sh', 'mine.sh']";
+    lab.write("s.toml", format!("{rows}\n{entry}\n{settings}{ONE_FIGURE}"));
+    lab
+}
+
+const IN_TURN: &str = "run s.toml --out out --allow-commands --jobs 1";
+const FAILS_LATE: &str = "answer() { [ $1 = 15 ] && exit 1; echo '[0,1]'; }";
+const MENDED: &str = "answer() { echo '[1,0]'; }";
+
+fn rows_from_before_the_mending(lab: &Lab) -> usize {
+    lab.write("helper.sh", MENDED);
+    lab.run(IN_TURN);
+    let runs = lab.rows("out/runs.csv");
+    runs.iter()
+        .filter(|run| number(run, "apxc") == 0.75)
+        .count()
+}
+
+#[test]
+fn a_mended_command_starts_afresh() {
+    let lab = lab_with_helper(FAILS_LATE, "");
+    lab.refuses(IN_TURN, 5, &["exit status: 1"]);
+    assert_eq!(rows_from_before_the_mending(&lab), 0);
+}
+
+#[test]
+fn a_command_that_was_stopped_starts_afresh() {
+    let hangs = "answer() { [ $1 = 15 ] && touch hangs && sleep 600; echo '[0,1]'; }";
+    let lab = lab_with_helper(hangs, "");
+    let mut run = lab.start(IN_TURN);
+    wait_until(|| lab.path("hangs").exists());
+    run.kill().and_then(|()| run.wait()).unwrap();
+    assert_eq!(rows_from_before_the_mending(&lab), 0);
+}
+
+#[test]
+fn a_command_resumes_only_if_it_allowed_reuse_when_it_failed() {
+    // One finished row is always asked for again, to see that the answers are in step.
+    for (settings, kept) in [("reuse = true", 13), ("reuse = false", 0)] {
+        let lab = lab_with_helper(FAILS_LATE, settings);
+        lab.refuses(IN_TURN, 5, &["exit status: 1"]);
+        lab.edit("s.toml", settings, "reuse = true");
+        assert_eq!(rows_from_before_the_mending(&lab), kept);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_command_is_billed_for_its_answers_and_not_for_its_start_up() {
+    let slow = "sleep 2; answer() { [ $1 = 1 ] && sleep 0.1; echo '[0,1]'; }";
+    let lab = lab_with_helper(slow, "");
+    lab.run(IN_TURN);
+    let first = number(&lab.rows("out/timings.csv")[0], "seconds");
+    assert!((0.1..2.0).contains(&first), "{first}");
+}
+
+#[test]
+fn padding_earns_no_napfd() {
+    let lab = lab_with_helper("", "");
+    let tests = ["kill", "big", "p1", "p2", "p3", "p4"];
+    let table = |heading: &str, values: [u8; 6]| {
+        let rows = tests.iter().zip(values);
+        format!("test,{heading}\n")
+            + &String::from_iter(rows.map(|(test, value)| format!("{test},{value}\n")))
+    };
+    lab.write("m.csv", table("e", [1; 6]));
+    lab.write("costs.csv", table("cost", [10, 30, 1, 1, 1, 1]));
+    lab.write("faults.csv", table("f1", [1, 0, 0, 0, 0, 0]));
+    lab.edit(
+        "s.toml",
+        "subject = [{",
+        "metrics = ['napfd']\nsubject = [{ costs = 'costs.csv', faults = 'faults.csv',",
+    );
+    for (order, twelfths) in [("0,1,2,3,4,5", 11.0), ("2,0,3,4,5,1", 9.0)] {
+        lab.write("helper.sh", format!("answer() {{ echo '[{order}]'; }}"));
+        lab.run(IN_TURN);
+        assert_eq!(
+            number(&lab.rows("out/runs.csv")[0], "napfd"),
+            twelfths / 12.0
+        );
+    }
 }

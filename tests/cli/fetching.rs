@@ -76,3 +76,28 @@ fn a_folder_of_the_users_is_never_written_to() {
     lab.refuses("fetch s.toml", 4, &["did not fetch it"]);
     assert_eq!(lab.files("got").len(), 1);
 }
+
+#[test]
+fn a_fetched_file_that_was_emptied_or_edited_is_refused_and_kept() {
+    let fetched = "test,a,b\nt1,1,0\nt2,1,1\n";
+    for edited in ["", &fetched.replace('0', "1")] {
+        let lab = lab("['data']");
+        lab.run("fetch s.toml");
+        lab.write("got/data/m.csv", edited);
+        lab.refuses("fetch s.toml", 4, &["m.csv", "was edited"]);
+        lab.refuses("run s.toml", 3, &["m.csv", "was edited"]);
+        assert_eq!(lab.read("got/data/m.csv"), edited);
+        std::fs::remove_file(lab.path("got/data/m.csv")).unwrap();
+        lab.run("fetch s.toml");
+        assert_eq!(lab.read("got/data/m.csv"), fetched);
+    }
+}
+
+#[test]
+fn files_without_hashes_are_used_but_not_called_up_to_date() {
+    let lab = lab("['data']");
+    lab.run("fetch s.toml");
+    lab.edit("got/.forerun-source.json", "\"hashes\"", "\"unknown\"");
+    lab.run("run s.toml --dry-run");
+    assert!(lab.run("fetch s.toml").err.contains("wrote"));
+}

@@ -11,6 +11,7 @@ mod commands;
 mod fetching;
 mod folders;
 mod lab;
+mod listings;
 mod ordering;
 mod projects;
 mod replays;

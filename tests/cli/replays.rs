@@ -149,9 +149,12 @@ fn a_command_is_told_each_builds_results_after_it_has_answered() {
         (&requests[0]["previous"], &requests[0]["settings"]["memory"]),
         (&serde_json::json!([]), &0.5.into())
     );
-    assert_eq!(
-        requests[1]["previous"][1],
-        serde_json::json!({"test": "b", "failed": true, "duration": 3.0})
+    let failure = serde_json::json!({"test": "b", "failed": true, "duration": 3.0});
+    assert!(
+        requests[1]["previous"]
+            .as_array()
+            .unwrap()
+            .contains(&failure)
     );
 }
 

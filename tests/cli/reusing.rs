@@ -124,6 +124,38 @@ fn new_questions_need_no_data() {
 }
 
 #[test]
+fn new_questions_are_refused_from_a_spec_whose_rows_would_differ() {
+    let criteria = "criteria = [\"statement\", \"decision\"]";
+    for subject in ["name = \"shop\"\npath", "each"] {
+        let spec = SPEC.replace("name = \"shop\"\npath", subject);
+        let lab = Lab::with_subject(&format!("metrics = ['apxc', 'napfd']\n{spec}"));
+        lab.run(RUN);
+        for (old, new, key) in [
+            ("seed = 5", "seed = 6", "`seed`"),
+            ("seed = 5", "", "`seed`"),
+            ("seed = 5", "seed = 5\nbudget = 0.1", "`budget`"),
+            ("'apxc', 'napfd'", "'napfd', 'apxc'", "`metrics`"),
+            (criteria, "criteria = ['decision']", "`criteria`"),
+            (criteria, "", "`criteria`"),
+            (
+                "[[subject]]",
+                "[[subject]]\ncriteria = ['block']",
+                "`criteria`",
+            ),
+        ] {
+            lab.write("other.toml", lab.read("study.toml").replace(old, new));
+            lab.refuses("report out --spec other.toml", 3, &[key, "forerun run"]);
+        }
+        lab.run("report out --spec study.toml");
+        lab.write(
+            "other.toml",
+            format!("title = 'Only questions'{}", crate::lab::ONE_FIGURE),
+        );
+        lab.run("report out --spec other.toml");
+    }
+}
+
+#[test]
 fn an_edited_or_moved_spec_finds_its_folder_and_no_absolute_path_is_stored() {
     let lab = Lab::with_subject(SPEC);
     let root = lab.path("").display().to_string();

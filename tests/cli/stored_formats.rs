@@ -16,7 +16,7 @@ fn fixture(format: u8) -> Lab {
 
 #[test]
 fn results_and_shards_of_every_format_open_whole() {
-    for format in [1, 2] {
+    for format in [1, 2, 3] {
         opens_whole(&fixture(format));
     }
 }
@@ -84,8 +84,35 @@ fn a_score_of_format_1_must_be_in_range() {
 }
 
 #[test]
-fn a_replay_of_format_2_opens_whole() {
+fn a_replay_of_format_2_opens_whole_and_every_report_warns_of_its_rows() {
     let lab = fixture(2);
+    for (stored, out) in [("replay", "reported"), ("reported", "again")] {
+        let said = lab.run(&format!("report {stored} --spec replay.toml --out {out}"));
+        assert_eq!(
+            lab.read(&format!("{out}/runs.csv")),
+            lab.read("replay/runs.csv")
+        );
+        for warning in ["`napfd` of forerun 0.2.0", "saw the order"] {
+            assert!(said.err.contains(warning));
+            assert!(lab.read(&format!("{out}/report.html")).contains(warning));
+        }
+    }
+    assert!(!lab.run("report whole --out other").err.contains("again"));
+}
+
+#[test]
+fn an_old_napfd_or_replay_is_computed_again() {
+    let lab = fixture(2);
+    let old = lab.read("replay/runs.csv");
     lab.run("report replay --out reported");
-    assert_eq!(lab.read("reported/runs.csv"), lab.read("replay/runs.csv"));
+    lab.run("run replay.toml --out fresh");
+    assert_ne!(lab.read("fresh/runs.csv"), old);
+    for out in ["replay", "reported"] {
+        let said = lab.run(&format!("run replay.toml --out {out}")).err;
+        assert!(said.contains("Starting") && !said.contains("0.2.0"));
+        assert_eq!(
+            lab.read(&format!("{out}/runs.csv")),
+            lab.read("fresh/runs.csv")
+        );
+    }
 }

@@ -298,3 +298,33 @@ fn all_tables_compile_in_one_latex_article() {
         String::from_utf8_lossy(&output.stdout[output.stdout.len().saturating_sub(900)..])
     );
 }
+
+#[test]
+fn a_match_is_the_path_beside_text_unless_it_holds_nothing_else() {
+    let lab = Lab::new();
+    for folder in ["covered", "bare"] {
+        lab.write(
+            &format!("{folder}/words.csv"),
+            "test,text\na,adds up\nb,takes away\n",
+        );
+        lab.write(&format!("{folder}/bugs.csv"), "test,f1\na,1\nb,0\n");
+    }
+    lab.write("covered/statement.csv", "test,x,y\na,1,0\nb,1,1\n");
+    for (each, text, criterion) in [
+        ("covered", "{each}/words.csv", "statement"),
+        ("covered/statement.csv", "bare/words.csv", "statement"),
+        ("bare", "{each}/words.csv", "none"),
+        ("bare/words.csv", "{each}", "none"),
+    ] {
+        let subject =
+            format!("[[subject]]\neach = '{each}'\ntext = '{text}'\nfaults = 'bare/bugs.csv'");
+        let rest = "[suites.all]\nmethod = 'whole'\n[[algorithm]]\nkind = 'fast'";
+        lab.write("s.toml", format!("metrics = ['apfd']\n{subject}\n{rest}"));
+        lab.run("run s.toml --shard 1/1 --out out");
+        assert_eq!(
+            lab.rows("out/runs.csv")[0]["criterion"],
+            criterion,
+            "{each}"
+        );
+    }
+}

@@ -1,16 +1,41 @@
 //! Every source of suites follows its rules.
 
-use forerun_model::{Matrix, Rng, Suite};
-use forerun_suites::{Generator, GeneratorError, ListError, additive, cumulative, listed};
+use forerun_model::{Build, History, Matrix, Rng, Suite, TestRun};
+use forerun_suites::{
+    Generator, GeneratorError, ListError, additive, cumulative, listed, shuffled,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 fn is_connected(matrix: &Matrix) -> bool {
     matrix
         .rows()
         .chain(matrix.transposed().rows())
         .all(|line| !line.is_empty())
+}
+
+/// Builds of tests with their verdicts. `listing` numbers the tests, and orders them in each build.
+fn history(builds: &[BTreeMap<usize, bool>], listing: u64) -> History {
+    let mut rng = Rng::named(listing, &[]);
+    let numbers = rng.permutation(20);
+    let mut history = History {
+        tests: vec![String::new(); 20],
+        builds: Vec::new(),
+    };
+    for build in builds {
+        let mut runs = Vec::new();
+        for (&test, &has_failed) in build {
+            history.tests[numbers[test]] = format!("t{test}");
+            runs.push(TestRun::new(numbers[test] as u32, has_failed, None));
+        }
+        rng.shuffle(&mut runs);
+        history.builds.push(Build {
+            runs,
+            ..Build::default()
+        });
+    }
+    history
 }
 
 proptest! {
@@ -28,6 +53,19 @@ proptest! {
         prop_assert!(large.is_empty() || covered(&large[..large.len() - 1]) < all);
         let adding = (0..large.len()).filter(|&at| covered(&large[..=at]) > covered(&large[..at]));
         prop_assert_eq!(small, adding.map(|at| large[at]).collect::<Vec<_>>());
+    }
+
+    #[test]
+    fn a_shuffled_build_depends_on_no_listing_and_no_later_build(builds in prop::collection::vec(prop::collection::btree_map(0..20usize, any::<bool>(), 0..12), 2..8), listings: [u64; 2], seed: u64) {
+        let kept = builds.len() / 2;
+        let whole = shuffled(&history(&builds, listings[0]), Rng::named(seed, &[]));
+        let start = shuffled(&history(&builds[..kept], listings[1]), Rng::named(seed, &[]));
+        prop_assert_eq!(&start.builds[..], &whole.builds[..kept]);
+        prop_assert!(whole.tests.starts_with(&start.tests));
+        for (build, results) in whole.builds.iter().zip(builds) {
+            let result = |run: &TestRun| (whole.tests[run.test as usize][1..].parse().unwrap(), run.has_failed);
+            prop_assert_eq!(BTreeMap::from_iter(build.runs.iter().map(result)), results);
+        }
     }
 
     #[test]
