@@ -53,11 +53,53 @@ fn record(
     collector: &mut Collector,
 ) -> Result<(), Problem> {
     collector.element(mutant.as_bytes())?;
-    for id in tests.split('|').map(str::trim).filter(|id| !id.is_empty()) {
+    for id in ids(tests).into_iter().filter(|id| !id.is_empty()) {
         let test = collector.test(test_name(id).as_bytes())?;
         collector.record(test, mutant.as_bytes(), kills)?;
     }
     Ok(())
+}
+
+/// PIT puts a `|` between ids, and does not escape one in a name or a parameter. The ends of
+/// JUnit's ids tell the two apart.
+fn ids(list: &str) -> Vec<&str> {
+    let mut ids = Vec::new();
+    // The start and the text of each piece since the last end of an id.
+    let mut pieces: Vec<(usize, &str)> = Vec::new();
+    let mut junit_5_piece = None;
+    let mut start = 0;
+    for written in list.split('|') {
+        let (piece, end) = (written.trim(), start + written.len());
+        if piece.contains(".[engine:") {
+            junit_5_piece = Some(pieces.len());
+        }
+        pieces.push((start, piece));
+        start = end + 1;
+        let first = match (junit_5_piece, junit_4_class(piece)) {
+            (Some(first), _) if piece.ends_with(']') => first,
+            (None, Some(class)) => {
+                let starts_id = |(_, piece): &(usize, &str)| piece.starts_with(class);
+                let first = pieces.iter().rposition(starts_id);
+                first.unwrap_or(pieces.len() - 1)
+            }
+            _ => continue,
+        };
+        ids.extend(pieces[..first].iter().map(|(_, piece)| piece));
+        ids.push(list[pieces[first].0..end].trim());
+        pieces.clear();
+        junit_5_piece = None;
+    }
+    ids.extend(pieces.iter().map(|(_, piece)| piece));
+    ids
+}
+
+/// The class in brackets at the end of an id.
+fn junit_4_class(id: &str) -> Option<&str> {
+    let (_, class) = id.strip_suffix(')')?.rsplit_once('(')?;
+    let is_name = class
+        .chars()
+        .all(|it| it.is_alphanumeric() || "._$".contains(it));
+    (is_name && class.contains(char::is_uppercase)).then_some(class)
 }
 
 /// `a.B#c`, from JUnit 4's `a.B.c(a.B)` or JUnit 5's `a.B.[engine:…]/[class:a.B]/[method:c()]`.
@@ -80,4 +122,22 @@ fn test_name(id: &str) -> String {
         };
     }
     name
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_bar_inside_an_id_does_not_end_it() {
+        let ids = [
+            "a.B.plain",
+            "a.B.c[x|y.z||(1)|[](a.B)",
+            "a.B.either | or(a.B)",
+            "a.Suite.d(a.Other)",
+            "a.B.[engine:junit-jupiter]/[class:a.B]/[method:f(X)|g()]",
+            "a.B.e[0]",
+            "a.B",
+        ];
+        assert_eq!(super::ids(&ids.join("|")), ids);
+        assert_eq!(super::test_name(ids[2]), "a.B#either | or");
+    }
 }
