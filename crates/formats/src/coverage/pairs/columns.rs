@@ -61,8 +61,12 @@ pub fn is_pair_list(table: &Table, known: &[String]) -> Result<bool, Problem> {
     let repeats_names = names.len() < rows.len();
 
     let plain_counts = others.iter().filter(is_plain_count).count();
+    // Beside a file, a 1 in every row is a line's number.
+    let is_first_line =
+        |column: usize| roles.contains(&Role::Scope) && all_are(rows, column, |cell| cell == b"1");
     let is_element = |&column: &usize| {
-        roles[column].names_element() && (is_text(column) || !has_only_bits(column))
+        roles[column].names_element()
+            && (is_text(column) || !has_only_bits(column) || is_first_line(column))
     };
     if let [other] = others[..]
         && roles[other].names_element()
