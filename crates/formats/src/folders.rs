@@ -1,5 +1,6 @@
 //! The entries of folders.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::error::{InFile, Result, ambiguous};
@@ -41,6 +42,13 @@ pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// Each file or folder once, however it is spelled.
+pub fn distinct(paths: &[PathBuf]) -> Vec<PathBuf> {
+    let mut seen = HashSet::new();
+    let is_new = |path: &&PathBuf| seen.insert(path.canonicalize().unwrap_or(path.to_path_buf()));
+    paths.iter().filter(is_new).cloned().collect()
 }
 
 pub fn name(path: &Path) -> String {

@@ -5,6 +5,7 @@
 
 mod costs;
 mod coverage;
+mod dates;
 mod decimals;
 mod diff;
 mod error;
@@ -12,11 +13,13 @@ mod folders;
 mod history;
 mod join;
 mod junit;
+mod known_names;
 mod log;
 mod names;
 mod numbers;
 mod orders;
 mod published;
+mod rounding;
 mod sources;
 mod spelling;
 mod subject_files;

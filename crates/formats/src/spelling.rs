@@ -46,6 +46,13 @@ pub fn key(name: &str) -> String {
     key
 }
 
+/// Whether `part` stands in `name` as whole words, whatever the punctuation.
+pub fn holds(name: &str, part: &str) -> bool {
+    let is_punctuation = |it: char| !it.is_alphanumeric() && it != '_';
+    let dotted = |text: &str| format!(".{}.", text.replace(is_punctuation, "."));
+    dotted(name).contains(&dotted(part))
+}
+
 /// Gives each unknown name the spelling of the one `known` test that it can mean, which is a test
 /// that no other name claims. Returns how many changed.
 pub fn respell(names: &mut [String], known: &[String]) -> usize {

@@ -8,7 +8,8 @@ use forerun_model::{Verdict, limits};
 use super::table;
 use crate::coverage::{Coverage, Format, gzoltar, sysmon};
 use crate::error::{InFile, Result, invalid, mismatch};
-use crate::junit::{Report, test_results};
+use crate::folders::distinct;
+use crate::junit::{NamesFrom, Report, Tests};
 use crate::log::Log;
 use crate::text::Text;
 use crate::wording::{counted, quoted, some_of};
@@ -22,6 +23,7 @@ struct Costs {
 /// Reads a table of costs, or JUnit XML in any number of files and folders. A test without a cost
 /// gets the median. Where the coverage has no tests at all, it gets those of the costs.
 pub fn read_costs(paths: &[PathBuf], coverage: &mut Coverage, log: &mut Log) -> Result<()> {
+    let paths = &distinct(paths);
     let Some(path) = paths.first() else {
         return Ok(());
     };
@@ -42,7 +44,8 @@ pub fn read_costs(paths: &[PathBuf], coverage: &mut Coverage, log: &mut Log) -> 
 
 fn of_report(report: &Report, coverage: &mut Coverage, log: &mut Log) -> Result<Costs> {
     let path = &report.path;
-    let results = test_results(report, &coverage.tests)?;
+    let results =
+        Tests::of(report, &coverage.tests, NamesFrom::Coverage)?.with_zeros_raised(report);
     let mut costs = Costs {
         names: results.iter().map(|result| result.name.clone()).collect(),
         values: results.iter().map(|result| result.seconds).collect(),

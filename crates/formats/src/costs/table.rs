@@ -7,22 +7,30 @@ use forerun_model::limits;
 use crate::decimals::{MarkEvidence, is_decimal};
 use crate::error::{InFile, Problem, Result, ambiguous, invalid};
 use crate::join::Known;
+use crate::numbers::is_digits;
+use crate::rounding::time_of_a_zero;
 use crate::spelling::check_test_name;
-use crate::table::Table;
 use crate::table::headings::{Role, is_one_of};
+use crate::table::{DurationHeading, Table, TestColumns, Unit};
 use crate::text::Text;
 use crate::wording::quoted;
 
+const COST_HEADINGS: [&str; 2] = ["cost", "costs"];
+
 struct Columns {
     has_header: bool,
-    name: usize,
+    test: TestColumns,
     cost: usize,
+    unit: Unit,
+    /// Whether the heading says that the costs are times.
+    is_time: bool,
 }
 
 /// A row as it is written.
 struct Written {
     line: u64,
-    name: String,
+    /// The cells that say which test it is.
+    identity: String,
     cost: String,
 }
 
@@ -43,23 +51,25 @@ pub fn read(text: Text, known: Known) -> Result<(Costs, Vec<String>)> {
 
     let mut rows = Vec::new();
     let mut evidence = MarkEvidence::default();
+    let used: Vec<usize> = columns.test.columns().chain([columns.cost]).collect();
+    let least_width = used.iter().max().map_or(0, |last| last + 1);
+    let mut identity = Vec::new();
     let mut set_aside = table.for_each_row(columns.has_header, |row| {
-        row.check_width(columns.name.max(columns.cost) + 1, top.width())?;
-        let name = match row.cell(columns.name) {
+        row.check_width(least_width, top.width())?;
+        columns.test.identify(row, &mut identity);
+        let identity = match &identity[..] {
             b"" => "",
-            name => check_test_name(name)?,
+            identity => check_test_name(identity)?,
         };
         evidence.see(&row.text(columns.cost));
         rows.push(Written {
             line: row.line(),
-            name: name.to_owned(),
+            identity: identity.to_owned(),
             cost: row.text(columns.cost).into_owned(),
         });
         Ok(limits::TESTS.check(rows.len())?)
     })?;
-    for column in
-        (0..top.width()).filter(|&column| column != columns.name && column != columns.cost)
-    {
+    for column in (0..top.width()).filter(|column| !used.contains(column)) {
         set_aside.push(if columns.has_header {
             top.describe_column(column)
         } else {
@@ -68,11 +78,13 @@ pub fn read(text: Text, known: Known) -> Result<(Costs, Vec<String>)> {
     }
 
     let mark = evidence.mark(trusts_point).in_file(&path)?;
+    let identities: Vec<String> = rows.iter().map(|row| row.identity.clone()).collect();
+    let names = columns.test.names(&identities, known.tests);
     let mut costs = Vec::new();
-    for row in &rows {
+    for (row, name) in rows.iter().zip(names.in_file(&path)?) {
         let problem = match mark.read(&row.cost) {
             Some(cost) if cost >= 0.0 => {
-                costs.push((row.name.clone(), cost.abs()));
+                costs.push((name, columns.unit.in_seconds(cost.abs())));
                 continue;
             }
             Some(_) => invalid!(
@@ -91,17 +103,39 @@ pub fn read(text: Text, known: Known) -> Result<(Costs, Vec<String>)> {
         set_aside.push(format!("the total on line {}", rows.remove(total).line));
     }
     let mut lines = HashMap::new();
-    for row in &rows {
-        check_test_name(row.name.as_bytes()).map_err(|problem| problem.at(&path, row.line))?;
-        if let Some(earlier) = lines.insert(&row.name, row.line) {
+    for (row, (name, _)) in rows.iter().zip(&costs) {
+        check_test_name(name.as_bytes()).map_err(|problem| problem.at(&path, row.line))?;
+        if let Some(earlier) = lines.insert(&row.identity, row.line) {
             let problem = invalid!(
                 "{} is a duplicate of the name on line {earlier}: give each test one cost",
-                quoted(&row.name)
+                quoted(name)
             );
             return Err(problem.at(&path, row.line));
         }
     }
+    // Whole numbers that are not headed as times are counts, and those are exact.
+    let are_times = columns.is_time || rows.iter().any(|row| !is_digits(row.cost.as_bytes()));
+    let is_timed = are_times && costs.iter().any(|(_, cost)| *cost > 0.0);
+    let least = time_of_a_zero(costs.iter().map(|(_, cost)| *cost));
+    let mut costs = added_by_name(costs);
+    for (_, cost) in costs.iter_mut().filter(|it| is_timed && it.1 == 0.0) {
+        *cost = least;
+    }
     Ok((costs, set_aside))
+}
+
+/// Where the tests are whole classes or files, each has several rows.
+fn added_by_name(rows: Costs) -> Costs {
+    let mut costs = Costs::new();
+    let mut positions = HashMap::new();
+    for (name, cost) in rows {
+        let position = *positions.entry(name.clone()).or_insert(costs.len());
+        match costs.get_mut(position) {
+            Some((_, sum)) => *sum = (*sum + cost).min(f64::MAX),
+            None => costs.push((name, cost)),
+        }
+    }
+    costs
 }
 
 /// The row that is no known test, and is named as a total or is the sum of the others.
@@ -112,7 +146,13 @@ fn total_row(costs: &Costs, known: Known) -> Option<usize> {
         .enumerate()
         .max_by(|a, b| a.1.1.total_cmp(&b.1.1))?;
     let others = costs.iter().map(|(_, cost)| cost).sum::<f64>() - cost;
-    let is_sum = costs.len() > 2 && (cost - others).abs() <= ROUNDING * cost;
+    // Where no coverage names the tests, the last of 1, 2 and 3 is more likely a test than a total.
+    let least_rows = if known.tests.is_empty() && !name.is_empty() {
+        10
+    } else {
+        3
+    };
+    let is_sum = costs.len() >= least_rows && (cost - others).abs() <= ROUNDING * cost;
     // Numbered tests may have any names here, so then the row must also be one too many.
     let is_unknown =
         !known.tests.contains(name) && (!known.are_numbered || costs.len() > known.tests.len());
@@ -129,24 +169,23 @@ impl Columns {
         } else {
             vec![Role::Unknown; top.width()]
         };
-        let is_label =
-            |&column: &usize| roles[column] != Role::Time && !top.cell(column).is_empty();
-        let headed = top.test_column().filter(|_| has_header);
-        let name = headed
-            .or_else(|| {
-                (0..roles.len())
-                    .find(is_label)
-                    .filter(|_| !top.cell(0).is_empty() || roles.len() > 2)
-            })
+        let duration = |column: usize| DurationHeading::of(top.cell(column)).filter(|_| has_header);
+        let is_label = |&column: &usize| duration(column).is_none() && !top.cell(column).is_empty();
+        let first_label = (0..roles.len())
+            .find(is_label)
+            .filter(|_| !top.cell(0).is_empty() || roles.len() > 2)
             .unwrap_or(0);
+        let test = TestColumns::of(top, Some(first_label))
+            .filter(|_| has_header)
+            .unwrap_or(TestColumns::only(first_label));
 
-        let others = || (0..roles.len()).filter(|&column| column != name);
+        let others = || (0..roles.len()).filter(|&column| test.columns().all(|it| it != column));
         let mut candidates: Vec<usize> = others()
-            .filter(|&column| roles[column] == Role::Time)
+            .filter(|&column| duration(column).is_some())
             .collect();
         if let Some(&cost) = candidates
             .iter()
-            .find(|&&column| is_one_of(top.cell(column), &["cost", "costs"]))
+            .find(|&&column| is_one_of(top.cell(column), &COST_HEADINGS))
         {
             candidates = vec![cost];
         }
@@ -165,8 +204,10 @@ impl Columns {
         match candidates[..] {
             [cost] => Ok(Self {
                 has_header,
-                name,
+                test,
                 cost,
+                unit: duration(cost).map_or(Unit::SECOND, |heading| heading.unit),
+                is_time: duration(cost).is_some() && !is_one_of(top.cell(cost), &COST_HEADINGS),
             }),
             _ => {
                 let cells: Vec<String> = others()

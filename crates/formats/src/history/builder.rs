@@ -2,9 +2,10 @@
 
 use forerun_model::{Build, History, TestRun, Verdict, limits};
 
+use super::chronology::Chronology;
 use crate::error::{Problem, invalid};
 use crate::names::Names;
-use crate::numbers::whole;
+use crate::rounding::time_of_a_zero;
 use crate::spelling::check_test_name;
 
 #[derive(Default)]
@@ -15,15 +16,7 @@ pub struct HistoryBuilder {
     runs: Vec<Vec<TestRun>>,
     results: usize,
     pub skipped: usize,
-}
-
-/// How a source's builds are ordered.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum BuildOrder {
-    AsGiven,
-    /// As given, unless whole-number ids only fall: that export has the newest first.
-    UnlessFalling,
-    ById,
+    pub chronology: Chronology,
 }
 
 impl HistoryBuilder {
@@ -73,35 +66,51 @@ impl HistoryBuilder {
         *run = TestRun::new(run.test, run.has_failed, seconds);
     }
 
-    pub fn finish(self, order: BuildOrder) -> Result<History, Problem> {
+    pub fn tests(&self) -> Vec<String> {
+        texts(&self.tests)
+    }
+
+    /// Tests that get one name become one test.
+    pub fn rename_tests(&mut self, names: &[String]) {
+        self.tests = Names::default();
+        let number = |name: &String| self.tests.number(name.as_bytes());
+        let numbers: Vec<u32> = names.iter().map(number).collect();
+        for run in self.runs.iter_mut().flatten() {
+            run.test = numbers[run.test as usize];
+        }
+    }
+
+    /// The history, and what its builds go by.
+    pub fn finish(mut self) -> Result<(History, &'static str), Problem> {
         if self.results == 0 {
             return Err(invalid!("has no test that ran: export the history again"));
         }
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        let mut ids = texts(&self.ids);
+        let (order, basis) = self.chronology.order(&ids)?;
+        let time_of_a_zero =
+            time_of_a_zero(self.runs.iter().flatten().filter_map(TestRun::seconds));
         let mut positions = vec![None; self.tests.len()];
         let mut builds = Vec::new();
-        for (build, mut runs) in self.runs.into_iter().enumerate() {
+        for build in order {
+            let mut runs = std::mem::take(&mut self.runs[build]);
             merge_repeats(&mut runs, &mut positions);
+            for run in runs.iter_mut().filter(|run| run.seconds() == Some(0.0)) {
+                *run = TestRun::new(run.test, run.has_failed, Some(time_of_a_zero));
+            }
             builds.push(Build {
-                id: text(self.ids.name(build)),
+                id: std::mem::take(&mut ids[build]),
                 runs,
                 change: None,
             });
         }
-        let number = |build: &Build| whole(build.id.as_bytes());
-        if builds.iter().all(|build| number(build).is_some()) {
-            let only_fall = builds.is_sorted_by(|earlier, later| number(earlier) > number(later));
-            if order == BuildOrder::ById || (order == BuildOrder::UnlessFalling && only_fall) {
-                builds.sort_by_key(number);
-            }
-        }
-        Ok(History {
-            tests: (0..self.tests.len())
-                .map(|test| text(self.tests.name(test)))
-                .collect(),
-            builds,
-        })
+        let tests = self.tests();
+        Ok((History { tests, builds }, basis))
     }
+}
+
+fn texts(names: &Names) -> Vec<String> {
+    let text = |number| String::from_utf8_lossy(names.name(number)).into_owned();
+    (0..names.len()).map(text).collect()
 }
 
 /// A test that is twice in a build has failed if either failed, and its durations add.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use forerun_model::{Change, ChangedFile, History, Hunk};
 
-use super::long::BUILD_HEADINGS;
+use super::columns::BUILD_HEADINGS;
 use crate::coverage::Coverage;
 use crate::error::{Problem, Result, invalid, mismatch};
 use crate::log::Log;
@@ -158,6 +158,12 @@ fn read_changes(table: Table, key: usize, log: &mut Log) -> Result<Changes> {
     let mut files: HashMap<(usize, String), usize> = HashMap::new();
     let mut set_aside = table.for_each_row(true, |row| {
         row.check_width(least_width, header.width())?;
+        if row.cell(key).is_empty() {
+            return Err(invalid!(
+                "this row is blank in {}: say in every row whose change it is",
+                header.describe_column(key)
+            ));
+        }
         let position = *positions
             .entry(row.text(key).into_owned())
             .or_insert(changes.len());

@@ -2,6 +2,8 @@
 
 mod builder;
 mod changes;
+mod chronology;
+mod columns;
 mod long;
 mod reading;
 mod reports;

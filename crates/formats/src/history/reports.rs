@@ -1,22 +1,15 @@
 //! A history as JUnit XML: a file or a folder for each build.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use chrono::{DateTime, NaiveDateTime};
-
 use super::builder::HistoryBuilder;
+use super::chronology::with_padded_numbers;
 use crate::error::{InFile, Result};
 use crate::folders::{self, ends_in, files_below};
-use crate::junit::{Report, TestResult, test_results};
+use crate::junit::{NamesFrom, Report, Tests};
 use crate::log::Log;
 use crate::wording::quoted;
-
-struct ReportedBuild {
-    id: String,
-    path: PathBuf,
-    time: Option<NaiveDateTime>,
-    results: Vec<TestResult>,
-}
 
 /// Returns what was set aside. The `known` tests, if there are any, decide how cases are named.
 pub fn read(
@@ -26,7 +19,7 @@ pub fn read(
     log: &mut Log,
 ) -> Result<Vec<String>> {
     let is_xml = |file: &PathBuf| ends_in(file, &[".xml", ".xml.gz"]);
-    let (mut builds, mut set_aside) = (Vec::new(), Vec::new());
+    let (mut reports, mut set_aside) = (Vec::new(), Vec::new());
     for path in entries {
         let has_reports = if path.is_dir() {
             files_below(path)?.iter().any(is_xml)
@@ -39,71 +32,50 @@ pub fn read(
         }
         let mut report = Report::read(std::slice::from_ref(path), log)?;
         set_aside.append(&mut report.set_aside);
-        builds.push(ReportedBuild {
-            id: if path.is_dir() {
-                folders::name(path)
-            } else {
-                folders::stem(path)
-            },
-            path: path.clone(),
-            time: report.timestamp.as_deref().and_then(universal_time),
-            results: test_results(&report, known)?,
-        });
+        reports.push(report);
     }
-    builds.sort_by_cached_key(|build| with_padded_numbers(&build.path.to_string_lossy()));
-    if builds.iter().all(|build| build.time.is_some()) {
-        builds.sort_by_key(|build| build.time);
-    }
-    // Reports in several folders may all be called `junit.xml`.
-    let are_ids_distinct = builds
-        .iter()
-        .map(|build| &build.id)
-        .collect::<std::collections::HashSet<_>>()
-        .len()
-        == builds.len();
-    for ReportedBuild {
-        id, path, results, ..
-    } in builds
-    {
-        let id = if are_ids_distinct {
-            id
-        } else {
-            path.display().to_string()
-        };
-        let build = builder.build(id.as_bytes()).in_file(&path)?;
-        for TestResult {
-            name,
-            verdict,
-            seconds,
-        } in results
-        {
+    reports.sort_by_cached_key(|report| with_padded_numbers(&report.path.to_string_lossy()));
+    let are_all_dated = reports.iter().all(|report| report.start.is_some());
+    let known = with_namesakes(known, &reports)?;
+    let ids = ids(&reports);
+    for (report, id) in reports.into_iter().zip(ids) {
+        let build = builder.build(id.as_bytes()).in_file(&report.path)?;
+        if let Some(start) = report.start.filter(|_| are_all_dated) {
+            builder.chronology.add_date(build, &start.to_string());
+        }
+        for test in Tests::of(&report, &known, NamesFrom::Coverage)?.results {
             builder
-                .add(build, name.as_bytes(), verdict, seconds)
-                .in_file(&path)?;
+                .add(build, test.name.as_bytes(), test.verdict, test.seconds)
+                .in_file(&report.path)?;
         }
     }
     Ok(set_aside)
 }
 
-fn universal_time(stamp: &str) -> Option<NaiveDateTime> {
-    DateTime::parse_from_rfc3339(stamp)
-        .map(|time| time.naive_utc())
-        .or_else(|_| stamp.parse())
-        .ok()
+/// A test that needs a longer name in one build has it in all.
+fn with_namesakes(known: &[String], reports: &[Report]) -> Result<Vec<String>> {
+    let mut names: HashSet<String> = known.iter().cloned().collect();
+    for report in reports {
+        names.extend(Tests::of(report, known, NamesFrom::Coverage)?.namesakes);
+    }
+    let mut names = Vec::from_iter(names);
+    names.sort();
+    Ok(names)
 }
 
-/// Text that sorts with numbers as numbers.
-fn with_padded_numbers(name: &str) -> Vec<u8> {
-    const DIGITS: usize = 20;
-    let mut padded = Vec::new();
-    for part in name
-        .as_bytes()
-        .chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit())
-    {
-        if part[0].is_ascii_digit() {
-            padded.resize(padded.len() + DIGITS.saturating_sub(part.len()), b'0');
+fn ids(reports: &[Report]) -> Vec<String> {
+    let short_id = |report: &Report| {
+        if report.path.is_dir() {
+            folders::name(&report.path)
+        } else {
+            folders::stem(&report.path)
         }
-        padded.extend_from_slice(part);
+    };
+    let ids: Vec<String> = reports.iter().map(short_id).collect();
+    if HashSet::<&String>::from_iter(&ids).len() == ids.len() {
+        return ids;
     }
-    padded
+    // Reports in several folders may all be called `junit.xml`.
+    let whole_path = |report: &Report| report.path.display().to_string();
+    reports.iter().map(whole_path).collect()
 }

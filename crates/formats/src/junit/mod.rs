@@ -1,8 +1,12 @@
 //! JUnit XML from any test runner: each case's name, time and verdict.
 
+mod case;
+mod copies;
+mod namesakes;
 mod naming;
 mod pytest_ids;
 mod report;
+mod results;
 
-pub use naming::{TestResult, test_results};
 pub use report::Report;
+pub use results::{NamesFrom, TestResult, Tests, test_results};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::report::Case;
+use super::case::Case;
 
 pub struct PytestIds<'a> {
     by_case: HashMap<(String, &'a str), &'a str>,
@@ -13,7 +13,7 @@ pub struct PytestIds<'a> {
     report_folder: PathBuf,
 }
 
-fn module(file: &str) -> String {
+pub fn module(file: &str) -> String {
     file.strip_suffix(".py")
         .unwrap_or(file)
         .replace(['/', '\\'], ".")
@@ -77,29 +77,29 @@ impl<'a> PytestIds<'a> {
             .any(|id| id.contains(".py::"))
     }
 
-    /// `None` for a case without a class name, which is a module that was skipped or failed to load.
-    pub fn id(&self, case: &Case) -> Option<String> {
+    pub fn id(&self, case: &Case) -> String {
         if let Some(id) = self.known_id(case, &self.prefix) {
-            return Some(id.to_owned());
+            return id.to_owned();
         }
-        let class = case
-            .class
-            .strip_prefix(&self.prefix)
-            .filter(|class| !class.is_empty())?;
+        let class = case.class.strip_prefix(&self.prefix).unwrap_or(&case.class);
+        if class.is_empty() {
+            return match case.file.replace('\\', "/") {
+                file if file.is_empty() || case.name.starts_with(&file) => case.name.clone(),
+                file => format!("{file}::{}", case.name),
+            };
+        }
         // A doctest in a text file is named after that file.
         if let Some(folder) = class
             .strip_suffix(&case.name)
             .filter(|_| case.name.contains('.'))
         {
-            return Some(format!("{}{1}::{1}", folder.replace('.', "/"), case.name));
+            return format!("{}{1}::{1}", folder.replace('.', "/"), case.name);
         }
         let parts: Vec<&str> = class.split('.').collect();
         let (length, file) = self.file_of(&parts, case);
-        Some(
-            [&[file.as_str()], &parts[length..], &[case.name.as_str()]]
-                .concat()
-                .join("::"),
-        )
+        [&[file.as_str()], &parts[length..], &[case.name.as_str()]]
+            .concat()
+            .join("::")
     }
 
     /// How many parts of a class name stand for the file, and that file.

@@ -1,30 +1,24 @@
 //! The cases of one or more JUnit files.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use forerun_model::{Verdict, limits};
 use quick_xml::events::BytesStart;
 
-use crate::decimals::{DecimalMark, MarkEvidence};
-use crate::error::{InFile, Problem, Result, invalid};
+use super::case::{Case, Suite};
+use super::copies::{ReportFile, Writer, remove_copies};
+use crate::dates;
+use crate::decimals::MarkEvidence;
+use crate::error::{InFile, Result, invalid};
 use crate::folders::{self, ends_in, files_below};
 use crate::log::Log;
 use crate::text::Text;
-use crate::wording::quoted;
+use crate::wording::{counted, quoted};
 use crate::xml::{self, Node, attribute};
 
-/// One `<testcase>`.
-pub struct Case {
-    pub class: String,
-    pub name: String,
-    pub file: String,
-    /// The name of the innermost `<testsuite>`.
-    pub suite: String,
-    pub verdict: Verdict,
-    /// `None` for a time that is missing, negative or no number.
-    pub seconds: Option<f64>,
-    written_time: String,
-}
+/// Each suite holds the names of all those around it.
+const MOST_NESTED_SUITES: usize = 100;
 
 /// The JUnit XML of one run of a suite.
 #[derive(Default)]
@@ -32,24 +26,19 @@ pub struct Report {
     pub(super) cases: Vec<Case>,
     /// The first file or folder.
     pub(crate) path: PathBuf,
-    pub(super) is_from_pytest: bool,
-    /// Half the finest step of the times, which stands in for a time of zero.
-    pub(super) least_time: f64,
-    /// The earliest time stamp, as it is written.
-    pub(crate) timestamp: Option<String>,
+    /// The earliest time stamp, in seconds since 1970.
+    pub(crate) start: Option<f64>,
     pub(crate) set_aside: Vec<String>,
 }
 
 impl Report {
-    /// Reads files, and the XML files at any depth in folders.
+    /// Reads files, and the XML files at any depth in folders. A result that several of them hold
+    /// counts once.
     pub fn read(paths: &[PathBuf], log: &mut Log) -> Result<Self> {
-        let mut report = Self {
-            path: paths.first().cloned().unwrap_or_default(),
-            ..Self::default()
-        };
+        let mut reader = Reader::default();
         for path in paths {
             if !path.is_dir() {
-                report.add(&Text::open(path, log)?.into_bytes()?, path)?;
+                reader.add(&Text::open(path, log)?.into_bytes()?, path)?;
                 continue;
             }
             for file in files_below(path)?
@@ -59,27 +48,33 @@ impl Report {
                 let xml = Text::open(file, log)?.into_bytes()?;
                 match xml::root(&xml) {
                     Some(root) if !is_suite(&root) => {
-                        report
-                            .set_aside
-                            .push(format!("{} (no JUnit XML)", quoted(folders::name(file))));
+                        let note = format!("{} (no JUnit XML)", quoted(folders::name(file)));
+                        reader.set_aside.push(note);
                     }
-                    _ => report.add(&xml, file)?,
+                    _ => reader.add(&xml, file)?,
                 }
             }
         }
-        report.finish()
+        reader.finish(paths.first().cloned().unwrap_or_default())
     }
 
     pub(crate) fn of_text(text: Text) -> Result<Self> {
         let path = text.path.clone();
-        let mut report = Self {
-            path: path.clone(),
-            ..Self::default()
-        };
-        report.add(&text.into_bytes()?, &path)?;
-        report.finish()
+        let mut reader = Reader::default();
+        reader.add(&text.into_bytes()?, &path)?;
+        reader.finish(path)
     }
+}
 
+#[derive(Default)]
+struct Reader {
+    files: Vec<ReportFile>,
+    case_count: usize,
+    start: Option<f64>,
+    set_aside: Vec<String>,
+}
+
+impl Reader {
     fn add(&mut self, xml: &[u8], path: &Path) -> Result<()> {
         if !xml::root(xml).is_some_and(|root| is_suite(&root)) {
             let problem = invalid!(
@@ -87,76 +82,86 @@ impl Report {
             );
             return Err(problem.of(path));
         }
-        // The name and file of each open suite.
-        let mut suites: Vec<(String, String)> = Vec::new();
+        let mut open_suites: Vec<Arc<Suite>> = Vec::new();
+        let mut cases: Vec<Case> = Vec::new();
         let mut is_in_case = false;
         xml::walk(xml, path, |node| {
             let tag = match node {
                 Node::Open(tag) => tag,
                 Node::Close(name, _) => {
                     is_in_case &= name != b"testcase";
-                    suites.pop_if(|_| is_suite(name));
+                    open_suites.pop_if(|_| is_suite(name));
                     return Ok(());
                 }
             };
-            let verdict = match tag.local_name().as_ref() {
+            let suite = open_suites.last().cloned().unwrap_or_default();
+            match tag.local_name().as_ref() {
                 name if is_suite(name) => {
-                    return self.open_suite(tag).map(|suite| suites.push(suite));
+                    if open_suites.len() == MOST_NESTED_SUITES {
+                        return Err(invalid!(
+                            "suites are nested more than {MOST_NESTED_SUITES} deep: flatten them"
+                        ));
+                    }
+                    self.see_stamp(&attribute(tag, "timestamp")?);
+                    open_suites.push(Arc::new(Suite::new(tag, &suite)?));
                 }
                 b"testcase" => {
                     is_in_case = true;
-                    self.cases
-                        .push(case(tag, suites.last().cloned().unwrap_or_default())?);
-                    return Ok(limits::RUNS.check(self.cases.len())?);
+                    self.case_count += 1;
+                    limits::RUNS.check(self.case_count)?;
+                    cases.push(Case::new(tag, suite)?);
                 }
-                b"failure" | b"error" => Verdict::Failed,
-                b"skipped" => Verdict::Skipped,
-                _ => return Ok(()),
-            };
-            if let Some(case) = self
-                .cases
-                .last_mut()
-                .filter(|case| is_in_case && case.verdict != Verdict::Failed)
-            {
-                case.verdict = verdict;
+                _ => {
+                    if let Some(case) = cases.last_mut().filter(|_| is_in_case) {
+                        judge(case, tag);
+                    }
+                }
             }
             Ok(())
-        })
+        })?;
+        self.files.push(ReportFile {
+            path: path.to_owned(),
+            writer: Writer::of(xml, path),
+            cases,
+        });
+        Ok(())
     }
 
-    fn open_suite(&mut self, tag: &BytesStart) -> Result<(String, String), Problem> {
-        let (name, timestamp) = (attribute(tag, "name")?, attribute(tag, "timestamp")?);
-        self.is_from_pytest |= matches!(name.as_str(), "pytest" | "pytest tests");
-        if !timestamp.is_empty()
-            && self
-                .timestamp
-                .as_ref()
-                .is_none_or(|earliest| timestamp < *earliest)
+    fn see_stamp(&mut self, stamp: &str) {
+        if let [Some(one), Some(other), _] = dates::readings(stamp)
+            && one == other
         {
-            self.timestamp = Some(timestamp);
+            self.start = Some(one.min(self.start.unwrap_or(one)));
         }
-        Ok((name, attribute(tag, "file")?))
     }
 
-    fn finish(mut self) -> Result<Self> {
+    fn finish(mut self, path: PathBuf) -> Result<Report> {
         let mut evidence = MarkEvidence::default();
-        for case in &self.cases {
+        for case in self.files.iter().flat_map(|file| &file.cases) {
             evidence.see(&case.written_time);
         }
-        let mark = evidence.mark(true).in_file(&self.path)?;
-        let mut decimals = 0;
-        for case in &mut self.cases {
+        let mark = evidence.mark(true).in_file(&path)?;
+        for case in self.files.iter_mut().flat_map(|file| &mut file.cases) {
             case.seconds = mark
-                .read(&case.written_time)
+                .read(&std::mem::take(&mut case.written_time))
                 .filter(|seconds| *seconds >= 0.0)
                 .map(f64::abs);
-            let fraction = case
-                .written_time
-                .rsplit_once(if mark == DecimalMark::Point { '.' } else { ',' });
-            decimals = decimals.max(fraction.map_or(0, |(_, digits)| digits.len()));
         }
-        self.least_time = 0.5 / 10f64.powi(decimals.min(9) as i32);
-        Ok(self)
+        self.set_aside.extend(remove_copies(&mut self.files));
+        let all = self.files.into_iter().flat_map(|file| file.cases);
+        let (modules, mut cases): (Vec<Case>, Vec<Case>) = all.partition(|case| case.is_module);
+        if !modules.is_empty() {
+            let modules = counted(modules.len(), "module");
+            self.set_aside
+                .push(format!("{modules} that pytest did not load"));
+        }
+        cases.shrink_to_fit();
+        Ok(Report {
+            cases,
+            path,
+            start: self.start,
+            set_aside: self.set_aside,
+        })
     }
 }
 
@@ -164,21 +169,16 @@ fn is_suite(tag: &[u8]) -> bool {
     matches!(tag, b"testsuites" | b"testsuite")
 }
 
-fn case(tag: &BytesStart, (suite, suite_file): (String, String)) -> Result<Case, Problem> {
-    // CTest and GoogleTest also give the verdict as an attribute.
-    let verdict = match attribute(tag, "status")?.as_str() {
-        "fail" | "failed" => Verdict::Failed,
-        "notrun" | "disabled" | "skipped" => Verdict::Skipped,
-        _ => Verdict::Passed,
-    };
-    let file = attribute(tag, "file")?;
-    Ok(Case {
-        class: attribute(tag, "classname")?.trim().to_owned(),
-        name: attribute(tag, "name")?.trim().to_owned(),
-        file: if file.is_empty() { suite_file } else { file },
-        suite,
-        verdict,
-        seconds: None,
-        written_time: attribute(tag, "time")?.trim().to_owned(),
-    })
+/// Takes in what an element inside the case says of its verdict.
+fn judge(case: &mut Case, tag: &BytesStart) {
+    match tag.local_name().as_ref() {
+        b"failure" | b"error" => case.verdict = Verdict::Failed,
+        b"skipped" if case.verdict != Verdict::Failed => case.verdict = Verdict::Skipped,
+        _ => return,
+    }
+    if case.class.is_empty() {
+        // A failure's message may be damaged, and the result still counts.
+        let message = attribute(tag, "message").unwrap_or_default();
+        case.is_module |= matches!(&*message, "collection failure" | "collection skipped");
+    }
 }

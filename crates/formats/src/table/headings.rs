@@ -1,4 +1,4 @@
-//! What a heading says about its column. Every word that the table readers know is here.
+//! What a heading says about its column.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;

@@ -1,4 +1,4 @@
-use forerun_formats::{Log, read_costs};
+use forerun_formats::{Coverage, Log, read_costs};
 
 use crate::{Files, assert_refused, fixture, read, read_path, with_costs};
 
@@ -14,10 +14,12 @@ fn a_table_of_costs_reads_the_same_however_it_is_saved() {
         "test,cost\na,\"0,25\"\nb,0\nc,\"1250,5\"\n",
         "test,cost\na,0.25\nb,0\nc,\"1,250.5\"\n",
         "duration\toutcome\tname\n2.5e-1\tpassed\ta\n0\tpassed\tb\n1250.5\tfailed\tc\n",
+        "test,Time (ms)\na,250\nb,0\nc,1250500\n",
+        "duration_us,test\n250000,a\n0,b\n1250500000,c\n",
     ] {
         assert_eq!(
             with_costs(MATRIX, table).unwrap().costs.unwrap(),
-            [0.25, 0.0, 1250.5],
+            [0.25, 0.005, 1250.5],
             "{table}"
         );
     }
@@ -58,6 +60,23 @@ fn a_test_without_a_cost_gets_the_median_and_is_counted() {
     .unwrap();
     assert_eq!(coverage.costs.unwrap(), [1.0, 4.0, 2.5]);
     assert!(log.notes()[1].text.contains("no cost for 1 test,"));
+}
+
+#[test]
+fn a_zero_among_whole_numbers_is_rounded_only_if_they_are_times() {
+    for (heading, zero) in [("cost", 0.0), ("seconds", 0.5)] {
+        let table = format!("test,{heading}\na,0\nb,3\nc,7\n");
+        let costs = with_costs(MATRIX, &table).unwrap().costs.unwrap();
+        assert_eq!(costs, [zero, 3.0, 7.0]);
+    }
+}
+
+#[test]
+fn a_table_that_is_given_twice_is_read_once_and_loses_no_test() {
+    let (files, mut coverage) = (Files::new(), Coverage::of_names(Vec::new(), false));
+    let path = files.write("costs", "test,cost\na,1\nb,2\nc,3\n");
+    read_costs(&[path.clone(), path], &mut coverage, &mut Log::default()).unwrap();
+    assert_eq!(coverage.costs.unwrap(), [1.0, 2.0, 3.0]);
 }
 
 #[test]
@@ -117,7 +136,7 @@ fn junit_floors_zeros_adds_repeats_and_finds_the_way_back_to_an_id() {
             "v1.2/test_c.py::five"
         ]
     );
-    assert_eq!(coverage.costs.unwrap()[..2], [0.0005, 0.75]);
+    assert_eq!(coverage.costs.unwrap()[..2], [0.005, 0.75]);
     assert_refused(with_costs(matrix, &report[..200]), &["truncated"]);
     assert_refused(with_costs(MATRIX, report), &["matches no test"]);
 }

@@ -45,6 +45,9 @@ fn every_form_of_table_gives_the_same_builds() {
         "build,test,passed,duration\nx,a,1,1.5\nx,b,1,0.5\nx,b,0,1.5\ny,a,0,1002.5\n",
         "Id;Name;Duration;CalcPrio;LastResults;Verdict;Cycle\n1;a;1.5;0;[];0;1\n2;b;2;0;[];1;1\n3;a;1,002.5;0;[0];1;2\n",
         "travisJobId,testName,index,duration,count,failures,errors,skipped\n9,a,0,1002.5,3,0,1,0\n8,a,0,1.5,3,0,0,1\n8,b,1,2,1,1,0,0\n9,b,1,0,2,0,0,2\n",
+        "test_class_name,cycle_id,tests,failures_0,current_failures,time_0,time,time_since\na,f0,3,1,0,9,1.5,0\nb,f0,2,0,2,9,2,0\na,0e,3,0,1,1.5,1002.5,60\n",
+        "build,test,status,Time (ms)\n1,a,ok,1500\n1,b,fail,2000\n2,a,fail,1002500\n",
+        "build,time,test,status,elapsed\ny,2024-01-02,a,fail,1002.5\nx,2024-01-01,a,ok,1.5\nx,2024-01-01,b,fail,2\n",
     ] {
         assert_eq!(
             builds(&read(text).unwrap()),
@@ -56,6 +59,26 @@ fn every_form_of_table_gives_the_same_builds() {
         builds(&read("tr_build_id,a,b\n11,P,F\n12,F,\n").unwrap()),
         ["a b!", "a!"]
     );
+}
+
+#[test]
+fn a_zero_is_half_the_resolution_of_the_whole_history() {
+    let table = read("build,test,status,duration_ms\n1,a,ok,0\n2,a,ok,190\n").unwrap();
+    let files = Files::new();
+    let paths = [
+        ("1.xml", "0.000000"),
+        ("2.xml", "0.190000"),
+        ("1.xml", "0.000000"),
+    ]
+    .map(|(name, time)| {
+        files.write(
+            name,
+            format!("<testsuite><testcase name='a' time='{time}'/></testsuite>"),
+        )
+    });
+    for history in [table, read_paths(&paths).unwrap()] {
+        assert_eq!(builds(&history), ["a=0.005", "a=0.19"]);
+    }
 }
 
 #[test]
@@ -179,6 +202,24 @@ fn a_change_finds_its_fault_in_any_letter_case() {
     let path = files.write("changes.csv", "fault,file,line\nSLIP,b.py,30\n");
     let changes = read_fault_changes(&path, &faults, &mut log).unwrap();
     assert_eq!(faults.element(changes[0].0 as usize), "slip");
+}
+
+#[test]
+fn a_change_of_nobodys_is_refused_with_its_line() {
+    let (files, mut log) = (Files::new(), Log::default());
+    let faults = [files.write("faults.csv", "test,element\na,bug\n")];
+    let faults = read_coverage(&faults, Options::default(), &mut log).unwrap();
+    let path = files.write("changes.csv", "fault,file,line\nbug,a.py,3\n ,b.py,30\n");
+    assert_refused(
+        read_fault_changes(&path, &faults, &mut log),
+        &["line 3", "blank in the column `fault`"],
+    );
+    let mut history = read("build,test,verdict\n1,a,passed\n").unwrap();
+    let paths = [files.write("changes.csv", "build,file\n1,a.py\n,b.py\n")];
+    assert_refused(
+        read_build_changes(&paths, &mut history, &mut log),
+        &["line 3", "blank in the column `build`"],
+    );
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! The right reading of each format. scripts/make-format-fixtures.sh makes the fixtures.
 
+mod chronology;
 mod costs;
 mod damage;
 mod diffs;
 mod histories;
+mod identities;
 mod joins;
 mod junit;
 mod research;

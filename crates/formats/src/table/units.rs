@@ -1,0 +1,114 @@
+//! The headings of durations, and the units that they name.
+
+use super::headings::{Role, words_of};
+
+/// So many `seconds` are so many `units`. One factor would not give 1.5 exactly for 1500 ms.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Unit {
+    seconds: f64,
+    units: f64,
+}
+
+const UNITS: [(&str, Unit); 6] = [
+    ("ns nsec nsecs nanos nanosecond nanoseconds", unit(1.0, 1e9)),
+    (
+        "us µs μs usec usecs micros microsecond microseconds",
+        unit(1.0, 1e6),
+    ),
+    (
+        "ms msec msecs millis millisec millisecs millisecond milliseconds",
+        unit(1.0, 1e3),
+    ),
+    ("s sec secs second seconds", Unit::SECOND),
+    ("m min mins minute minutes", unit(60.0, 1.0)),
+    ("h hr hrs hour hours", unit(3600.0, 1.0)),
+];
+/// These have other meanings too, so they are units only after a word for a duration.
+const DOUBTFUL_UNITS: [&str; 8] = ["us", "s", "m", "min", "minute", "h", "hr", "hour"];
+const LIMITS: [&str; 3] = ["timeout", "limit", "budget"];
+
+const fn unit(seconds: f64, units: f64) -> Unit {
+    Unit { seconds, units }
+}
+
+impl Unit {
+    pub const SECOND: Self = unit(1.0, 1.0);
+
+    pub fn in_seconds(self, value: f64) -> f64 {
+        (value * self.seconds / self.units).min(f64::MAX)
+    }
+
+    fn named(word: &str) -> Option<Self> {
+        let has_word = |(words, _): &&(&str, Self)| words.split(' ').any(|known| known == word);
+        UNITS.iter().find(has_word).map(|(_, unit)| *unit)
+    }
+}
+
+/// The heading of a column of durations.
+pub struct DurationHeading {
+    /// Without the unit.
+    pub words: Vec<String>,
+    pub unit: Unit,
+}
+
+impl DurationHeading {
+    /// `None` if it is the heading of something else.
+    pub fn of(heading: &[u8]) -> Option<Self> {
+        let mut words = words_of(heading);
+        part_glued_unit(&mut words);
+        let unit_word = words.pop_if(|last| Unit::named(last).is_some());
+        words.pop_if(|last| last == "in");
+        let role = Role::of(words.join(" ").as_bytes());
+        let is_duration = match &unit_word {
+            None => Role::of(heading) == Role::Time,
+            Some(word) if DOUBTFUL_UNITS.contains(&word.as_str()) => role == Role::Time,
+            Some(_) => role != Role::Date,
+        };
+        let is_limit = words.iter().any(|word| LIMITS.contains(&word.as_str()));
+        let unit = unit_word.as_deref().and_then(Unit::named);
+        (is_duration && !is_limit).then(|| Self {
+            words,
+            unit: unit.unwrap_or(Unit::SECOND),
+        })
+    }
+}
+
+/// `durationms` is two words.
+fn part_glued_unit(words: &mut Vec<String>) {
+    let parts = ["duration", "runtime", "time", "elapsed"]
+        .into_iter()
+        .find_map(|start| {
+            let unit = words.last()?.strip_prefix(start)?;
+            Unit::named(unit).map(|_| [start.to_owned(), unit.to_owned()])
+        });
+    if let Some(parts) = parts {
+        words.pop();
+        words.extend(parts);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::DurationHeading;
+
+    #[test]
+    fn a_heading_names_its_unit_in_any_spelling() {
+        for (seconds, headings) in [
+            (Some(1500.0), "duration|Time (s)|times|elapsed_secs|cost"),
+            (
+                Some(1.5),
+                "duration_ms|Time (ms)|durationMs|DURATIONMS|ms|Time in milliseconds|cpu [msec]",
+            ),
+            (Some(0.0015), "time_us|Duration (µs)|execution_time_micros"),
+            (Some(0.0000015), "runtime_ns|nanos"),
+            (Some(90000.0), "duration_min|Time (minutes)"),
+            (None, "start_time_ms|timeout_ms|min|lines_min|time_0|status"),
+        ] {
+            for heading in headings.split('|') {
+                let read = DurationHeading::of(heading.as_bytes());
+                let read = read.map(|heading| heading.unit.in_seconds(1500.0));
+                assert_eq!(read, seconds, "{heading}");
+            }
+        }
+    }
+}

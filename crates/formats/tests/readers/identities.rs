@@ -1,0 +1,212 @@
+//! Which cases and rows are one test, and what that test is called.
+
+use forerun_formats::{Log, Report, read_history, test_results};
+
+use crate::{Files, assert_refused, with_costs};
+
+fn strings(names: &[&str]) -> Vec<String> {
+    names.iter().map(|&name| name.to_owned()).collect()
+}
+
+/// Each test of these files as `name=seconds`.
+fn recorded(reports: &[(&str, &str)], known: &[&str]) -> Vec<String> {
+    let files = Files::new();
+    let paths = Vec::from_iter(reports.iter().map(|(name, xml)| files.write(name, xml)));
+    let report = Report::read(&paths, &mut Log::default()).unwrap();
+    let results = test_results(&report, &strings(known)).unwrap();
+    let shown =
+        |test: forerun_formats::TestResult| format!("{}={}", test.name, test.seconds.unwrap());
+    results.into_iter().map(shown).collect()
+}
+
+fn suite(attributes: &str, inner: &str) -> String {
+    format!("<testsuite {attributes}>{inner}</testsuite>")
+}
+
+fn case(class: &str, name: &str, time: f64) -> String {
+    format!("<testcase classname='{class}' name='{name}' time='{time}'/>")
+}
+
+/// The ways in which XML says that a test is in the place `@`, and the name that it then has.
+fn places() -> [(String, &'static str); 8] {
+    let ticks = case("clock", "ticks", 1.0);
+    let with = |attribute: &str| ticks.replace("/>", &format!(" {attribute}/>"));
+    [
+        (suite("name='src/@.test.js'", &ticks), "src/@.test.js::"),
+        (suite("name='s' file='@.rb'", &ticks), "@.rb::"),
+        (suite("name='s'", &with("file='./t/@.rb'")), "t/@.rb::"),
+        (suite("file='/ci/7/@/a.js'", &ticks), "@/a.js::"),
+        (suite("name='@'", &ticks), "@::"),
+        (suite("name='@'", &suite("name='s'", &ticks)), "@::s::"),
+        (suite("name='s' package='@'", &ticks), "@::s::"),
+        (suite("name='s'", &with("module='@'")), "@::"),
+    ]
+}
+
+#[test]
+fn namesakes_in_xml_stay_apart_and_keep_their_names_when_they_run_alone() {
+    for (xml, prefix) in places() {
+        let [old, new] = ["old", "new"].map(|place| xml.replace('@', place));
+        let names = ["old", "new"].map(|place| prefix.replace('@', place) + "clock#ticks");
+        let expected = names.clone().map(|name| name + "=1");
+        let both = format!("<testsuites>{old}{new}</testsuites>");
+        assert_eq!(recorded(&[("j.xml", &both)], &[]), expected);
+        assert_eq!(recorded(&[("a.xml", &old), ("b.xml", &new)], &[]), expected);
+        assert_eq!(recorded(&[("j.xml", &both)], &["clock#ticks"]), expected);
+        let known = [&*names[0], &names[1], "clock#ticks"];
+        assert_eq!(recorded(&[("j.xml", &new)], &known), expected[1..]);
+
+        let files = Files::new();
+        let builds = [("1.xml", &old), ("2.xml", &both), ("3.xml", &new)];
+        let paths = builds.map(|(name, xml)| files.write(name, xml));
+        let history = read_history(&paths, &[], &mut Log::default()).unwrap();
+        assert_eq!(history.tests, names);
+    }
+}
+
+#[test]
+fn a_name_depends_neither_on_the_other_cases_nor_on_the_shard() {
+    let main = suite("name='m/cart'", &case("", "TestMain", 1.0));
+    let others = [
+        suite("name='m/tax'", &case("", "TestMain", 2.0)),
+        suite("name='shard 2'", &case("p.A", "b", 3.0)),
+        suite("name='pytest'", &case("t.test_a", "test_b", 4.0)),
+    ];
+    let all = format!("<testsuites>{main}{}</testsuites>", others.concat());
+    assert_eq!(recorded(&[("j.xml", &main)], &[]), ["m/cart.TestMain=1"]);
+    assert_eq!(
+        recorded(&[("j.xml", &all)], &[]),
+        [
+            "m/cart.TestMain=1",
+            "m/tax.TestMain=2",
+            "p.A#b=3",
+            "t/test_a.py::test_b=4"
+        ]
+    );
+}
+
+#[test]
+fn a_new_test_does_not_take_the_name_of_one_that_is_spelled_much_alike() {
+    let xml = suite("", &(case("A", "f(1)", 1.0) + &case("A", "f(2)", 2.0)));
+    assert_eq!(
+        recorded(&[("j.xml", &xml)], &["A#f(1)"]),
+        ["A#f(1)=1", "A#f(2)=2"]
+    );
+}
+
+#[test]
+fn pytests_cases_need_no_class_and_its_modules_are_no_tests() {
+    let xml = suite(
+        "name='pytest'",
+        "<testcase file='t/test_a.py' name='test_one' time='1'/>
+         <testcase name='test_two' time='2'><failure/></testcase>
+         <testcase classname='' file='t/test_b.py' name='t.test_b' time='0'><error/></testcase>
+         <testcase classname='' name='t.test_c' time='0'><skipped message='collection skipped'/></testcase>",
+    );
+    assert_eq!(
+        recorded(&[("j.xml", &xml)], &[]),
+        ["t/test_a.py::test_one=1", "test_two=2"]
+    );
+}
+
+#[test]
+fn a_result_in_several_files_counts_once() {
+    let (add, rate) = (case("p.Cart", "add", 2.0), case("p.Tax", "rate", 3.0));
+    let (one, two) = (
+        suite("name='shard 1'", &add),
+        suite("name='shard 2'", &rate),
+    );
+    let merged = format!("<testsuites name='all'>{one}{two}</testsuites>");
+    let flattened = suite("name='all'", &(add + &rate));
+    let testng = suite("name='p.Cart'", &case("p.Cart", "add[0]", 1.999));
+    let signed = format!("<!-- Generated by org.testng.reporters.JUnitXMLReporter -->{testng}");
+    for (name, copy) in [
+        ("a.xml", &one),
+        ("copy.xml", &one),
+        ("merged.xml", &merged),
+        ("merged.xml", &flattened),
+        ("junitreports/TEST-p.Cart.xml", &testng),
+        ("Surefire suite/Surefire test.xml", &signed),
+    ] {
+        assert_eq!(
+            recorded(&[("a.xml", &one), (name, copy), ("b.xml", &two)], &[]),
+            ["p.Cart#add=2", "p.Tax#rate=3"],
+            "{copy}"
+        );
+    }
+    let retry = one.replace("'2'", "'5'");
+    assert_eq!(
+        recorded(&[("a.xml", &one), ("retry.xml", &retry)], &[]),
+        ["p.Cart#add=7"]
+    );
+    assert_eq!(
+        recorded(&[("junitreports/a.xml", &one), ("b.xml", &two)], &[]),
+        ["p.Cart#add=2", "p.Tax#rate=3"]
+    );
+}
+
+#[test]
+fn a_nested_class_gives_its_time_to_the_nearest_class_that_the_coverage_names() {
+    let matrix = "test,a,b\np.Cart,1,0\np.Cart$Own,0,1\n";
+    let classes = [
+        "p.Cart",
+        "p.Cart$Full$Sale",
+        "p.Cart+Empty",
+        "p.Cart.Lost",
+        "p.Cart$Own$In",
+    ];
+    let each = |row: fn(&str) -> String| classes.map(row).concat();
+    for costs in [
+        suite("", &each(|class| case(class, "t", 2.0))),
+        "class,method,time\n".to_owned() + &each(|class| format!("{class},t,2\n")),
+        "test,time\n".to_owned() + &each(|class| format!("{class},2\n")),
+    ] {
+        let coverage = with_costs(matrix, &costs).unwrap();
+        assert_eq!(coverage.costs.unwrap(), [8.0, 2.0], "{costs}");
+    }
+}
+
+fn tests_of(table: &str, known: &[&str]) -> Result<Vec<String>, forerun_formats::ReadError> {
+    let files = Files::new();
+    let paths = [files.write("history.csv", table)];
+    read_history(&paths, &strings(known), &mut Log::default()).map(|history| history.tests)
+}
+
+#[test]
+fn a_column_for_a_class_file_suite_package_or_module_is_part_of_the_name() {
+    for (headings, cells, name) in [
+        ("classname,name", "@,x", "@#x"),
+        ("Test Method,Test Class", "x,@", "@#x"),
+        ("id,class,method", "7,@,x", "@#x"),
+        ("test,test_file", "x,t/@.py", "t/@.py::x"),
+        ("Suite Name,Test Case", "@,x", "@#x"),
+        ("Package,Test", "m/@,x", "m/@#x"),
+        ("class,module,package,test", "C,@,p,x", "@::p.C#x"),
+        ("file,class,nodeid", "@.py,K,@.py::K::x", "@.py::K::x"),
+    ] {
+        let names = ["A", "B"].map(|place| name.replace('@', place));
+        let [one, other] = ["A", "B"].map(|place| cells.replace('@', place));
+        let history = format!("build,{headings},status\n1,{one},ok\n1,{other},ok\n2,{other},ok\n");
+        assert_eq!(tests_of(&history, &[]).unwrap(), names);
+        let matrix = format!("test,e,f\n{},1,0\n{},0,1\n", names[1], names[0]);
+        let costs = with_costs(&matrix, &format!("{headings},time\n{one},1\n{other},5\n"));
+        assert_eq!(costs.unwrap().costs.unwrap(), [5.0, 1.0], "{headings}");
+    }
+}
+
+#[test]
+fn the_coverage_chooses_among_the_columns() {
+    let table = "build,file,class,test,status\n1,a.kt,A,x,ok\n1,a.kt,A,y,ok\n1,b.kt,B,z,ok\n";
+    for known in [
+        &["x", "y", "z"][..],
+        &["A.x", "A.y", "B.z"],
+        &["A", "B"],
+        &["a.kt", "b.kt"],
+    ] {
+        assert_eq!(tests_of(table, known).unwrap(), known);
+    }
+    assert_refused(
+        tests_of(&table.replace(",z,", ",x,"), &["x", "y"]),
+        &["`a.kt::A#x` and `b.kt::B#x`"],
+    );
+}
