@@ -89,6 +89,11 @@ fn changes() {
 }
 
 #[test]
+fn readers() {
+    check("readers");
+}
+
+#[test]
 #[ignore = "needs pytest and its plugins, which .ci/run installs"]
 fn pytest() {
     check("pytest");

@@ -111,6 +111,18 @@ impl Inputs {
         if let Some(lines) = &known.lines {
             let checkout = Checkout::new(std::env::current_dir().ok().as_deref(), &self.roots);
             match_change(change, &lines.sources, &checkout);
+            // A change to tests or documents alone is no mistake, so this is no refusal.
+            if let (Some(changed), Some(measured)) =
+                (change.files.first(), lines.sources.files().first())
+                && change.files.iter().all(|file| file.measured.is_none())
+            {
+                let note = format!(
+                    "changes no measured file: it has files like `{}`, and the coverage has files \
+                     like `{}`",
+                    changed.path, measured.path
+                );
+                log.note(diff, note);
+            }
         }
         Ok(())
     }

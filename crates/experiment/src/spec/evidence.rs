@@ -1,7 +1,8 @@
-//! Refuses a metric or an algorithm on suites that lack the evidence it needs.
+//! Refuses a metric or an algorithm on suites that lack the evidence it needs, and changes that
+//! match no coverage.
 
 use forerun_algorithms::Need;
-use forerun_model::Objective;
+use forerun_model::{Change, Objective};
 use forerun_store::design::{Cell, Design};
 
 use super::document::{Node, Result};
@@ -64,6 +65,7 @@ impl Available<'_> {
 
     pub fn check(&self, table: &Node, design: &Design, contestants: &[Contestant]) -> Result<()> {
         let mut needs: Vec<(&str, Need)> = Vec::new();
+        let mut needs_lines = false;
         for metric in &design.metrics {
             // Generated suites beside real ones simply have no score for faults.
             needs.extend((!metric.needs_faults()).then_some((metric.name(), Need::Coverage)));
@@ -71,6 +73,9 @@ impl Available<'_> {
         }
         for (entry, contestant) in design.algorithms.iter().zip(contestants) {
             let algorithm = &contestant.for_group(&self.cell.group).algorithm;
+            needs_lines |= [Need::Change, Need::Coverage]
+                .iter()
+                .all(|need| algorithm.needs().contains(need));
             let of_objective = (algorithm.objective() == Objective::Ce).then_some(Need::Costs);
             needs.extend(
                 algorithm
@@ -96,6 +101,52 @@ impl Available<'_> {
             }
             found.push(need);
         }
-        Ok(())
+        match self.pool.and_then(|pool| self.mismatch(pool, needs_lines)) {
+            Some(message) => Err(table.get("changes").error(message)),
+            None => Ok(()),
+        }
+    }
+
+    /// Why no changed file is a measured one, if that is so. Coverage without files is no mistake,
+    /// unless an algorithm `needs_lines`.
+    fn mismatch(&self, pool: &Pool, needs_lines: bool) -> Option<String> {
+        let changes: Vec<&Change> = match self.method {
+            Method::Changes => pool.regressions.iter().map(|it| &it.change).collect(),
+            Method::Replay { .. } => {
+                let builds = pool.history.builds.iter();
+                builds.filter_map(|build| build.change.as_ref()).collect()
+            }
+            _ => return None,
+        };
+        let changed = changes.iter().find_map(|change| change.files.first())?;
+        let mut measured = None;
+        for criterion in &self.cell.criteria {
+            let Some((_, sources)) = &pool.criteria[criterion].lines else {
+                continue;
+            };
+            let has_measured_file = |change: &&Change| {
+                let files = pool.matched(change, criterion).files;
+                files.iter().any(|file| file.measured.is_some())
+            };
+            if changes.iter().any(has_measured_file) {
+                return None;
+            }
+            measured = measured.or(sources.files().first());
+        }
+        let cause = match measured {
+            Some(file) => format!(
+                "the coverage has files like `{}`: write both from the project's root, or name it in \
+                 `roots`",
+                file.path
+            ),
+            None if needs_lines => "the coverage names no source lines: use coverage.py, lcov or \
+                gcov data, or name a table's elements `file:line`"
+                .into(),
+            None => return None,
+        };
+        Some(format!(
+            "no changed file of `{}` was measured. The changes name files like `{}`, and {cause}",
+            self.cell.subject, changed.path
+        ))
     }
 }

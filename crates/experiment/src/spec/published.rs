@@ -1,9 +1,10 @@
 //! The `[[published]]` tables: a paper's values, to be set beside ours.
 
-use forerun_formats::{Log, Problem, read_published};
-use forerun_store::design::Design;
+use forerun_formats::{Log, Problem, read_published, some_of};
+use forerun_store::design::{Design, SeriesKey};
 use forerun_store::dimension::Dimension;
 use forerun_store::questions::{Filter, Published, Statistic, Values};
+use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
 
 use super::document::Node;
@@ -46,14 +47,17 @@ fn read_one(table: &Node, design: &Design) -> Result<Published, Error> {
     let is_key = |heading: &str| {
         factors.contains(&heading) || Dimension::NAMED.iter().any(|named| named.name() == heading)
     };
+    let series = design.series();
+    let mut ours: IndexMap<String, IndexSet<&str>> = IndexMap::new();
     let mut values = Vec::new();
     for cell in read_published(&path, is_key, &mut Log::default())? {
         let mut filter = written.filter.clone();
-        filter.extend(
-            cell.keys
-                .into_iter()
-                .map(|(dimension, value)| (dimension, Values(vec![value]))),
-        );
+        for (dimension, theirs) in cell.keys {
+            let known = ours
+                .entry(dimension.clone())
+                .or_insert_with(|| values_in(&series, &dimension));
+            filter.insert(dimension, Values(vec![in_our_spelling(theirs, known)]));
+        }
         // Without a column of algorithms, each column of values is one algorithm's.
         let is_plain = ["value", "mean", "median", &metric]
             .iter()
@@ -85,10 +89,51 @@ fn read_one(table: &Node, design: &Design) -> Result<Published, Error> {
         }
         values.push((filter, cell.value));
     }
+    let has_runs = |(filter, _): &(Filter, f64)| series.iter().any(|key| key.passes(filter));
+    if !values.iter().any(has_runs) {
+        return Err(no_match(&values[0].0, &ours).of(&path).into());
+    }
     Ok(Published {
         name: written.name,
         value: metric,
         statistic: written.statistic,
         values,
     })
+}
+
+fn values_in<'a>(series: &[SeriesKey<'a>], dimension: &str) -> IndexSet<&'a str> {
+    let mut values = IndexSet::new();
+    for dimension in Dimension::named(dimension).with_family() {
+        values.extend(series.iter().filter_map(|key| key.value(dimension)));
+    }
+    values
+}
+
+/// A name in another letter case is ours, if it can be only one.
+fn in_our_spelling(theirs: String, ours: &IndexSet<&str>) -> String {
+    if ours.contains(theirs.as_str()) {
+        return theirs;
+    }
+    let lower_case = theirs.to_lowercase();
+    let mut alike = ours.iter().filter(|our| our.to_lowercase() == lower_case);
+    match (alike.next(), alike.next()) {
+        (Some(our), None) => (*our).to_owned(),
+        _ => theirs,
+    }
+}
+
+/// Explains it by the `first` value's keys.
+fn no_match(first: &Filter, ours: &IndexMap<String, IndexSet<&str>>) -> Problem {
+    let unknown = ours.iter().find_map(|(dimension, known)| {
+        let theirs = &first[dimension].0[0];
+        let known = Vec::from_iter(known.iter().copied());
+        (!known.contains(&theirs.as_str())).then(|| {
+            format!(
+                "it has the {dimension} `{theirs}`, and the spec has {}: use the spec's names",
+                some_of(&known)
+            )
+        })
+    });
+    let cause = unknown.unwrap_or("no run has all the names of one row and of `where`".into());
+    Problem::Mismatch(format!("none of its values has a run; {cause}"))
 }
