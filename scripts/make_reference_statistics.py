@@ -58,6 +58,15 @@ def rank_biserial(differences: NDArray[np.float64]) -> float:
     return float(2 * positive / (count * (count + 1) / 2) - 1)
 
 
+def student(a: list[float], b: list[float], *, paired: bool) -> list[float]:
+    """The 95% and the 90% interval of the difference of the means, and its p."""
+    if a == b and paired:
+        # scipy has no answer where every difference is zero.
+        return [0.0, 0.0, 0.0, 0.0, 1.0]
+    test = stats.ttest_rel(a, b) if paired else stats.ttest_ind(a, b, equal_var=False)
+    return [*test.confidence_interval(0.95), *test.confidence_interval(0.90), test.pvalue]
+
+
 def reference(samples: Samples) -> dict[str, object]:
     count, size = len(samples), len(samples[0])
     groups = np.repeat(np.eye(count), size, axis=0)
@@ -79,12 +88,16 @@ def reference(samples: Samples) -> dict[str, object]:
                 "rank_biserial": rank_biserial(differences),
                 "wins_and_losses": [int((differences > 0).sum()), int((differences < 0).sum())],
                 "a12": stats.mannwhitneyu(samples[a], samples[b]).statistic / size**2,
+                "paired_t": student(samples[a], samples[b], paired=True),
+                "welch": student(samples[a], samples[b][1:], paired=False),
                 "bootstrap": list(resampled.confidence_interval),
             }
         )
     friedman = stats.friedmanchisquare(*samples)
     studentized = stats.studentized_range.ppf(0.95, count, math.inf)
     points = np.column_stack([np.ones(size), samples[1], samples[2]])
+    plane = OLS(samples[0], points).fit()
+    exponents = plane.t_test([0, 1, -2])
     return {
         "samples": samples,
         "anova": [fit.ess, fit.df_model, fit.ssr, fit.df_resid, fit.fvalue, fit.f_pvalue],
@@ -95,7 +108,8 @@ def reference(samples: Samples) -> dict[str, object]:
         "friedman": [friedman.statistic, friedman.pvalue],
         "mean_ranks": list(stats.rankdata(-np.array(samples), axis=0).mean(axis=1)),
         "critical_difference": studentized / math.sqrt(2) * math.sqrt(count * (count + 1) / (6 * size)),
-        "slopes": list(OLS(samples[0], points).fit().params[1:]),
+        "slopes": list(plane.params[1:]),
+        "first_slope_less_twice_the_second": list(exponents.conf_int()[0].round(10)),
     }
 
 

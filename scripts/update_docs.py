@@ -11,7 +11,7 @@ from statistics import fmean, median
 ROOT = Path(__file__).parent.parent
 PAGES = ["README.md", "docs/findings.md"]
 MARKED = re.compile(r"(<!-- table: ([^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)
-VERDICTS = {"true": "Holds", "false": "**Does not hold**", "untested": "Not tested"}
+VERDICTS = {"true": "Holds", "false": "**Does not hold**", "inconclusive": "Inconclusive", "untested": "Not tested"}
 Row = dict[str, str]
 
 

@@ -74,6 +74,11 @@ fn tables() {
 }
 
 #[test]
+fn claims() {
+    check("claims");
+}
+
+#[test]
 fn costs() {
     check("costs");
 }

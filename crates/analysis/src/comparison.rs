@@ -2,10 +2,12 @@
 
 use forerun_store::dimension::{Dimension, REPETITION, SUITE};
 use forerun_store::questions::Unit;
+use indexmap::IndexSet;
 
 use crate::quantity::Quantity;
 use crate::scope::Scope;
-use crate::stats::{self, ALPHA, Anova, Friedman, RankTest, holm, mean, sorted};
+use crate::stats::{self, Anova, Friedman, RankTest, holm, mean, sorted};
+use crate::trial::{Sample, by_ranks};
 
 /// What one observation is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,31 +20,15 @@ pub enum Observation {
     Subject,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Test {
-    Wilcoxon,
-    OneSample,
-    MannWhitney,
-    Lsd,
-}
-
-impl Test {
-    pub fn name(self) -> &'static str {
+impl Observation {
+    /// The column by which runs are paired.
+    fn key(self) -> &'static str {
         match self {
-            Self::Wilcoxon => "Wilcoxon's signed-rank test",
-            Self::OneSample => "Wilcoxon's one-sample test",
-            Self::MannWhitney => "Mann and Whitney's test",
-            Self::Lsd => "Fisher's LSD",
+            Self::Repetition => REPETITION,
+            Self::Suite => SUITE,
+            Self::Subject => Dimension::Subject.name(),
         }
     }
-}
-
-/// A test of one algorithm against another.
-#[derive(Clone, Copy)]
-pub struct Tested {
-    pub test: Test,
-    /// Its effect is positive where the first algorithm is the better one.
-    pub ranks: RankTest,
 }
 
 /// Paired samples, one for each algorithm.
@@ -58,7 +44,8 @@ pub struct Comparison<'a> {
 /// The pairs that are corrected together, each with its test where it has one.
 pub struct Family {
     pub pairs: Vec<(usize, usize)>,
-    pub tests: Vec<Option<Tested>>,
+    /// An effect is positive where the first algorithm is the better one.
+    pub tests: Vec<Option<RankTest>>,
     /// By Holm's correction.
     pub corrected: Vec<Option<f64>>,
 }
@@ -72,13 +59,13 @@ impl<'a> Comparison<'a> {
     /// Where the unit is the suite and there is only one, its repetitions are the observations.
     pub fn new(scope: Scope<'a>, quantity: Quantity, unit: Unit) -> Self {
         let suites: usize = scope.cells().iter().map(|cell| cell.count).sum();
-        let (observation, key) = match unit {
-            Unit::Subject => (Observation::Subject, Dimension::Subject.name()),
-            Unit::Suite if suites == 1 => (Observation::Repetition, REPETITION),
-            Unit::Suite => (Observation::Suite, SUITE),
+        let observation = match unit {
+            Unit::Subject => Observation::Subject,
+            Unit::Suite if suites == 1 => Observation::Repetition,
+            Unit::Suite => Observation::Suite,
         };
         let algorithms = scope.algorithms();
-        let samples = scope.paired(&algorithms, key, quantity);
+        let samples = scope.paired(&algorithms, observation.key(), quantity, |_, value| value);
         let sorted_samples = samples.iter().cloned().map(sorted).collect();
         Self {
             scope,
@@ -95,9 +82,33 @@ impl<'a> Comparison<'a> {
         self.samples[0].len()
     }
 
+    /// The samples again, of what `transform` makes of each algorithm's position and each run.
+    pub fn samples_of(&self, transform: impl Fn(usize, f64) -> f64) -> Vec<Vec<f64>> {
+        let key = self.observation.key();
+        self.scope
+            .paired(&self.algorithms, key, self.quantity, transform)
+    }
+
+    /// Whether the algorithms' observations are of the same suites or subjects. Repetitions have
+    /// nothing in common.
+    pub fn shares_units(&self) -> bool {
+        self.observation != Observation::Repetition
+    }
+
+    /// Whether its observations are of the same suites or subjects as another's.
+    pub fn shares_units_with(&self, other: &Self) -> bool {
+        let units = |comparison: &Self| {
+            let is_by_suite = comparison.observation == Observation::Suite;
+            let cells = comparison.scope.cells().into_iter();
+            let units = cells.map(|cell| (&cell.subject, is_by_suite.then_some(&cell.suites)));
+            Vec::from_iter(IndexSet::<_>::from_iter(units))
+        };
+        self.shares_units() && self.n() == other.n() && units(self) == units(other)
+    }
+
     /// Whether two algorithms or more share two suites or subjects or more.
     pub fn is_paired(&self) -> bool {
-        self.observation != Observation::Repetition && self.n() > 1 && self.algorithms.len() > 1
+        self.shares_units() && self.n() > 1 && self.algorithms.len() > 1
     }
 
     /// What people call one observation.
@@ -118,34 +129,22 @@ impl<'a> Comparison<'a> {
             .then(|| stats::a12_of_sorted(&self.sorted_samples[a], &self.sorted_samples[b]))
     }
 
-    /// Whether its repetitions are copies of one run.
-    fn is_constant(&self, algorithm: usize) -> bool {
+    pub fn sample(&self, algorithm: usize) -> Sample {
         let is_timed_apart = self.quantity == Quantity::Seconds && self.scope.design().timing;
-        self.algorithms[algorithm].algorithm().is_deterministic && !is_timed_apart
+        let is_deterministic = self.algorithms[algorithm].algorithm().is_deterministic;
+        Sample {
+            values: self.samples[algorithm].clone(),
+            is_constant: !self.shares_units() && is_deterministic && !is_timed_apart,
+        }
     }
 
-    /// `None` without a sample: for one observation, or two deterministic algorithms on one suite.
-    pub fn test(&self, a: usize, b: usize) -> Option<Tested> {
-        let test = match (self.observation, self.is_constant(a), self.is_constant(b)) {
-            _ if self.n() < 2 => return None,
-            (Observation::Repetition, true, true) => return None,
-            (Observation::Repetition, false, false) => Test::MannWhitney,
-            (Observation::Repetition, ..) => Test::OneSample,
-            _ => Test::Wilcoxon,
-        };
-        let run = if test == Test::MannWhitney {
-            stats::mann_whitney
+    /// Its effect is positive where the first algorithm is the better one.
+    fn test(&self, a: usize, b: usize) -> Option<RankTest> {
+        let (_, ranks) = by_ranks(&self.sample(a), &self.sample(b), self.shares_units())?;
+        Some(if self.quantity.is_more_better() {
+            ranks
         } else {
-            stats::wilcoxon
-        };
-        let ranks = run(&self.samples[a], &self.samples[b]);
-        Some(Tested {
-            test,
-            ranks: if self.quantity.is_more_better() {
-                ranks
-            } else {
-                ranks.reversed()
-            },
+            ranks.reversed()
         })
     }
 
@@ -170,12 +169,8 @@ impl<'a> Comparison<'a> {
                 .collect(),
             None => pairs(count).collect(),
         };
-        let tests: Vec<Option<Tested>> = pairs.iter().map(|&(a, b)| self.test(a, b)).collect();
-        let ps: Vec<f64> = tests
-            .iter()
-            .flatten()
-            .map(|tested| tested.ranks.p)
-            .collect();
+        let tests: Vec<Option<RankTest>> = pairs.iter().map(|&(a, b)| self.test(a, b)).collect();
+        let ps: Vec<f64> = tests.iter().flatten().map(|tested| tested.p).collect();
         let mut corrected = holm(&ps).into_iter();
         let corrected = tests
             .iter()
@@ -208,18 +203,6 @@ impl<'a> Comparison<'a> {
         self.is_paired()
             .then(|| Anova::of(&observations.collect::<Vec<_>>()))
             .flatten()
-    }
-
-    /// For each algorithm, letters that it shares with those from which it does not differ.
-    /// `all_pairs` is the family without a control. The best mean has an `a`.
-    pub fn letters(&self, all_pairs: &Family) -> Vec<String> {
-        let count = self.algorithms.len();
-        let mut are_alike = vec![vec![true; count]; count];
-        for (&(a, b), corrected) in all_pairs.pairs.iter().zip(&all_pairs.corrected) {
-            let is_alike = corrected.is_none_or(|p| p >= ALPHA);
-            (are_alike[a][b], are_alike[b][a]) = (is_alike, is_alike);
-        }
-        stats::letter_groups(&self.best_first(), &are_alike)
     }
 
     /// The algorithms' positions, by their means.

@@ -3,6 +3,7 @@
 mod claims;
 mod comparison;
 mod figures;
+mod letters;
 mod page;
 mod quantity;
 mod report;
@@ -10,9 +11,10 @@ mod results;
 mod scope;
 pub mod stats;
 mod tables;
+mod trial;
 mod words;
 
-pub use claims::Verdict;
+pub use claims::{Outcome, Verdict};
 pub use figures::{Image, plot_curves};
 pub use report::Report;
 pub use results::Subset;

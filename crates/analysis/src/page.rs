@@ -5,7 +5,7 @@ use forerun_store::design::Entry;
 use forerun_store::questions::spelled;
 use minijinja::{Environment, Value, context};
 
-use crate::claims::Verdict;
+use crate::claims::{Difference, Verdict};
 use crate::figures::Drawing;
 use crate::results::Subset;
 use crate::tables::{EVIDENCE, Table};
@@ -58,12 +58,14 @@ pub fn html(
 fn verdict(verdict: &Verdict) -> Value {
     let findings = verdict.evidence.iter().take(MOST_FINDINGS).map(|finding| {
         let p = finding.p.map(words::exact_p).unwrap_or_default();
-        context!(case => finding.case, about => finding.about, found => finding.values, p, outcome => finding.outcome())
+        let difference = finding.difference.map(Difference::text).unwrap_or_default();
+        context!(case => finding.case, about => finding.about, found => finding.values, difference, p, outcome => finding.word())
     });
     context! {
         claim => verdict.claim,
-        holds => verdict.holds,
-        word => verdict.word(),
+        holds => verdict.outcome.name(),
+        word => verdict.outcome.word(),
+        difference => verdict.difference(),
         summary => verdict.summary,
         findings => findings.collect::<Value>(),
         more => verdict.evidence.len().saturating_sub(MOST_FINDINGS),

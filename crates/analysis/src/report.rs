@@ -5,6 +5,7 @@ use rayon::prelude::*;
 
 use crate::claims::{self, Verdict};
 use crate::figures::{self, Drawing, Image};
+use crate::letters::Letters;
 use crate::results::{Results, Subset};
 use crate::scope::Scope;
 use crate::{page, tables};
@@ -26,9 +27,10 @@ impl Report {
         let results = Results::load(stored, subset)?;
         let everything = Scope::of(&results);
         let verdicts = claims::judge_all(&everything, None);
+        let letters = Letters::agreeing_with(&verdicts);
         let (tables, drawings) = rayon::join(
-            || tables::all(&everything, &verdicts),
-            || figures::all(&everything),
+            || tables::all(&everything, &verdicts, &letters),
+            || figures::all(&everything, &letters),
         );
         let mut warnings = manifest.provenance.warnings.clone();
         warnings.extend(figures::lacking_characters(&drawings));

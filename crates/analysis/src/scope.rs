@@ -46,6 +46,11 @@ impl<'a> Scope<'a> {
         self.members.is_empty()
     }
 
+    /// Its series' positions among those of the results.
+    pub fn members(&self) -> &[u32] {
+        &self.members
+    }
+
     pub fn series(&self) -> impl Iterator<Item = &'a Series<'a>> + use<'a, '_> {
         self.members
             .iter()
@@ -116,8 +121,15 @@ impl<'a> Scope<'a> {
     }
 
     /// Pairs the runs of these `algorithms` by the column `key`. For each algorithm, it gives its
-    /// mean under each key, in order of the keys that have a value for all.
-    pub fn paired(&self, algorithms: &[Self], key: &str, quantity: Quantity) -> Vec<Vec<f64>> {
+    /// mean under each key, in order of the keys that have a value for all. Each run's value first
+    /// goes through `transform`, with its algorithm's position.
+    pub fn paired(
+        &self,
+        algorithms: &[Self],
+        key: &str,
+        quantity: Quantity,
+        transform: impl Fn(usize, f64) -> f64,
+    ) -> Vec<Vec<f64>> {
         let mut owners = HashMap::new();
         for (owner, algorithm) in algorithms.iter().enumerate() {
             owners.extend(algorithm.members.iter().map(|&member| (member, owner)));
@@ -143,7 +155,8 @@ impl<'a> Scope<'a> {
         let mut by_owner = vec![Vec::new(); algorithms.len()];
         for rows in groups(&frame, &[key]) {
             for row in rows {
-                by_owner[owners[&series[row]]].extend(values[row]);
+                let owner = owners[&series[row]];
+                by_owner[owner].extend(values[row].map(|value| transform(owner, value)));
             }
             let is_complete = by_owner.iter().all(|values| !values.is_empty());
             for (sample, values) in samples.iter_mut().zip(&mut by_owner) {

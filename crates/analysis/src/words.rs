@@ -63,14 +63,6 @@ pub fn exact_p(p: f64) -> String {
     }
 }
 
-pub fn verdict(holds: Option<bool>) -> &'static str {
-    match holds {
-        Some(true) => "Holds",
-        Some(false) => "Does not hold",
-        None => "Not tested",
-    }
-}
-
 pub fn dimension_name(dimension: Dimension<'_>) -> &str {
     match dimension.name() {
         "requirement_factor" => "Fr",

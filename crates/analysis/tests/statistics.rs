@@ -87,7 +87,30 @@ fn deviations_hinges_and_slopes() {
         let points = Vec::from_iter(
             (0..samples[0].len()).map(|at| [1, 2, 0].map(|sample| samples[sample][at])),
         );
-        assert_close(name, &slopes(&points).unwrap(), &case["slopes"]);
+        let fit = Fit::of(&points).unwrap();
+        assert_close(name, &fit.slopes, &case["slopes"]);
+        let interval = fit.first_less_second(2.0).interval(0.95).unwrap();
+        assert_close(name, &interval, &case["first_slope_less_twice_the_second"]);
+    });
+}
+
+#[test]
+fn student_and_welch() {
+    for_each_case(|name, samples, case| {
+        for (a, b, pair) in pairs(case) {
+            for (key, estimate) in [
+                ("paired_t", Estimate::paired(&samples[a], &samples[b])),
+                (
+                    "welch",
+                    Estimate::independent(&samples[a], &samples[b][1..]),
+                ),
+            ] {
+                let estimate = estimate.unwrap();
+                let [wide, narrow] = [0.95, 0.9].map(|level| estimate.interval(level).unwrap());
+                let p = estimate.p(0.0).unwrap();
+                assert_close(name, &[&wide[..], &narrow, &[p]].concat(), &pair[key]);
+            }
+        }
     });
 }
 
@@ -196,7 +219,7 @@ fn two_samples_share_a_letter_exactly_if_they_do_not_differ() {
             are_alike[b][a] = are_alike[a][b];
         }
         let order = rng.permutation(count);
-        let letters = letter_groups(&order, &are_alike);
+        let letters = letters(&alike_groups(&order, &are_alike), count);
         assert!(letters[order[0]].starts_with('a') && !letters.contains(&String::new()));
         for (a, b) in pairs {
             assert_eq!(

@@ -52,18 +52,15 @@ pub fn showing<T>(
 pub fn print_verdicts(finished: &Finished) -> Result {
     let mut lines = Vec::new();
     for verdict in &finished.verdicts {
-        let paired = verdict
-            .paired
-            .as_ref()
-            .filter(|paired| paired.holds != verdict.holds);
-        let paired =
-            paired.map(|paired| format!(" (with paired tests: {})", paired.word().to_lowercase()));
-        lines.push(format!(
-            "{:<14} {}{}",
-            verdict.word(),
-            verdict.claim,
-            paired.unwrap_or_default()
-        ));
+        let mut line = format!("{:<14} {}", verdict.outcome.word(), verdict.claim);
+        let paired = verdict.paired.as_ref().map(|paired| paired.outcome);
+        if let Some(paired) = paired.filter(|&paired| paired != verdict.outcome) {
+            line += &format!(" (with paired tests: {})", paired.word().to_lowercase());
+        }
+        if let Some(difference) = verdict.difference() {
+            line += &format!(" [{difference}]");
+        }
+        lines.push(line);
     }
     lines.push(format!(
         "Report: {}",

@@ -12,7 +12,7 @@ pub struct Questions {
     pub title: String,
     /// Its first paragraph.
     pub description: String,
-    /// The algorithm against which all others are compared, if not against each other.
+    /// The algorithm against which tables compare all others, if not against each other.
     pub control: Option<String>,
     /// Small suites whose curves are drawn.
     pub examples: Vec<Example>,
@@ -78,7 +78,7 @@ pub struct Claim {
     pub except: Vec<[String; 2]>,
     /// The dimension along which something stays the same, or shrinks.
     pub across: Option<String>,
-    /// How close two means must be.
+    /// How close two means must be to count as alike, in the value's own unit.
     pub margin: Option<f64>,
     /// How many times greater a spread or an exponent must be.
     pub factor: Option<f64>,
@@ -90,6 +90,18 @@ pub struct Claim {
     /// What counts as one observation.
     #[serde(default)]
     pub unit: Unit,
+}
+
+impl Claim {
+    /// Its margin, which is one point of a score by default.
+    pub fn margin(&self) -> f64 {
+        self.margin.unwrap_or(0.01)
+    }
+
+    /// Its factor, which is 1 by default.
+    pub fn factor(&self) -> f64 {
+        self.factor.unwrap_or(1.0)
+    }
 }
 
 fn paired_by_default() -> bool {
@@ -113,13 +125,13 @@ pub enum Unit {
 pub enum ClaimKind {
     /// Each algorithm is significantly better than each rival.
     Better,
-    /// No rival's mean is better.
+    /// Each is significantly better than each rival, or always equal to it.
     Best,
-    /// No rival's mean is worse.
+    /// Each is significantly worse than each rival, or always equal to it.
     Worst,
-    /// The means are within a margin.
+    /// The means are shown to be within a margin.
     Close,
-    /// No two of the algorithms differ significantly.
+    /// No two of the algorithms differ significantly, and all are shown to be within a margin.
     Alike,
     /// Every pair differs but the excepted ones.
     AllDiffer,
@@ -131,6 +143,16 @@ pub enum ClaimKind {
     LeadShrinks,
     /// Time grows faster with the tests than with the elements.
     SizeDrivesTime,
+}
+
+impl ClaimKind {
+    /// Whether it sets its algorithms against rivals.
+    pub fn has_rivals(self) -> bool {
+        !matches!(
+            self,
+            Self::Alike | Self::AllDiffer | Self::SameRanking | Self::SizeDrivesTime
+        )
+    }
 }
 
 /// The claims again, with other algorithms standing in for some.

@@ -7,12 +7,13 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::contest::{Contest, role};
+use super::outcome::Outcome;
 use super::rules;
 use super::verdict::{Finding, Verdict};
-use crate::comparison::Test;
 use crate::quantity::Quantity;
 use crate::results::POPULATION;
 use crate::scope::Scope;
+use crate::trial::Test;
 
 /// The most findings that one case adds to the evidence.
 const MOST_FINDINGS: usize = 10;
@@ -20,23 +21,10 @@ const MOST_FINDINGS: usize = 10;
 pub fn judge_all(everything: &Scope, variant: Option<&Variant>) -> Vec<Verdict> {
     let judge_both_ways = |claim: &Claim| {
         let mut verdict = judge(everything, claim, variant);
-        if !claim.paired
-            && verdict
-                .evidence
-                .iter()
-                .any(|finding| finding.test == Some(Test::Lsd))
-        {
-            verdict.paired = Some(
-                judge(
-                    everything,
-                    &Claim {
-                        paired: true,
-                        ..claim.clone()
-                    },
-                    variant,
-                )
-                .into(),
-            );
+        if !claim.paired {
+            let mut paired = claim.clone();
+            paired.paired = true;
+            verdict.paired = Some(judge(everything, &paired, variant).into());
         }
         verdict
     };
@@ -61,102 +49,73 @@ fn judge(everything: &Scope, claim: &Claim, variant: Option<&Variant>) -> Verdic
     let dimensions = dimensions(claim, &runs);
     let shown = shown(&dimensions, &runs);
 
-    let (mut outcomes, mut evidence, mut tests) = (Vec::new(), Vec::new(), IndexSet::new());
+    let (mut outcomes, mut evidence) = (Vec::new(), Vec::new());
+    let (mut tests, mut judged) = (IndexSet::new(), Vec::new());
     for scope in runs.split(&dimensions) {
         let title = scope.title(&shown);
-        let mut findings = rules::apply(claim, &Contest::new(scope, quantity, claim, variant));
-        tests.extend(findings.iter().filter_map(|finding| finding.test));
-        // A failure outweighs what could not be tested, and that outweighs what holds.
-        let weight = |finding: &Finding| {
-            [Some(false), None, Some(true)]
-                .iter()
-                .position(|holds| *holds == finding.holds)
-        };
-        findings.sort_by(|a, b| weight(a).cmp(&weight(b)).then(a.room.total_cmp(&b.room)));
-        let outcome = findings[0].holds;
-        findings.retain(|finding| finding.holds == outcome);
-        findings.truncate(if outcome == Some(false) {
-            MOST_FINDINGS
-        } else {
-            1
+        let mut findings = rules::apply(&Contest::new(scope, quantity, claim, variant));
+        for finding in &mut findings {
+            tests.extend(finding.test);
+            judged.append(&mut finding.judged);
+            finding.case.clone_from(&title);
+        }
+        findings.sort_by(Finding::by_weight);
+        let outcome = findings[0].outcome;
+        findings.retain(|finding| finding.outcome == outcome);
+        findings.truncate(match outcome {
+            Outcome::Fails | Outcome::Inconclusive => MOST_FINDINGS,
+            Outcome::Untested | Outcome::Holds => 1,
         });
-        evidence.extend(findings.into_iter().map(|finding| Finding {
-            case: title.clone(),
-            ..finding
-        }));
+        evidence.extend(findings);
         outcomes.push(outcome);
     }
-    let holds = tally(&outcomes, claim.share);
-    evidence.sort_by_key(|finding| finding.holds != holds);
-    let summary = format!("{} {}", method(claim, &tests), count(&outcomes));
+    let outcome = Outcome::of_cases(&outcomes, claim.share);
+    evidence.sort_by(Finding::by_weight);
+    evidence.sort_by_key(|finding| finding.outcome != outcome);
     Verdict {
         claim: claim.text.clone(),
-        holds,
-        summary,
+        outcome,
+        summary: format!("{} {}", method(claim, &tests, &outcomes), count(&outcomes)),
         paired: None,
         evidence,
+        judged,
     }
 }
 
-/// A claim is decided only if it would be whatever its untested cases showed.
-fn tally(outcomes: &[Option<bool>], share: Option<f64>) -> Option<bool> {
-    let is_enough = |held: usize| {
-        share.map_or(held == outcomes.len(), |share| {
-            held as f64 > share * outcomes.len() as f64
-        })
+fn count(outcomes: &[Outcome]) -> String {
+    let mut text = match outcomes.len() {
+        0 => return "These runs lack its subjects, suites or algorithms.".into(),
+        1 => return "There is one case.".into(),
+        cases => format!(
+            "True in {} of {cases} cases",
+            Outcome::Holds.count_in(outcomes)
+        ),
     };
-    let at_worst = is_enough(
-        outcomes
-            .iter()
-            .filter(|&&outcome| outcome == Some(true))
-            .count(),
-    );
-    let at_best = is_enough(
-        outcomes
-            .iter()
-            .filter(|&&outcome| outcome != Some(false))
-            .count(),
-    );
-    (at_worst == at_best && !outcomes.is_empty()).then_some(at_best)
-}
-
-fn count(outcomes: &[Option<bool>]) -> String {
-    let [held, untested] = [Some(true), None].map(|wanted| {
-        outcomes
-            .iter()
-            .filter(|&&outcome| outcome == wanted)
-            .count()
-    });
-    match (outcomes.len(), untested) {
-        (0, _) => "These runs lack its subjects, suites or algorithms.".into(),
-        (1, _) => "There is one case.".into(),
-        (cases, 0) => format!("True in {held} of {cases} cases."),
-        (cases, _) => {
-            format!("True in {held} of {cases} cases, and {untested} could not be tested.")
+    for (outcome, word) in [
+        (Outcome::Fails, "false"),
+        (Outcome::Inconclusive, "inconclusive"),
+        (Outcome::Untested, "not tested"),
+    ] {
+        if outcomes.contains(&outcome) {
+            text += &format!(", {word} in {}", outcome.count_in(outcomes));
         }
     }
+    text + "."
 }
 
-fn method(claim: &Claim, tests: &IndexSet<Test>) -> String {
-    let name = |test: &Test| {
-        format!(
-            "{}{}",
-            test.name(),
-            if *test == Test::Lsd {
-                ""
-            } else {
-                " with Holm's correction"
-            }
-        )
+fn method(claim: &Claim, tests: &IndexSet<Test>, outcomes: &[Outcome]) -> String {
+    let name = |test: &Test| match test {
+        Test::Lsd => test.name().into(),
+        _ => format!("{} with Holm's correction", test.name()),
     };
     let how = match claim.kind {
-        ClaimKind::Best | ClaimKind::Worst | ClaimKind::Close | ClaimKind::LeadShrinks => {
-            "the means, without a test".into()
+        ClaimKind::SizeDrivesTime => return "By a least-squares fit, for each algorithm.".into(),
+        _ if !tests.is_empty() => tests.iter().map(name).collect::<Vec<_>>().join(", and by "),
+        _ if outcomes.iter().all(|&case| case == Outcome::Untested) => {
+            return "No test was possible.".into();
         }
         ClaimKind::VariesMore => "the standard deviations, without a test".into(),
-        ClaimKind::SizeDrivesTime => return "By a least-squares fit, for each algorithm.".into(),
-        _ if tests.is_empty() => return "No test was possible.".into(),
-        _ => tests.iter().map(name).collect::<Vec<_>>().join(", and by "),
+        _ => "the means, without a test".into(),
     };
     let unit = match (claim.unit, claim.paired) {
         (Unit::Subject, _) => "across subjects",
@@ -167,6 +126,7 @@ fn method(claim: &Claim, tests: &IndexSet<Test>) -> String {
 }
 
 /// The runs that a claim is about, where `variant`'s stand-ins take their originals' places.
+/// No other algorithm's runs get further than this, so none can change the verdict.
 fn entrants<'a>(everything: &Scope<'a>, claim: &Claim, variant: Option<&Variant>) -> Scope<'a> {
     let design = everything.design();
     let stand_ins: Vec<&String> = design
@@ -188,9 +148,12 @@ fn entrants<'a>(everything: &Scope<'a>, claim: &Claim, variant: Option<&Variant>
             .iter()
             .find(|other| other.name == role(variant, &entry.name))
             .unwrap_or(entry);
-        wanted.as_ref().is_none_or(|wanted| {
-            wanted.0.contains(&original.name) || wanted.0.contains(&original.family)
-        })
+        let Some(wanted) = &wanted else {
+            return is_named(claim, original);
+        };
+        // LSD pools the variance of all the algorithms that `where` lists.
+        (wanted.0.contains(&original.name) || wanted.0.contains(&original.family))
+            && (is_named(claim, original) || !claim.paired)
     };
     let names = design
         .algorithms
@@ -200,6 +163,15 @@ fn entrants<'a>(everything: &Scope<'a>, claim: &Claim, variant: Option<&Variant>
         .map(|entry| entry.name.clone());
     filter.insert(Dimension::Algorithm.name().into(), Values(names.collect()));
     everything.filtered(&filter)
+}
+
+/// A claim without `algorithms` is about all, and one without `than` about all but the oracles.
+fn is_named(claim: &Claim, entry: &Entry) -> bool {
+    let (own, rivals) = (&claim.algorithms.0, &claim.than.0);
+    own.is_empty()
+        || own.contains(&entry.name)
+        || rivals.contains(&entry.name)
+        || (claim.kind.has_rivals() && rivals.is_empty() && !entry.is_oracle)
 }
 
 /// The dimensions whose values are judged apart.

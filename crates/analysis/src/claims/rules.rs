@@ -1,254 +1,129 @@
 //! What each kind of claim asks of one case. The case holds if all its findings do.
 
 use forerun_store::dimension::Dimension;
-use forerun_store::questions::{Claim, ClaimKind};
+use forerun_store::questions::ClaimKind;
+use indexmap::IndexSet;
 
 use super::contest::{Contest, Pair};
+use super::contrast::{Contrast, corrected};
 use super::verdict::Finding;
+use super::{growth, trends};
 use crate::comparison::pairs;
-use crate::quantity::Quantity;
-use crate::stats::{deviation, slopes};
-use crate::words::fixed;
+use crate::stats::{deviation, mean};
+use crate::trial::Sample;
 
-pub fn apply(claim: &Claim, contest: &Contest) -> Vec<Finding> {
-    let against_rivals = |judge: &dyn Fn(Pair) -> Finding| {
-        Some(matches(claim, contest)?.into_iter().map(judge).collect())
-    };
-    let across = claim.across.as_deref().map(Dimension::named);
-    let findings: Option<Vec<Finding>> = match claim.kind {
-        ClaimKind::Better => against_rivals(&|pair| contest.wins(pair)),
-        ClaimKind::Best => against_rivals(&|pair| contest.by_means(pair, |lead| lead)),
-        ClaimKind::Worst => against_rivals(&|pair| contest.by_means(pair, |lead| -lead)),
-        ClaimKind::Close => against_rivals(&|pair| {
-            contest.by_means(pair, |lead| claim.margin.unwrap_or_default() - lead.abs())
-        }),
-        ClaimKind::VariesMore => against_rivals(&|pair| varies_more(claim, contest, pair)),
-        ClaimKind::LeadShrinks => across.and_then(|across| {
-            let parts = contest.across(across);
-            against_rivals(&|pair| lead_shrinks(contest, &parts, across, pair))
-        }),
-        ClaimKind::Alike => alike(claim, contest),
-        ClaimKind::AllDiffer => all_differ(claim, contest),
-        ClaimKind::SameRanking => across.map(|across| same_ranking(contest, across)),
-        ClaimKind::SizeDrivesTime => Some(vec![size_drives_time(claim, contest)]),
-    };
-    findings
+pub fn apply(contest: &Contest) -> Vec<Finding> {
+    findings(contest)
         .filter(|findings| !findings.is_empty())
         .unwrap_or_else(|| vec![Finding::untested("these runs lack its algorithms")])
 }
 
-fn find_all(contest: &Contest, names: &[String]) -> Option<Vec<usize>> {
-    names.iter().map(|name| contest.find(name)).collect()
+fn findings(contest: &Contest) -> Option<Vec<Finding>> {
+    let (claim, pairs) = (contest.claim, named_pairs(contest)?);
+    let (better, margin) = (contest.comparison.quantity.direction(), claim.margin());
+    let across = claim.across.as_deref().map(Dimension::named);
+    let of_means = |rule: &dyn Fn(&Contrast) -> Finding| {
+        Vec::from_iter(contest.contrasts(&pairs).iter().map(rule))
+    };
+    Some(match claim.kind {
+        ClaimKind::Better => of_means(&|contrast| contrast.has_sign(better)),
+        ClaimKind::Best => of_means(&|contrast| contrast.has_sign_or_none(better)),
+        ClaimKind::Worst => of_means(&|contrast| contrast.has_sign_or_none(-better)),
+        ClaimKind::Alike => of_means(&|contrast| contrast.is_alike(margin)),
+        ClaimKind::AllDiffer => all_differ(contest, &pairs)?,
+        ClaimKind::Close => close(contest, &pairs),
+        ClaimKind::VariesMore => varies_more(contest, &pairs),
+        ClaimKind::LeadShrinks => trends::lead_shrinks(contest, &pairs, across?),
+        ClaimKind::SameRanking => trends::same_ranking(contest, &pairs, across?),
+        ClaimKind::SizeDrivesTime => vec![growth::size_drives_time(contest)],
+    })
 }
 
-/// Each of the claim's algorithms against each of its rivals.
-fn matches(claim: &Claim, contest: &Contest) -> Option<Vec<Pair>> {
-    let own = find_all(contest, &claim.algorithms.0)?;
-    let mut rivals = find_all(contest, &claim.than.0)?;
+/// The pairs that the claim is about. Its tests are corrected for these and no others.
+fn named_pairs(contest: &Contest) -> Option<Vec<Pair>> {
+    let claim = contest.claim;
+    let find_all = |names: &[String]| -> Option<IndexSet<usize>> {
+        names.iter().map(|name| contest.find(name)).collect()
+    };
+    let (own, mut rivals) = (find_all(&claim.algorithms.0)?, find_all(&claim.than.0)?);
+    if own.is_empty() && !claim.kind.has_rivals() {
+        return Some(pairs(contest.len()).collect());
+    }
+    if claim.kind == ClaimKind::Alike {
+        return Some(pairs(own.len()).map(|(a, b)| (own[a], own[b])).collect());
+    }
     if rivals.is_empty() {
         rivals.extend(
             (0..contest.len()).filter(|other| !own.contains(other) && !contest.is_oracle(*other)),
         );
     }
-    let mut matches = Vec::new();
+    let mut named = Vec::new();
     for &algorithm in &own {
-        matches.extend(
-            rivals
-                .iter()
-                .filter(|&&rival| rival != algorithm)
-                .map(|&rival| (algorithm, rival)),
-        );
+        let others = rivals.iter().filter(|&&rival| rival != algorithm);
+        named.extend(others.map(|&rival| (algorithm, rival)));
     }
-    Some(matches)
+    Some(named)
 }
 
-fn alike(claim: &Claim, contest: &Contest) -> Option<Vec<Finding>> {
-    let named = find_all(contest, &claim.algorithms.0)?;
-    Some(
-        pairs(named.len())
-            .map(|(a, b)| contest.differs((named[a], named[b]), false))
-            .collect(),
-    )
-}
-
-fn all_differ(claim: &Claim, contest: &Contest) -> Option<Vec<Finding>> {
+fn all_differ(contest: &Contest, pairs: &[Pair]) -> Option<Vec<Finding>> {
     let find = |[a, b]: &[String; 2]| contest.find(a).zip(contest.find(b));
-    let excepted: Vec<Pair> = claim.except.iter().map(find).collect::<Option<_>>()?;
-    let judge = |(a, b): Pair| {
-        let is_excepted = excepted.contains(&(a, b)) || excepted.contains(&(b, a));
-        let mut finding = contest.differs((a, b), !is_excepted);
-        finding.about += if is_excepted {
-            ", said not to differ"
+    let excepted: Option<Vec<Pair>> = contest.claim.except.iter().map(find).collect();
+    let excepted = excepted?;
+    let mut findings = Vec::new();
+    for (&(a, b), contrast) in pairs.iter().zip(contest.contrasts(pairs)) {
+        let mut finding = contrast.is_alike(contest.claim.margin());
+        if excepted.contains(&(a, b)) || excepted.contains(&(b, a)) {
+            finding.about += ", said not to differ";
         } else {
-            ", said to differ"
-        };
-        finding
-    };
-    Some(pairs(contest.len()).map(judge).collect())
-}
-
-fn varies_more(claim: &Claim, contest: &Contest, pair @ (a, b): Pair) -> Finding {
-    let quantity = contest.comparison.quantity;
-    let [Some(of_a), Some(of_b)] =
-        [a, b].map(|one| deviation(&contest.comparison.algorithms[one].runs(quantity)))
-    else {
-        return Finding::untested("too few runs");
-    };
-    let room = of_a - claim.factor.unwrap_or(1.0) * of_b;
-    let values = format!(
-        "standard deviation {} against {}",
-        quantity.amount(of_a),
-        quantity.amount(of_b)
-    );
-    Finding {
-        about: contest.about(pair),
-        values,
-        holds: Some(room > 0.0),
-        room,
-        ..Finding::default()
-    }
-}
-
-/// The same two algorithms, by their positions in one part of the contest.
-fn in_part(contest: &Contest, part: &Contest, (a, b): Pair) -> Option<Pair> {
-    part.find(contest.name(a)).zip(part.find(contest.name(b)))
-}
-
-/// Fails where one algorithm is significantly better than another here, and worse there.
-fn same_ranking(contest: &Contest, across: Dimension) -> Vec<Finding> {
-    let parts = contest.across(across);
-    if parts.len() < 2 {
-        return vec![Finding::untested(
-            "there is only one value to compare across",
-        )];
-    }
-    let judge = |(a, b): Pair| {
-        let wins = |pair: Pair| -> Vec<Finding> {
-            let in_one = |part: &Contest| {
-                let mut finding = in_part(contest, part, pair)
-                    .map_or(Finding::untested("an algorithm is missing"), |pair| {
-                        part.wins(pair)
-                    });
-                finding.values += &format!(" for {}", part.comparison.scope.title(&[across]));
-                finding
-            };
-            parts.iter().map(in_one).collect()
-        };
-        let (forward, backward) = (wins((a, b)), wins((b, a)));
-        let first_win = |findings: &[Finding]| {
-            findings
-                .iter()
-                .find(|finding| finding.holds == Some(true))
-                .map(|finding| finding.values.clone())
-        };
-        let obstacle = forward.iter().find_map(|finding| finding.obstacle);
-        let (holds, values, obstacle) = match first_win(&forward).zip(first_win(&backward)) {
-            Some((here, there)) => (
-                Some(false),
-                format!("the first wins by {here}, and the second by {there}"),
-                None,
-            ),
-            None => (
-                obstacle.is_none().then_some(true),
-                "they never change places significantly".into(),
-                obstacle,
-            ),
-        };
-        Finding {
-            about: contest.about((a, b)),
-            values,
-            holds,
-            obstacle,
-            test: forward[0].test,
-            n: forward[0].n,
-            ..Finding::default()
+            finding.about += ", said to differ";
+            (finding.outcome, finding.room) = (finding.outcome.opposite(), -finding.room);
         }
-    };
-    pairs(contest.len()).map(judge).collect()
-}
-
-fn lead_shrinks(contest: &Contest, parts: &[Contest], across: Dimension, pair: Pair) -> Finding {
-    let leads: Option<Vec<f64>> = parts
-        .iter()
-        .map(|part| part.lead(in_part(contest, part, pair)?))
-        .collect();
-    let leads = leads.unwrap_or_default();
-    let Some(least_fall) = leads
-        .array_windows()
-        .map(|[before, after]| before - after)
-        .reduce(f64::min)
-    else {
-        return Finding::untested("it needs scores at two values or more");
-    };
-    let step = |(&lead, part): (&f64, &Contest)| {
-        format!(
-            "{} at {}",
-            contest.comparison.quantity.amount(lead),
-            part.comparison.scope.title(&[across])
-        )
-    };
-    let values = format!(
-        "a lead of {}",
-        leads
-            .iter()
-            .zip(parts)
-            .map(step)
-            .collect::<Vec<_>>()
-            .join(", ")
-    );
-    Finding {
-        about: contest.about(pair),
-        values,
-        holds: Some(least_fall > 0.0),
-        room: least_fall,
-        ..Finding::default()
+        findings.push(finding);
     }
+    Some(findings)
 }
 
-/// Fits time = c × tests^a × elements^b to one algorithm's runs, and compares the exponents.
-fn size_drives_time(claim: &Claim, contest: &Contest) -> Finding {
-    let scope = &contest.comparison.scope;
-    let mut points = Vec::new();
-    for series in scope.series() {
-        let Some(size) = scope
-            .results
-            .size(&series.key.cell.subject, series.key.criterion)
-        else {
-            continue;
+fn close(contest: &Contest, pairs: &[Pair]) -> Vec<Finding> {
+    let margin = contest.claim.margin();
+    let beyond = |&pair: &Pair| contest.contrast(pair).beyond(margin);
+    let contrasts = corrected(pairs.iter().map(beyond).collect());
+    Vec::from_iter(contrasts.iter().map(|contrast| contrast.is_close(margin)))
+}
+
+/// Levene's test on squares: a variance is the mean of squared distances from the mean, so two
+/// variances are compared as two means are.
+fn varies_more(contest: &Contest, pairs: &[Pair]) -> Vec<Finding> {
+    let (comparison, factor) = (&contest.comparison, contest.claim.factor());
+    let quantity = comparison.quantity;
+    let (mut centres, mut deviations, mut corrections) = (Vec::new(), Vec::new(), Vec::new());
+    for algorithm in &comparison.algorithms {
+        let runs = algorithm.runs(quantity);
+        let Some((centre, deviation)) = mean(runs.iter().copied()).zip(deviation(&runs)) else {
+            return vec![Finding::untested("too few runs")];
         };
-        let times = scope.by_suite(series, contest.comparison.quantity);
-        for (tests, time) in scope
-            .by_suite(series, Quantity::Tests)
-            .into_iter()
-            .zip(times)
-        {
-            let point = [
-                tests.unwrap_or_default(),
-                size.covered as f64,
-                time.unwrap_or_default(),
-            ]
-            .map(f64::ln);
-            points.extend(
-                Some(point).filter(|point| point.iter().all(|coordinate| coordinate.is_finite())),
-            );
-        }
+        centres.push(centre);
+        deviations.push(deviation);
+        corrections.push(runs.len() as f64 / (runs.len() - 1) as f64);
     }
-    let Some([of_tests, of_elements]) = slopes(&points) else {
-        return Finding::untested("the sizes of its suites and programs do not vary apart");
+    let squares =
+        comparison.samples_of(|one, value| corrections[one] * (value - centres[one]).powi(2));
+    let contrast = |&pair @ (a, b): &Pair| {
+        // Dividing a² − b² by a + b gives the difference of the deviations themselves.
+        let sum = (deviations[a] + factor * deviations[b]).max(f64::MIN_POSITIVE);
+        let scaled = |one: usize, weight: f64| Sample {
+            values: Vec::from_iter(squares[one].iter().map(|square| weight * square / sum)),
+            ..comparison.sample(one)
+        };
+        let samples = [&scaled(a, 1.0), &scaled(b, factor * factor)];
+        let mut contrast = contest.contrast_of(pair, samples, comparison.shares_units());
+        let [of_a, of_b] = [a, b].map(|one| quantity.amount(deviations[one]));
+        contrast.values = if factor == 1.0 {
+            format!("standard deviation {of_a} against {of_b}")
+        } else {
+            format!("standard deviation {of_a} against {factor} × {of_b}")
+        };
+        contrast.beyond(0.0)
     };
-    let caveat = if scope.algorithm().groups.is_empty() {
-        ""
-    } else {
-        ", with settings that differ by group"
-    };
-    Finding {
-        values: format!(
-            "time grows as tests^{} × elements^{}{caveat}",
-            fixed(of_tests, 1),
-            fixed(of_elements, 1)
-        ),
-        n: Some(points.len()),
-        holds: Some(of_tests > claim.factor.unwrap_or(1.0) * of_elements.max(0.0)),
-        ..Finding::default()
-    }
+    let contrasts = corrected(pairs.iter().map(contrast).collect());
+    contrasts.iter().map(Contrast::is_above_zero).collect()
 }

@@ -1,26 +1,35 @@
 //! What the runs say of a claim.
 
-use crate::comparison::Test;
+use std::cmp::Ordering;
+
+use super::outcome::Outcome;
+use crate::letters::Judged;
+use crate::stats::{Estimate, settled};
+use crate::trial::Test;
 use crate::words;
 
 /// What the runs say of a claim.
 pub struct Verdict {
     /// The claim's text.
     pub claim: String,
-    /// `None` where these runs cannot tell.
-    pub holds: Option<bool>,
+    /// One of the four verdicts.
+    pub outcome: Outcome,
     /// How it was judged, and in how many cases it is true.
     pub summary: String,
-    /// The verdict of paired tests, where the claim asks for LSD.
+    /// The verdict of paired tests, where the claim asks for the 2007 paper's reading.
     pub paired: Option<Box<Verdict>>,
     /// The findings of all cases. Those that decided the verdict come first.
     pub(crate) evidence: Vec<Finding>,
+    /// What its tests made of each pair, which letters and rank diagrams must repeat.
+    pub(crate) judged: Vec<Judged>,
 }
 
 impl Verdict {
-    /// The verdict in a few words.
-    pub fn word(&self) -> &'static str {
-        words::verdict(self.holds)
+    /// The difference that tells most, with its case and its interval.
+    pub fn difference(&self) -> Option<String> {
+        let finding = self.evidence.first()?;
+        let difference = finding.difference?.text();
+        Some(joined(&[&finding.case, &finding.about, &difference]))
     }
 }
 
@@ -33,15 +42,45 @@ pub struct Finding {
     pub about: String,
     /// The values that were found.
     pub values: String,
+    pub difference: Option<Difference>,
     pub test: Option<Test>,
     /// The size of the samples.
     pub n: Option<usize>,
     pub p: Option<f64>,
-    pub holds: Option<bool>,
+    pub outcome: Outcome,
     /// Why it could not be tested.
     pub obstacle: Option<&'static str>,
     /// How far it is from failing. The closest finding of a case is the one that is shown.
     pub room: f64,
+    pub judged: Vec<Judged>,
+}
+
+/// The first value of a finding less the second.
+#[derive(Clone, Copy)]
+pub struct Difference {
+    pub estimate: Estimate,
+    /// The chance that its interval holds the true difference.
+    pub level: f64,
+    /// What it is multiplied by for people, and the unit that it then has.
+    pub unit: (f64, &'static str),
+}
+
+impl Difference {
+    pub fn interval(self) -> Option<[f64; 2]> {
+        self.estimate.interval(self.level)
+    }
+
+    pub fn text(self) -> String {
+        let (factor, unit) = self.unit;
+        let number = |value: f64| words::significant(factor * settled(value));
+        let unit = if unit == "%" { "points" } else { unit };
+        let amount = format!("difference {} {unit}", number(self.estimate.value));
+        let interval = self.interval().map_or("no interval".into(), |[low, high]| {
+            let percent = 100.0 * self.level;
+            format!("{percent:.0}% interval {} to {}", number(low), number(high))
+        });
+        format!("{}, {interval}", amount.trim_end())
+    }
 }
 
 impl Finding {
@@ -52,27 +91,34 @@ impl Finding {
         }
     }
 
+    /// A failure comes first and what holds comes last. Among equals, the least room comes first.
+    pub fn by_weight(&self, other: &Self) -> Ordering {
+        let by_room = self.room.total_cmp(&other.room);
+        self.outcome.cmp(&other.outcome).then(by_room)
+    }
+
     /// Its outcome in a few words.
-    pub fn outcome(&self) -> String {
-        match (self.holds, self.obstacle) {
-            (None, Some(obstacle)) => format!("Not tested: {obstacle}"),
-            (holds, _) => words::verdict(holds).into(),
+    pub fn word(&self) -> String {
+        match self.obstacle {
+            Some(obstacle) => format!("{}: {obstacle}", self.outcome.word()),
+            None => self.outcome.word().into(),
         }
     }
 
     pub fn sentence(&self) -> String {
         let p = self.p.map(|p| format!("p = {}", words::exact_p(p)));
-        let parts = [
+        joined(&[
             &self.case,
             &self.about,
             &self.values,
-            p.as_deref().unwrap_or_default(),
+            &self.difference.map(Difference::text).unwrap_or_default(),
+            &p.unwrap_or_default(),
             self.obstacle.unwrap_or_default(),
-        ];
-        parts
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<&str>>()
-            .join("; ")
+        ])
     }
+}
+
+fn joined(parts: &[&str]) -> String {
+    let parts = parts.iter().copied().filter(|part| !part.is_empty());
+    Vec::from_iter(parts).join("; ")
 }

@@ -108,6 +108,12 @@ impl Canvas<'_> {
             .expect(DRAWS);
     }
 
+    pub fn dot(&self, centre: Point, radius: u32) {
+        self.area
+            .draw(&Circle::new(whole(centre), radius, INK.filled()))
+            .expect(DRAWS);
+    }
+
     /// Fourteen symbols have a shape or filling of their own. Further ones differ in colour.
     pub fn marker(&self, (x, y): Point, style: usize) {
         let (corners, turn, radius) = [

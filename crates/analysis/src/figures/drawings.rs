@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::charts::Chart;
 use super::curves::{self, plot_curves};
 use super::{defaults, facets, heatmap, lettering, panels, ranks};
+use crate::letters::Letters;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::words;
@@ -25,7 +26,7 @@ pub struct Drawing {
     pub svg: String,
 }
 
-pub fn all(everything: &Scope) -> Vec<Drawing> {
+pub fn all(everything: &Scope, letters: &Letters) -> Vec<Drawing> {
     let questions = &everything.design().questions;
     let figures = if questions.figures.is_empty() {
         &defaults::figures(everything)
@@ -34,7 +35,7 @@ pub fn all(everything: &Scope) -> Vec<Drawing> {
     };
     let mut drawings: Vec<Drawing> = figures
         .par_iter()
-        .flat_map(|figure| draw(everything, figure))
+        .flat_map(|figure| draw(everything, figure, letters))
         .collect();
     drawings.extend(questions.examples.iter().map(draw_example));
     let mut taken = HashSet::new();
@@ -95,7 +96,7 @@ fn quantity(everything: &Scope, figure: &Figure) -> Quantity {
     }
 }
 
-fn draw(everything: &Scope, figure: &Figure) -> Vec<Drawing> {
+fn draw(everything: &Scope, figure: &Figure, letters: &Letters) -> Vec<Drawing> {
     let quantity = quantity(everything, figure);
     let rows = facets::split(figure, &everything.filtered(&figure.filter));
     let mut reading = reading(figure.kind).to_owned();
@@ -104,7 +105,7 @@ fn draw(everything: &Scope, figure: &Figure) -> Vec<Drawing> {
     }
     let mut pages = match figure.kind {
         FigureKind::CriticalDifference => {
-            ranks::pages(&rows, quantity, figure.unit, MOST_PAGES + 1)
+            ranks::pages(&rows, quantity, figure.unit, letters, MOST_PAGES + 1)
         }
         FigureKind::Heatmap => heatmap::pages(&rows, quantity, MOST_PAGES + 1),
         _ => {
@@ -146,7 +147,8 @@ fn reading(kind: FigureKind) -> &'static str {
             "Each point is the median of the runs whose sizes lie within a factor of two."
         }
         FigureKind::CriticalDifference => {
-            "Mean ranks, best on the left. A bar joins those that do not differ."
+            "Mean ranks, best on the left. Algorithms with a dot on the same bar do not differ significantly, by the \
+            tests of the verdicts and the letters."
         }
         FigureKind::Coverage => "Coverage as the tests of each first suite run.",
         FigureKind::Convergence => "The best score so far, as the mean of the first ten runs.",

@@ -23,9 +23,14 @@ pub fn split<'a>(figure: &'a Figure, runs: &Scope<'a>) -> Vec<Vec<Facet<'a>>> {
     } else {
         Dimension::Group
     };
+    let has_several_suites = runs.cells().iter().any(|cell| cell.count > 1);
     let (usual_rows, usual_columns) = match figure.kind {
         FigureKind::TimeBySize => (Dimension::Algorithm, None),
         FigureKind::Landscape => (Dimension::Subject, None),
+        // Claims pair the suites of each subject, and a diagram must show the same tests.
+        FigureKind::CriticalDifference if !is_across_subjects && has_several_suites => {
+            (Dimension::Subject, None)
+        }
         FigureKind::CriticalDifference | FigureKind::Heatmap => (whose, None),
         _ if is_across_subjects => (POPULATION, Some(Dimension::Criterion)),
         _ => (Dimension::Subject, Some(Dimension::Criterion)),

@@ -23,6 +23,7 @@ pub fn in_unit(algorithm: &Scope, quantity: Quantity, unit: Unit) -> Vec<f64> {
                 std::slice::from_ref(algorithm),
                 Dimension::Subject.name(),
                 quantity,
+                |_, value| value,
             )
             .concat(),
     };

@@ -1,40 +1,47 @@
-//! Demšar's critical-difference diagram.
+//! Demšar's rank diagram, with the tests of the verdicts in place of his critical difference.
 
 use forerun_store::questions::Unit;
 
 use super::canvas::{Align, Canvas, INK, WIDTH, svg};
 use super::facets::Facet;
 use super::lettering::Size;
-use crate::comparison::Comparison;
+use crate::comparison::{Comparison, pairs};
+use crate::letters::Letters;
 use crate::quantity::Quantity;
-use crate::stats::critical_difference;
+use crate::stats::settled;
 use crate::words::{self, fixed};
 
 const SIDE: f64 = 560.0;
 const AXIS_TOP: f64 = 160.0;
-const BAR_PITCH: f64 = 20.0;
+const BAR_PITCH: f64 = 28.0;
 const LABEL_PITCH: f64 = 52.0;
 
+const NOT_TESTED: &str = "Not drawn: too few to test every pair, or two claims disagree on one.";
+const BY_MEANS: &str = "Placed by their means, since mean ranks would reverse two that differ.";
+
+#[derive(Default)]
 struct Diagram {
     title: String,
-    /// Mean ranks and labels, best first.
+    /// What a reader must know of this one.
+    note: &'static str,
+    /// Places on the axis and labels, best first.
     ranked: Vec<(f64, String)>,
-    critical: f64,
-    /// The longest stretches of ranks that do not differ.
-    bars: Vec<[f64; 2]>,
+    /// For each set that does not differ, its members' positions in `ranked`, in order.
+    bars: Vec<Vec<usize>>,
 }
 
 pub fn pages(
     facets: &[Vec<Facet>],
     quantity: Quantity,
     unit: Unit,
+    letters: &Letters,
     most_pages: usize,
 ) -> Vec<String> {
     const DIAGRAMS_A_PAGE: usize = 4;
     let diagrams = facets
         .iter()
         .flatten()
-        .filter_map(|facet| Diagram::of(facet, quantity, unit));
+        .filter_map(|facet| Diagram::of(facet, quantity, unit, letters));
     let diagrams: Vec<Diagram> = diagrams.take(DIAGRAMS_A_PAGE * most_pages).collect();
     let page = |diagrams: &[Diagram]| {
         svg(
@@ -52,47 +59,64 @@ pub fn pages(
     diagrams.chunks(DIAGRAMS_A_PAGE).map(page).collect()
 }
 
+/// Whether two that differ have their mean ranks in the other order than their means. A mean rank
+/// depends on all the algorithms, and ignores how great a win is.
+fn reverses_a_difference(best_first: &[usize], ranks: &[f64], groups: &[Vec<usize>]) -> bool {
+    pairs(best_first.len()).any(|(better, worse)| {
+        let (better, worse) = (best_first[better], best_first[worse]);
+        let has_both = |group: &Vec<usize>| group.contains(&better) && group.contains(&worse);
+        settled(ranks[better] - ranks[worse]) >= 0.0 && !groups.iter().any(has_both)
+    })
+}
+
 impl Diagram {
-    fn of(Facet { title, scope }: &Facet, quantity: Quantity, unit: Unit) -> Option<Self> {
+    fn of(
+        Facet { title, scope }: &Facet,
+        quantity: Quantity,
+        unit: Unit,
+        letters: &Letters,
+    ) -> Option<Self> {
         let comparison =
             Some(Comparison::new(scope.clone(), quantity, unit)).filter(Comparison::is_paired)?;
-        let labels = comparison
-            .algorithms
-            .iter()
-            .map(|algorithm| algorithm.algorithm().label.clone());
-        let mut ranked: Vec<(f64, String)> = comparison
-            .friedman()
-            .mean_ranks
-            .into_iter()
-            .zip(labels)
-            .collect();
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let critical = critical_difference(ranked.len(), comparison.n());
-        let mut bars: Vec<[f64; 2]> = Vec::new();
-        for (position, &(first, _)) in ranked.iter().enumerate() {
-            let last = ranked[position + 1..]
-                .iter()
-                .map(|other| other.0)
-                .rfind(|rank| rank - first < critical);
-            bars.extend(
-                last.filter(|&last| bars.last().is_none_or(|bar| last > bar[1]))
-                    .map(|last| [first, last]),
-            );
-        }
-        let blocks = format!(
-            "{} {}s",
+        let title = format!(
+            "{title}: {}, {} {}s",
+            scope.label(quantity),
             words::count(comparison.n() as f64),
             comparison.unit()
         );
-        let title = format!(
-            "{title}: {}, {blocks}, critical difference {}",
-            scope.label(quantity),
-            fixed(critical, 2)
-        );
+        let Some(groups) = letters.groups(&comparison) else {
+            return Some(Self {
+                title,
+                note: NOT_TESTED,
+                ..Self::default()
+            });
+        };
+        let mut order = comparison.best_first();
+        let ranks = comparison.friedman().mean_ranks;
+        let is_by_means = reverses_a_difference(&order, &ranks, &groups);
+        if !is_by_means {
+            order.sort_by(|&a, &b| ranks[a].total_cmp(&ranks[b]));
+        }
+        let mut ranked = Vec::new();
+        for (&one, place) in order.iter().zip(1..) {
+            let (place, value) = match comparison.mean(one).filter(|_| is_by_means) {
+                Some(mean) => (f64::from(place), quantity.amount(mean)),
+                None => (ranks[one], fixed(ranks[one], 2)),
+            };
+            let label = &comparison.algorithms[one].algorithm().label;
+            ranked.push((place, format!("{label} ({value})")));
+        }
+        let mut bars = Vec::new();
+        for group in groups.iter().filter(|group| group.len() > 1) {
+            bars.push(Vec::from_iter(
+                (0..order.len()).filter(|&at| group.contains(&order[at])),
+            ));
+        }
+        bars.sort();
         Some(Self {
             title,
+            note: if is_by_means { BY_MEANS } else { "" },
             ranked,
-            critical,
             bars,
         })
     }
@@ -114,20 +138,13 @@ impl Diagram {
             Size::Title,
             WIDTH - 40.0,
         );
-        canvas.text(
-            "critical difference",
-            (SIDE - 24.0, top + 78.0),
-            Align::Right,
-            Size::Label,
-            SIDE,
-        );
-        canvas.rectangle(
-            [
-                (SIDE, top + 73.0),
-                (x(1.0 + self.critical).min(WIDTH - 10.0), top + 83.0),
-            ],
-            None,
-        );
+        if !self.note.is_empty() {
+            let at = (WIDTH / 2.0, top + 78.0);
+            canvas.text(self.note, at, Align::Centre, Size::Label, WIDTH - 40.0);
+        }
+        if self.ranked.is_empty() {
+            return;
+        }
         canvas.line(&[(SIDE, axis), (WIDTH - SIDE, axis)], INK, 2);
         for rank in (1..=count).step_by(count.div_ceil(16)) {
             let x = x(rank as f64);
@@ -140,9 +157,17 @@ impl Diagram {
                 SIDE,
             );
         }
-        for (&[first, last], row) in self.bars.iter().zip(1..) {
+        for (members, row) in self.bars.iter().zip(1..) {
             let y = axis + BAR_PITCH * f64::from(row);
-            canvas.line(&[(x(first) - 7.0, y), (x(last) + 7.0, y)], INK, 9);
+            let point = |position: usize| (x(self.ranked[position].0), y);
+            for &[left, right] in members.array_windows() {
+                // A bar is thin where it passes an algorithm that is no member.
+                let width = if right == left + 1 { 9 } else { 2 };
+                canvas.line(&[point(left), point(right)], INK, width);
+            }
+            for &member in members {
+                canvas.dot(point(member), 10);
+            }
         }
         for (position, (rank, label)) in self.ranked.iter().enumerate() {
             let (row, end, align, gap) = if position < count.div_ceil(2) {
@@ -152,13 +177,27 @@ impl Diagram {
             };
             let y = axis + BAR_PITCH * self.bars.len() as f64 + LABEL_PITCH * (row + 1) as f64;
             canvas.line(&[(x(*rank), axis), (x(*rank), y), (end, y)], INK, 2);
-            canvas.text(
-                &format!("{label} ({})", fixed(*rank, 2)),
-                (end + gap, y),
-                align,
-                Size::Label,
-                SIDE - 44.0,
-            );
+            canvas.text(label, (end + gap, y), align, Size::Label, SIDE - 44.0);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mean_ranks_may_reverse_only_those_that_do_not_differ() {
+        let (best_first, ranks) = ([2, 0, 1], [2.6, 2.4, 1.0]);
+        assert!(!reverses_a_difference(
+            &best_first,
+            &ranks,
+            &[vec![2], vec![0, 1]]
+        ));
+        assert!(reverses_a_difference(
+            &best_first,
+            &ranks,
+            &[vec![2, 0], vec![1]]
+        ));
     }
 }

@@ -1,7 +1,8 @@
 //! The compact letter display: two samples share a letter exactly if they do not differ.
 
-/// Each sample's letters. `order` has the samples from the best on, and the best gets an `a`.
-pub fn letter_groups(order: &[usize], are_alike: &[Vec<bool>]) -> Vec<String> {
+/// Sets in which all samples are alike, enough for each alike pair to share one. `order` has the
+/// samples from the best on, and the best is in the first set.
+pub fn alike_groups(order: &[usize], are_alike: &[Vec<bool>]) -> Vec<Vec<usize>> {
     let mut share_a_group = vec![vec![false; order.len()]; order.len()];
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for (position, &first) in order.iter().enumerate() {
@@ -28,7 +29,12 @@ pub fn letter_groups(order: &[usize], are_alike: &[Vec<bool>]) -> Vec<String> {
             groups.push(group);
         }
     }
-    let mut letters = vec![String::new(); order.len()];
+    groups
+}
+
+/// The letters of `count` samples. The first group's letter is `a`.
+pub fn letters(groups: &[Vec<usize>], count: usize) -> Vec<String> {
+    let mut letters = vec![String::new(); count];
     for (number, group) in groups.iter().enumerate() {
         for &member in group {
             letters[member].push(char::from(b'a' + (number % 26) as u8));

@@ -1,6 +1,6 @@
 //! The level of significance, and how several tests share it.
 
-/// The level of every test, and one minus that of every interval.
+/// The level of every test, and one minus that of most intervals.
 pub const ALPHA: f64 = 0.05;
 
 /// Holm's correction of a family of p values.

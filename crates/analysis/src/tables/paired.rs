@@ -24,7 +24,8 @@ pub fn tables(comparisons: &[Comparison]) -> Vec<Table> {
         "Friedman's test",
         "group,suites,metric,n,statistic,df,p,critical_difference",
         &format!(
-            "Mean ranks that are further apart than the critical difference differ, by Nemenyi's test. {unit}"
+            "Mean ranks that are further apart than the critical difference differ by Nemenyi's test, which depends \
+             on all the algorithms. Verdicts, letters and rank diagrams do not use it. {unit}"
         ),
     );
     let mut paired = Table::new(
@@ -127,10 +128,7 @@ fn add_pairs(
                 &[name_a, name_b, difference, low, high, Field::BLANK],
             );
         }
-        let (p, corrected) = (
-            Field::p(tested.map(|tested| tested.ranks.p)),
-            Field::p(corrected),
-        );
+        let (p, corrected) = (Field::p(tested.map(|tested| tested.p)), Field::p(corrected));
         let a12 = Field::two_decimals(comparison.a12(a, b));
         paired.record(
             &heading.keys,

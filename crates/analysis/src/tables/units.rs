@@ -4,11 +4,13 @@ use forerun_store::dimension::Dimension;
 
 use super::field::{Field, Shown};
 use super::table::{Heading, MOST_ACROSS, Table, suites_label};
-use crate::comparison::{Comparison, Family};
+use crate::comparison::Comparison;
+use crate::letters::Letters;
 use crate::words;
 
-const LETTERS: &str = "Algorithms that share a letter do not differ at 0.05, with Holm's correction for all pairs. \
-    The best mean has an a.";
+const LETTERS: &str = "Algorithms that share a letter do not differ significantly, which does not make them equal. \
+    The best mean has an a. A pair that a claim tests keeps that result, and the others have Holm's correction for all \
+    pairs. There are no letters where some pair could not be tested, or where two claims disagree on one.";
 
 fn correction(comparisons: &[Comparison]) -> String {
     let control = comparisons
@@ -22,24 +24,7 @@ fn correction(comparisons: &[Comparison]) -> String {
     })
 }
 
-/// The family that the spec asks for, and the letters, which need all pairs.
-fn family_and_letters(comparison: &Comparison) -> (Family, Vec<String>) {
-    let all_pairs = comparison.family(None);
-    let is_tested = all_pairs.tests.iter().all(Option::is_some);
-    let letters = if is_tested {
-        comparison.letters(&all_pairs)
-    } else {
-        vec![String::new(); comparison.algorithms.len()]
-    };
-    (
-        comparison
-            .control()
-            .map_or(all_pairs, |control| comparison.family(Some(control))),
-        letters,
-    )
-}
-
-pub fn by_subject(comparisons: &[Comparison]) -> Vec<Table> {
+pub fn by_subject(comparisons: &[Comparison], letters: &Letters) -> Vec<Table> {
     let mut pairs = Table::new(
         "by-subject",
         "Comparisons on each subject",
@@ -55,14 +40,15 @@ pub fn by_subject(comparisons: &[Comparison]) -> Vec<Table> {
         "letters",
         "Mean scores with letter groups",
         "subject,suites,metric,algorithm,mean,letters",
-        &format!("In percent. {LETTERS} A row has no letters if some pair has no test."),
+        &format!("In percent. {LETTERS}"),
     );
     for comparison in comparisons
         .iter()
         .filter(|comparison| comparison.algorithms.len() > 1)
     {
         let heading = Heading::new(&comparison.scope, Dimension::Subject, comparison.quantity);
-        let (family, letters) = family_and_letters(comparison);
+        let family = comparison.family(comparison.control());
+        let letters = letters.of(comparison);
         for ((&(a, b), tested), &corrected) in family
             .pairs
             .iter()
@@ -74,7 +60,7 @@ pub fn by_subject(comparisons: &[Comparison]) -> Vec<Table> {
                 Field::algorithm(&comparison.algorithms[b]),
                 Field::text(comparison.unit()),
                 Field::count(comparison.n()),
-                Field::p(tested.map(|tested| tested.ranks.p)),
+                Field::p(tested.map(|tested| tested.p)),
                 Field::p(corrected),
                 Field::two_decimals(comparison.a12(a, b)),
             ];
@@ -127,7 +113,7 @@ fn add_letters(table: &mut Table, comparison: &Comparison, heading: &Heading, le
     }
 }
 
-pub fn across_subjects(comparisons: &[Comparison]) -> Vec<Table> {
+pub fn across_subjects(comparisons: &[Comparison], letters: &Letters) -> Vec<Table> {
     let mut ranking = Table::new(
         "ranking",
         "Ranking across subjects",
@@ -151,7 +137,8 @@ pub fn across_subjects(comparisons: &[Comparison]) -> Vec<Table> {
         .filter(|comparison| comparison.is_paired())
     {
         let (heading, n) = (Heading::of(comparison), comparison.n());
-        let (family, letters) = family_and_letters(comparison);
+        let family = comparison.family(comparison.control());
+        let letters = letters.of(comparison);
         let friedman = comparison.friedman();
         let scope = &comparison.scope;
         let caption = format!(
@@ -191,7 +178,7 @@ pub fn across_subjects(comparisons: &[Comparison]) -> Vec<Table> {
             .zip(&family.tests)
             .zip(&family.corrected)
         {
-            let Some(ranks) = tested.map(|tested| tested.ranks) else {
+            let Some(ranks) = tested else {
                 continue;
             };
             let (wins, losses) = (ranks.wins as usize, ranks.losses as usize);

@@ -2,7 +2,7 @@
 
 use super::field::Field;
 use super::table::Table;
-use crate::claims::{Verdict, judge_all};
+use crate::claims::{Difference, Outcome, Verdict, judge_all};
 use crate::scope::Scope;
 use crate::words;
 
@@ -17,11 +17,8 @@ pub fn tables(everything: &Scope, verdicts: &[Verdict]) -> Vec<Table> {
     ]
 }
 
-fn holds(holds: Option<bool>) -> Field<'static> {
-    Field::Named(
-        holds.map_or("untested", |holds| if holds { "true" } else { "false" }),
-        words::verdict(holds),
-    )
+fn holds(outcome: Outcome) -> Field<'static> {
+    Field::Named(outcome.name(), outcome.word())
 }
 
 /// The method, the finding that tells most, and the paired verdict.
@@ -31,7 +28,10 @@ fn in_short(verdict: &Verdict) -> String {
         text += &format!(" First finding: {}.", finding.sentence());
     }
     if let Some(paired) = &verdict.paired {
-        text += &format!(" With paired tests: {}.", paired.word().to_lowercase());
+        text += &format!(
+            " With paired tests: {}.",
+            paired.outcome.word().to_lowercase()
+        );
     }
     text
 }
@@ -40,32 +40,45 @@ fn claims(verdicts: &[Verdict]) -> Table {
     let note = "Each verdict is computed from the runs. The table of evidence has its findings.";
     let mut table = Table::new("claims", "Claims", "claim,holds,evidence", note);
     for verdict in verdicts {
-        let (claim, own) = (Field::text(&verdict.claim), holds(verdict.holds));
+        let (claim, own) = (Field::text(&verdict.claim), holds(verdict.outcome));
         table.record(&[], &[claim, own, Field::text(&in_short(verdict))]);
         let summary = Field::text(&verdict.summary);
+        let difference = verdict.difference().unwrap_or_default();
+        let difference = Field::text(&difference);
         if verdicts.iter().any(|other| other.paired.is_some()) {
             let paired = verdict
                 .paired
                 .as_ref()
-                .map_or(Field::BLANK, |paired| holds(paired.holds));
+                .map_or(Field::BLANK, |paired| holds(paired.outcome));
             table.show_fields(
                 "",
-                &["Claim", "Verdict", "Paired verdict", "Method"],
-                &[claim, own, paired, summary],
+                &[
+                    "Claim",
+                    "Verdict",
+                    "Paired verdict",
+                    "First finding",
+                    "Method",
+                ],
+                &[claim, own, paired, difference, summary],
             );
         } else {
-            table.show_fields("", &["Claim", "Verdict", "Method"], &[claim, own, summary]);
+            table.show_fields(
+                "",
+                &["Claim", "Verdict", "First finding", "Method"],
+                &[claim, own, difference, summary],
+            );
         }
     }
     table
 }
 
 fn evidence(verdicts: &[Verdict]) -> Table {
-    let note = "Where a case holds, its closest comparison is shown. Where it does not, those that fail are.";
+    let note = "Where a case holds, its closest comparison is shown. Otherwise those that stand in its way are. \
+        A difference is the first value less the second. Each p is corrected for the claim's own pairs, but LSD's is not.";
     let mut table = Table::new(
         EVIDENCE,
         "Evidence",
-        "claim,judged,case,comparison,values,test,n,p,holds",
+        "claim,judged,case,comparison,values,test,n,p,holds,difference,low,high,level",
         note,
     );
     for claim in verdicts {
@@ -86,20 +99,42 @@ fn evidence(verdicts: &[Verdict]) -> Table {
                     Field::number(finding.n.map(|n| n as f64), words::count),
                     Field::number(finding.p, words::exact_p),
                 );
+                let row = [case, about, values, test, n, p, holds(finding.outcome)];
                 table.record(
                     &[&claim.claim, judged],
-                    &[case, about, values, test, n, p, holds(finding.holds)],
+                    &[&row[..], &numbers(finding.difference)].concat(),
                 );
-                let headings = ["Case", "Comparison", "Values", "n", "p", "Outcome"];
+                let difference = finding.difference.map(Difference::text).unwrap_or_default();
+                let (difference, word) = (Field::text(&difference), finding.word());
                 table.show_fields(
                     &caption,
-                    &headings,
-                    &[case, about, values, n, p, Field::text(&finding.outcome())],
+                    &[
+                        "Case",
+                        "Comparison",
+                        "Values",
+                        "Difference",
+                        "n",
+                        "p",
+                        "Outcome",
+                    ],
+                    &[case, about, values, difference, n, p, Field::text(&word)],
                 );
             }
         }
     }
     table
+}
+
+/// The difference, the ends of its interval, and that interval's level.
+fn numbers(difference: Option<Difference>) -> [Field<'static>; 4] {
+    let interval = difference.and_then(Difference::interval);
+    [
+        difference.map(|difference| difference.estimate.value),
+        interval.map(|[low, _]| low),
+        interval.map(|[_, high]| high),
+        interval.and(difference).map(|difference| difference.level),
+    ]
+    .map(Field::points)
 }
 
 fn variants(everything: &Scope, verdicts: &[Verdict]) -> Table {
@@ -114,14 +149,17 @@ fn variants(everything: &Scope, verdicts: &[Verdict]) -> Table {
     for variant in &everything.design().questions.variants {
         let shown_before = table.rows;
         for (verdict, original) in judge_all(everything, Some(variant)).iter().zip(verdicts) {
-            let (has_changed, evidence) = (verdict.holds != original.holds, in_short(verdict));
+            let (has_changed, evidence) = (verdict.outcome != original.outcome, in_short(verdict));
             let row = [
                 Field::text(&variant.name),
                 Field::text(&verdict.claim),
-                holds(verdict.holds),
+                holds(verdict.outcome),
                 Field::text(&evidence),
             ];
-            table.record(&[], &[&row[..], &[holds(Some(has_changed))]].concat());
+            table.record(
+                &[],
+                &[&row[..], &[holds(Outcome::of(has_changed))]].concat(),
+            );
             if has_changed {
                 table.show_fields("", &headings, &row);
             }

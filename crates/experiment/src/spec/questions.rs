@@ -98,12 +98,12 @@ fn check_selection(
 fn check_claim(node: &Node, claim: &Claim, design: &Design) -> Result<()> {
     let (needed, optional): (&[&str], &[&str]) = match claim.kind {
         ClaimKind::Better | ClaimKind::Best | ClaimKind::Worst => (&["algorithms"], &["than"]),
-        ClaimKind::Close => (&["algorithms", "margin"], &["than"]),
+        ClaimKind::Close => (&["algorithms"], &["than", "margin"]),
         ClaimKind::VariesMore => (&["algorithms"], &["than", "factor"]),
         ClaimKind::LeadShrinks => (&["algorithms", "across"], &["than"]),
-        ClaimKind::Alike => (&["algorithms"], &[]),
-        ClaimKind::AllDiffer => (&[], &["except"]),
-        ClaimKind::SameRanking => (&["across"], &[]),
+        ClaimKind::Alike => (&["algorithms"], &["margin"]),
+        ClaimKind::AllDiffer => (&[], &["except", "margin"]),
+        ClaimKind::SameRanking => (&["across"], &["margin"]),
         ClaimKind::SizeDrivesTime => (&[], &["factor"]),
     };
     let common = [
@@ -112,13 +112,18 @@ fn check_claim(node: &Node, claim: &Claim, design: &Design) -> Result<()> {
     node.ensure_keys("key for this kind", needed, &[&common, optional].concat())?;
     node.get("text").ensure_name(&claim.text)?;
     node.get("algorithms").ensure(
-        claim.kind != ClaimKind::Alike || claim.algorithms.0.len() > 1,
+        claim.kind != ClaimKind::Alike || IndexSet::<_>::from_iter(&claim.algorithms.0).len() > 1,
         "name at least two algorithms",
     )?;
     node.get("share").ensure(
         claim.share.is_none_or(|share| (0.0..1.0).contains(&share)),
         "`share` is from 0 to below 1",
     )?;
+    for (key, number) in [("margin", claim.margin()), ("factor", claim.factor())] {
+        let is_sound = number.is_finite() && number >= 0.0;
+        node.get(key)
+            .ensure(is_sound, "this is a number from 0 on")?;
+    }
     check_selection(node, &claim.filter, claim.value.as_ref(), design)?;
     for item in ["each", "across"]
         .iter()

@@ -1,0 +1,258 @@
+//! One difference that a claim is about, and what its test and its interval allow one to say.
+
+use super::outcome::Outcome;
+use super::verdict::{Difference, Finding};
+use crate::letters::{Judged, PairKey};
+use crate::stats::{ALPHA, Estimate, settled};
+use crate::trial::{Sample, Test, Trial, correct};
+
+/// The level of the interval that shows likeness. It amounts to a one-sided test at each end.
+const LIKENESS_LEVEL: f64 = 1.0 - 2.0 * ALPHA;
+
+#[derive(Default)]
+pub struct Contrast {
+    pub about: String,
+    pub values: String,
+    pub n: usize,
+    /// The first less the second. `None` without scores.
+    pub estimate: Option<Estimate>,
+    pub unit: (f64, &'static str),
+    pub trial: Option<Trial>,
+    /// Whether nothing was drawn or measured, so that the difference has no error.
+    pub is_exact: bool,
+    /// Whether it gets the 2007 paper's reading, in which nothing is inconclusive.
+    pub is_as_in_2007: bool,
+    /// Why it could not be tested, should that be so.
+    pub obstacle: &'static str,
+    /// Where it is the difference of two algorithms' means.
+    pub key: Option<PairKey>,
+}
+
+/// Corrects the contrasts for each other, and for nothing else. LSD has no correction.
+pub fn corrected(mut contrasts: Vec<Contrast>) -> Vec<Contrast> {
+    let trials = contrasts.iter_mut().flat_map(|one| &mut one.trial);
+    correct(trials.filter(|trial| trial.test != Test::Lsd).collect());
+    contrasts
+}
+
+impl Contrast {
+    /// Of two samples' means, with a test of their ranks.
+    pub fn of(a: &Sample, b: &Sample, are_paired: bool) -> Self {
+        let estimate = if are_paired {
+            Estimate::paired(&a.values, &b.values)
+        } else {
+            Estimate::independent(&a.values, &b.values)
+        };
+        Self {
+            n: a.values.len().min(b.values.len()),
+            estimate,
+            trial: Trial::of(a, b, are_paired),
+            ..Self::default()
+        }
+    }
+
+    /// Tests by Student's t whether the difference is further than `margin` from zero. A sample
+    /// that is too small for a test of ranks stays untested, since t would rest on normality alone.
+    pub fn beyond(mut self, margin: f64) -> Self {
+        self.trial = self.trial.zip(self.estimate).and_then(|(trial, estimate)| {
+            Some(Trial {
+                test: Test::Student,
+                p: estimate.p(estimate.value.clamp(-margin, margin))?,
+                least_p: trial.least_p,
+                effect: estimate.value,
+            })
+        });
+        self.key = None;
+        self
+    }
+
+    pub fn difference(&self) -> f64 {
+        settled(self.estimate.map_or(0.0, |estimate| estimate.value))
+    }
+
+    /// Whether it is significant, if any sample of this size could be.
+    fn is_significant(&self) -> Option<bool> {
+        self.trial?.is_significant()
+    }
+
+    fn is_within(&self, margin: f64) -> bool {
+        let interval = self.estimate.and_then(|one| one.interval(LIKENESS_LEVEL));
+        interval.is_some_and(|ends| ends.iter().all(|end| settled(end.abs()) <= margin))
+    }
+
+    /// That the difference has this sign, by the test and by the estimate.
+    pub fn has_sign(&self, sign: f64) -> Finding {
+        let lead = sign * self.difference();
+        let effect = sign * self.trial.map_or(0.0, |trial| trial.effect);
+        let outcome = match self.is_significant() {
+            None => Outcome::Untested,
+            Some(true) if lead > 0.0 && effect > 0.0 => Outcome::Holds,
+            Some(true) if lead < 0.0 && effect < 0.0 => Outcome::Fails,
+            _ if self.is_as_in_2007 => Outcome::Fails,
+            _ => Outcome::Inconclusive,
+        };
+        self.finding(outcome, lead, 1.0 - ALPHA)
+    }
+
+    /// The same, but the estimate decides where no test is needed or none is wanted.
+    pub fn is_above_zero(&self) -> Finding {
+        let lead = self.difference();
+        self.by_estimate(lead > 0.0, lead)
+            .unwrap_or_else(|| self.has_sign(1.0))
+    }
+
+    /// That the difference has this sign, or is zero in every observation.
+    pub fn has_sign_or_none(&self, sign: f64) -> Finding {
+        let lead = sign * self.difference();
+        self.by_estimate(lead >= 0.0, lead).unwrap_or_else(|| {
+            let mut finding = self.has_sign(sign);
+            if finding.outcome == Outcome::Inconclusive && self.is_within(0.0) {
+                finding.outcome = Outcome::Holds;
+            }
+            finding
+        })
+    }
+
+    /// That the two do not differ significantly, and are shown to lie within `margin`.
+    pub fn is_alike(&self, margin: f64) -> Finding {
+        let outcome = match self.is_significant() {
+            None => Outcome::Untested,
+            Some(true) => Outcome::Fails,
+            Some(false) if self.is_as_in_2007 || self.is_within(margin) => Outcome::Holds,
+            Some(false) => Outcome::Inconclusive,
+        };
+        let mut finding = self.finding(outcome, -self.difference().abs(), LIKENESS_LEVEL);
+        for judged in &mut finding.judged {
+            judged.are_alike = outcome == Outcome::Holds;
+        }
+        finding
+    }
+
+    /// That the difference is within `margin`. Its test must be that of [`Self::beyond`].
+    pub fn is_close(&self, margin: f64) -> Finding {
+        let room = margin - self.difference().abs();
+        self.by_estimate(room >= 0.0, room).unwrap_or_else(|| {
+            let outcome = match self.is_significant() {
+                None => Outcome::Untested,
+                Some(true) => Outcome::Fails,
+                Some(false) if self.is_within(margin) => Outcome::Holds,
+                Some(false) => Outcome::Inconclusive,
+            };
+            let mut finding = self.finding(outcome, room, LIKENESS_LEVEL);
+            // The test is only of a difference that lies outside the margin.
+            finding.p = finding.p.filter(|_| room < 0.0);
+            finding
+        })
+    }
+
+    /// A finding without a test, where the difference is exact or the reading is the paper's.
+    fn by_estimate(&self, holds: bool, room: f64) -> Option<Finding> {
+        let is_decided = self.estimate.is_some() && (self.is_exact || self.is_as_in_2007);
+        is_decided.then(|| Finding {
+            values: self.values.clone(),
+            test: None,
+            p: None,
+            judged: Vec::new(),
+            ..self.finding(Outcome::of(holds), room, 1.0 - ALPHA)
+        })
+    }
+
+    fn finding(&self, outcome: Outcome, room: f64, level: f64) -> Finding {
+        let mut values = self.values.clone();
+        let is_opposed = |trial: Trial| trial.effect * self.difference() < 0.0;
+        if self.is_significant() == Some(true) && self.trial.is_some_and(is_opposed) {
+            values += ", but the ranks favour the other one";
+        }
+        let obstacle = self.estimate.map_or("no scores", |_| self.obstacle);
+        let judged = self.key.clone().zip(self.is_significant());
+        Finding {
+            case: String::new(),
+            about: self.about.clone(),
+            values,
+            difference: self.estimate.map(|estimate| Difference {
+                estimate,
+                level,
+                unit: self.unit,
+            }),
+            test: self.trial.map(|trial| trial.test),
+            n: Some(self.n),
+            p: self.trial.map(|trial| trial.p),
+            outcome,
+            obstacle: (outcome == Outcome::Untested).then_some(obstacle),
+            room,
+            judged: Vec::from_iter(judged.map(|(key, differ)| Judged {
+                key,
+                differ,
+                are_alike: false,
+            })),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Outcome::*;
+
+    /// Of paired samples with these differences, in points.
+    fn contrast(points: &[f64]) -> Contrast {
+        let sample = |values| Sample {
+            values,
+            is_constant: false,
+        };
+        let differences = points.iter().map(|points| points / 100.0).collect();
+        Contrast::of(&sample(differences), &sample(vec![0.0; points.len()]), true)
+    }
+
+    #[test]
+    fn each_verdict_needs_its_own_evidence() {
+        let rare_disaster = [&[1.0; 19][..], &[-50.0]].concat();
+        let undecided = [Inconclusive; 4];
+        // The outcomes are of better, best, alike and close.
+        for (points, expected) in [
+            (&[5., 6., 7., 8., 9.][..], [Untested; 4]),
+            (&[0.; 5], [Untested; 4]),
+            (&[5., 6., 7., 8., 9., 10.], [Holds, Holds, Fails, Fails]),
+            (&[-5., -6., -7., -8., -9., -10.], [Fails; 4]),
+            (
+                &[0.1, 0.2, 0.3, 0.4, 0.5, 0.6],
+                [Holds, Holds, Fails, Holds],
+            ),
+            (&[0.; 6], [Inconclusive, Holds, Holds, Holds]),
+            (
+                &[0.1, -0.2, 0.3, -0.4, 0.5, 0.],
+                [Inconclusive, Inconclusive, Holds, Holds],
+            ),
+            (&[5., -5., 6., -6., 7., -7.], undecided),
+            (
+                &rare_disaster,
+                [Inconclusive, Inconclusive, Fails, Inconclusive],
+            ),
+        ] {
+            let found = [
+                contrast(points).has_sign(1.0),
+                contrast(points).has_sign_or_none(1.0),
+                contrast(points).is_alike(0.01),
+                contrast(points).beyond(0.01).is_close(0.01),
+            ];
+            assert_eq!(found.map(|one| one.outcome), expected, "{points:?}");
+        }
+    }
+
+    #[test]
+    fn likeness_is_judged_by_the_ninety_percent_interval() {
+        // The 90% interval reaches 0.90 points, and the 95% one 1.15.
+        let noisy = contrast(&[1., -1., 1., -1., 1., -1.]);
+        assert_eq!(noisy.is_alike(0.0091).outcome, Holds);
+        assert_eq!(noisy.is_alike(0.0089).outcome, Inconclusive);
+    }
+
+    #[test]
+    fn six_pairs_can_test_one_difference_but_not_two() {
+        for (count, expected) in [(1, Holds), (2, Untested)] {
+            let family = (0..count).map(|_| contrast(&[5., 6., 7., 8., 9., 10.]));
+            let family = corrected(family.collect());
+            assert_eq!(family[0].has_sign(1.0).outcome, expected);
+        }
+    }
+}

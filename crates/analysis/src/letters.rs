@@ -1,0 +1,87 @@
+//! Which algorithms letters and rank diagrams show as not differing.
+//!
+//! A claim is corrected for its own pairs, and a table for all of its pairs, so the two could
+//! disagree. A pair that a claim has tested on the same runs therefore keeps that claim's result.
+
+use std::collections::HashMap;
+
+use crate::claims::Verdict;
+use crate::comparison::{Comparison, pairs};
+use crate::stats::{alike_groups, letters};
+use crate::trial::{Trial, correct};
+
+/// Two algorithms' samples, however a claim, a table or a figure came by them.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct PairKey {
+    quantity: &'static str,
+    /// Each one's series. With the size, they tell what the observations are.
+    series: [Vec<u32>; 2],
+    n: usize,
+}
+
+impl PairKey {
+    pub fn of(comparison: &Comparison, a: usize, b: usize) -> Self {
+        let mut series = [a, b].map(|one| comparison.algorithms[one].members().to_vec());
+        series.sort();
+        Self {
+            quantity: comparison.quantity.name(),
+            series,
+            n: comparison.n(),
+        }
+    }
+}
+
+/// What a claim's test made of a pair.
+#[derive(Clone)]
+pub struct Judged {
+    pub key: PairKey,
+    pub differ: bool,
+    /// Whether a verdict rests on their likeness.
+    pub are_alike: bool,
+}
+
+/// The pairs that claims have tested.
+pub struct Letters(HashMap<PairKey, Judged>);
+
+impl Letters {
+    /// The 2007 paper's reading counts through the paired verdict beside it.
+    pub fn agreeing_with(verdicts: &[Verdict]) -> Self {
+        let mut known: HashMap<PairKey, Judged> = HashMap::new();
+        for verdict in verdicts {
+            for judged in &verdict.paired.as_deref().unwrap_or(verdict).judged {
+                let entry = known.entry(judged.key.clone());
+                let merged = entry.or_insert_with(|| judged.clone());
+                merged.differ |= judged.differ;
+                merged.are_alike |= judged.are_alike;
+            }
+        }
+        Self(known)
+    }
+
+    /// Sets of algorithms in which no two differ, from the best mean on. `None` if some pair could
+    /// not be tested, or if one claim finds it alike and another finds that it differs.
+    pub fn groups(&self, comparison: &Comparison) -> Option<Vec<Vec<usize>>> {
+        let count = comparison.algorithms.len();
+        let samples = Vec::from_iter((0..count).map(|one| comparison.sample(one)));
+        let trial =
+            |(a, b): (usize, usize)| Trial::of(&samples[a], &samples[b], comparison.shares_units());
+        let mut trials: Vec<Trial> = pairs(count).map(trial).collect::<Option<_>>()?;
+        correct(trials.iter_mut().collect());
+        let mut are_alike = vec![vec![true; count]; count];
+        for ((a, b), trial) in pairs(count).zip(trials) {
+            let differ = match self.0.get(&PairKey::of(comparison, a, b)) {
+                Some(judged) if judged.differ && judged.are_alike => return None,
+                Some(judged) => judged.differ,
+                None => trial.is_significant()?,
+            };
+            (are_alike[a][b], are_alike[b][a]) = (!differ, !differ);
+        }
+        Some(alike_groups(&comparison.best_first(), &are_alike))
+    }
+
+    /// Each algorithm's letters, which are empty where there are no groups.
+    pub fn of(&self, comparison: &Comparison) -> Vec<String> {
+        let groups = self.groups(comparison).unwrap_or_default();
+        letters(&groups, comparison.algorithms.len())
+    }
+}
