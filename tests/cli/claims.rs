@@ -282,7 +282,6 @@ fn a_margin_is_not_negative_and_no_algorithm_is_alike_alone() {
 /// Runs `s.toml`. Gives each algorithm's letters, and how many dots the rank diagram has.
 fn letters_and_dots(lab: &Lab) -> (String, usize) {
     lab.run("run s.toml --out out");
-    assert!(verdicts(lab).iter().all(|verdict| verdict == "true"));
     let diagram = lab.read("out/figures/ranks.svg");
     if !lab.path("out/tables/letters.csv").exists() {
         assert!(diagram.contains("Not drawn") && !diagram.contains("<polyline"));
@@ -324,4 +323,8 @@ fn letters_and_diagrams_repeat_what_a_claim_found() {
     assert_eq!(shown(&[]), ("ab b a".into(), 4));
     assert_eq!(shown(&[better]), ("a b a".into(), 2));
     assert_eq!(shown(&[better, alike]), (String::new(), 0));
+    assert_eq!(verdicts(&lab), ["true", "true"]);
+    let close = "kind = 'close', algorithms = 'quickest', than = 'original'";
+    assert_eq!(shown(&[close]), ("a b a".into(), 2));
+    assert_eq!(verdicts(&lab), ["false"]);
 }

@@ -53,12 +53,12 @@ pub fn print_verdicts(finished: &Finished) -> Result {
     let mut lines = Vec::new();
     for verdict in &finished.verdicts {
         let mut line = format!("{:<14} {}", verdict.outcome.word(), verdict.claim);
+        if let Some(difference) = verdict.difference() {
+            line += &format!(" [{difference}]");
+        }
         let paired = verdict.paired.as_ref().map(|paired| paired.outcome);
         if let Some(paired) = paired.filter(|&paired| paired != verdict.outcome) {
             line += &format!(" (with paired tests: {})", paired.word().to_lowercase());
-        }
-        if let Some(difference) = verdict.difference() {
-            line += &format!(" [{difference}]");
         }
         lines.push(line);
     }

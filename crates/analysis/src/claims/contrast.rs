@@ -62,7 +62,6 @@ impl Contrast {
                 effect: estimate.value,
             })
         });
-        self.key = None;
         self
     }
 
@@ -141,6 +140,7 @@ impl Contrast {
             let mut finding = self.finding(outcome, room, LIKENESS_LEVEL);
             // The test is only of a difference that lies outside the margin.
             finding.p = finding.p.filter(|_| room < 0.0);
+            finding.judged.retain(|judged| judged.differ);
             finding
         })
     }
