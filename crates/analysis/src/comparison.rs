@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 
 use crate::quantity::Quantity;
 use crate::scope::Scope;
-use crate::stats::{self, Anova, Friedman, RankTest, holm, mean, sorted};
-use crate::trial::{Sample, by_ranks};
+use crate::stats::{self, Anova, Friedman, RankTest, mean, sorted};
+use crate::trial::{Sample, Trial, by_ranks, correct};
 
 /// What one observation is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ pub struct Family {
     /// An effect is positive where the first algorithm is the better one.
     pub tests: Vec<Option<RankTest>>,
     /// By Holm's correction.
-    pub corrected: Vec<Option<f64>>,
+    pub corrected: Vec<Option<Trial>>,
 }
 
 /// Each pair of positions below `count`, once.
@@ -138,16 +138,6 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    /// Its effect is positive where the first algorithm is the better one.
-    fn test(&self, a: usize, b: usize) -> Option<RankTest> {
-        let (_, ranks) = by_ranks(&self.sample(a), &self.sample(b), self.shares_units())?;
-        Some(if self.quantity.is_more_better() {
-            ranks
-        } else {
-            ranks.reversed()
-        })
-    }
-
     pub fn position(&self, name: &str) -> Option<usize> {
         self.algorithms
             .iter()
@@ -169,13 +159,20 @@ impl<'a> Comparison<'a> {
                 .collect(),
             None => pairs(count).collect(),
         };
-        let tests: Vec<Option<RankTest>> = pairs.iter().map(|&(a, b)| self.test(a, b)).collect();
-        let ps: Vec<f64> = tests.iter().flatten().map(|tested| tested.p).collect();
-        let mut corrected = holm(&ps).into_iter();
-        let corrected = tests
-            .iter()
-            .map(|tested| tested.and_then(|_| corrected.next()))
-            .collect();
+        let samples = Vec::from_iter((0..count).map(|one| self.sample(one)));
+        let (mut tests, mut corrected) = (Vec::new(), Vec::new());
+        for &(a, b) in &pairs {
+            let tested = by_ranks(&samples[a], &samples[b], self.shares_units());
+            corrected.push(tested.map(Trial::from));
+            tests.push(tested.map(|(_, ranks)| {
+                if self.quantity.is_more_better() {
+                    ranks
+                } else {
+                    ranks.reversed()
+                }
+            }));
+        }
+        correct(corrected.iter_mut().flatten().collect());
         Family {
             pairs,
             tests,

@@ -6,9 +6,8 @@
 use std::collections::HashMap;
 
 use crate::claims::Verdict;
-use crate::comparison::{Comparison, pairs};
-use crate::stats::{alike_groups, letters};
-use crate::trial::{Trial, correct};
+use crate::comparison::{Comparison, Family};
+use crate::stats::alike_groups;
 
 /// Two algorithms' samples, however a claim, a table or a figure came by them.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -60,28 +59,17 @@ impl Letters {
 
     /// Sets of algorithms in which no two differ, from the best mean on. `None` if some pair could
     /// not be tested, or if one claim finds it alike and another finds that it differs.
-    pub fn groups(&self, comparison: &Comparison) -> Option<Vec<Vec<usize>>> {
+    pub fn groups(&self, comparison: &Comparison, all_pairs: &Family) -> Option<Vec<Vec<usize>>> {
         let count = comparison.algorithms.len();
-        let samples = Vec::from_iter((0..count).map(|one| comparison.sample(one)));
-        let trial =
-            |(a, b): (usize, usize)| Trial::of(&samples[a], &samples[b], comparison.shares_units());
-        let mut trials: Vec<Trial> = pairs(count).map(trial).collect::<Option<_>>()?;
-        correct(trials.iter_mut().collect());
         let mut are_alike = vec![vec![true; count]; count];
-        for ((a, b), trial) in pairs(count).zip(trials) {
+        for (&(a, b), &trial) in all_pairs.pairs.iter().zip(&all_pairs.corrected) {
             let differ = match self.0.get(&PairKey::of(comparison, a, b)) {
                 Some(judged) if judged.differ && judged.are_alike => return None,
                 Some(judged) => judged.differ,
-                None => trial.is_significant()?,
+                None => trial?.is_significant()?,
             };
             (are_alike[a][b], are_alike[b][a]) = (!differ, !differ);
         }
         Some(alike_groups(&comparison.best_first(), &are_alike))
-    }
-
-    /// Each algorithm's letters, which are empty where there are no groups.
-    pub fn of(&self, comparison: &Comparison) -> Vec<String> {
-        let groups = self.groups(comparison).unwrap_or_default();
-        letters(&groups, comparison.algorithms.len())
     }
 }

@@ -54,17 +54,18 @@ pub struct Trial {
     pub effect: f64,
 }
 
-impl Trial {
-    pub fn of(a: &Sample, b: &Sample, are_paired: bool) -> Option<Self> {
-        let (test, ranks) = by_ranks(a, b, are_paired)?;
-        Some(Self {
+impl From<(Test, RankTest)> for Trial {
+    fn from((test, ranks): (Test, RankTest)) -> Self {
+        Self {
             test,
             p: ranks.p,
             least_p: ranks.least_p,
             effect: ranks.effect,
-        })
+        }
     }
+}
 
+impl Trial {
     /// `None` where no sample of this size could be.
     pub fn is_significant(self) -> Option<bool> {
         (self.least_p < ALPHA).then_some(self.p < ALPHA)

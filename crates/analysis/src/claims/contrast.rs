@@ -4,7 +4,7 @@ use super::outcome::Outcome;
 use super::verdict::{Difference, Finding};
 use crate::letters::{Judged, PairKey};
 use crate::stats::{ALPHA, Estimate, settled};
-use crate::trial::{Sample, Test, Trial, correct};
+use crate::trial::{Sample, Test, Trial, by_ranks, correct};
 
 /// The level of the interval that shows likeness. It amounts to a one-sided test at each end.
 const LIKENESS_LEVEL: f64 = 1.0 - 2.0 * ALPHA;
@@ -46,7 +46,7 @@ impl Contrast {
         Self {
             n: a.values.len().min(b.values.len()),
             estimate,
-            trial: Trial::of(a, b, are_paired),
+            trial: by_ranks(a, b, are_paired).map(Trial::from),
             ..Self::default()
         }
     }

@@ -16,8 +16,10 @@ const AXIS_TOP: f64 = 160.0;
 const BAR_PITCH: f64 = 28.0;
 const LABEL_PITCH: f64 = 52.0;
 
-const NOT_TESTED: &str = "Not drawn: too few to test every pair, or two claims disagree on one.";
-const BY_MEANS: &str = "Placed by their means, since mean ranks would reverse two that differ.";
+const NOT_TESTED: &str =
+    "Not drawn: too few observations to test every pair, or two claims disagree on one.";
+const BY_MEANS: &str =
+    "Placed by their means, since mean ranks would hide or reverse a difference.";
 
 #[derive(Default)]
 struct Diagram {
@@ -59,13 +61,15 @@ pub fn pages(
     diagrams.chunks(DIAGRAMS_A_PAGE).map(page).collect()
 }
 
-/// Whether two that differ have their mean ranks in the other order than their means. A mean rank
-/// depends on all the algorithms, and ignores how great a win is.
-fn reverses_a_difference(best_first: &[usize], ranks: &[f64], groups: &[Vec<usize>]) -> bool {
+/// Whether two that differ have their mean ranks in the other order than their means, or two with
+/// different bars would share their dots. A mean rank ignores how great a win is.
+fn ranks_mislead(best_first: &[usize], ranks: &[f64], groups: &[Vec<usize>]) -> bool {
     pairs(best_first.len()).any(|(better, worse)| {
-        let (better, worse) = (best_first[better], best_first[worse]);
-        let has_both = |group: &Vec<usize>| group.contains(&better) && group.contains(&worse);
-        settled(ranks[better] - ranks[worse]) >= 0.0 && !groups.iter().any(has_both)
+        let pair @ [better, worse] = [best_first[better], best_first[worse]];
+        let members = |group: &Vec<usize>| pair.iter().filter(|one| group.contains(one)).count();
+        let gap = settled(ranks[better] - ranks[worse]);
+        let is_reversed = gap > 0.0 && groups.iter().all(|group| members(group) < 2);
+        is_reversed || (gap == 0.0 && groups.iter().any(|group| members(group) == 1))
     })
 }
 
@@ -84,7 +88,7 @@ impl Diagram {
             words::count(comparison.n() as f64),
             comparison.unit()
         );
-        let Some(groups) = letters.groups(&comparison) else {
+        let Some(groups) = letters.groups(&comparison, &comparison.family(None)) else {
             return Some(Self {
                 title,
                 note: NOT_TESTED,
@@ -93,7 +97,7 @@ impl Diagram {
         };
         let mut order = comparison.best_first();
         let ranks = comparison.friedman().mean_ranks;
-        let is_by_means = reverses_a_difference(&order, &ranks, &groups);
+        let is_by_means = ranks_mislead(&order, &ranks, &groups);
         if !is_by_means {
             order.sort_by(|&a, &b| ranks[a].total_cmp(&ranks[b]));
         }
@@ -187,17 +191,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn mean_ranks_may_reverse_only_those_that_do_not_differ() {
-        let (best_first, ranks) = ([2, 0, 1], [2.6, 2.4, 1.0]);
-        assert!(!reverses_a_difference(
-            &best_first,
-            &ranks,
-            &[vec![2], vec![0, 1]]
-        ));
-        assert!(reverses_a_difference(
-            &best_first,
-            &ranks,
-            &[vec![2, 0], vec![1]]
-        ));
+    fn mean_ranks_may_reverse_or_tie_only_those_that_do_not_differ() {
+        for ranks in [[2.6, 2.4, 1.0], [2.5, 2.5, 1.0]] {
+            assert!(!ranks_mislead(&[2, 0, 1], &ranks, &[vec![2], vec![0, 1]]));
+            assert!(ranks_mislead(&[2, 0, 1], &ranks, &[vec![2, 0], vec![1]]));
+        }
+        let overlapping = [vec![2, 0], vec![0, 1]];
+        assert!(ranks_mislead(&[2, 0, 1], &[2.5, 2.5, 1.0], &overlapping));
     }
 }

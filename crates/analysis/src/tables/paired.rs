@@ -128,7 +128,10 @@ fn add_pairs(
                 &[name_a, name_b, difference, low, high, Field::BLANK],
             );
         }
-        let (p, corrected) = (Field::p(tested.map(|tested| tested.p)), Field::p(corrected));
+        let (p, corrected) = (
+            Field::p(tested.map(|tested| tested.p)),
+            Field::p(corrected.map(|trial| trial.p)),
+        );
         let a12 = Field::two_decimals(comparison.a12(a, b));
         paired.record(
             &heading.keys,

@@ -4,9 +4,9 @@ use forerun_store::dimension::Dimension;
 
 use super::field::{Field, Shown};
 use super::table::{Heading, MOST_ACROSS, Table, suites_label};
-use crate::comparison::Comparison;
+use crate::comparison::{Comparison, Family};
 use crate::letters::Letters;
-use crate::words;
+use crate::{stats, words};
 
 const LETTERS: &str = "Algorithms that share a letter do not differ significantly, which does not make them equal. \
     The best mean has an a. A pair that a claim tests keeps that result, and the others have Holm's correction for all \
@@ -22,6 +22,18 @@ fn correction(comparisons: &[Comparison]) -> String {
             control.label
         )
     })
+}
+
+/// The family that the spec asks for, and the letters, which need all pairs.
+fn family_and_letters(comparison: &Comparison, letters: &Letters) -> (Family, Vec<String>) {
+    let all_pairs = comparison.family(None);
+    let groups = letters.groups(comparison, &all_pairs).unwrap_or_default();
+    (
+        comparison
+            .control()
+            .map_or(all_pairs, |control| comparison.family(Some(control))),
+        stats::letters(&groups, comparison.algorithms.len()),
+    )
 }
 
 pub fn by_subject(comparisons: &[Comparison], letters: &Letters) -> Vec<Table> {
@@ -47,8 +59,7 @@ pub fn by_subject(comparisons: &[Comparison], letters: &Letters) -> Vec<Table> {
         .filter(|comparison| comparison.algorithms.len() > 1)
     {
         let heading = Heading::new(&comparison.scope, Dimension::Subject, comparison.quantity);
-        let family = comparison.family(comparison.control());
-        let letters = letters.of(comparison);
+        let (family, letters) = family_and_letters(comparison, letters);
         for ((&(a, b), tested), &corrected) in family
             .pairs
             .iter()
@@ -61,7 +72,7 @@ pub fn by_subject(comparisons: &[Comparison], letters: &Letters) -> Vec<Table> {
                 Field::text(comparison.unit()),
                 Field::count(comparison.n()),
                 Field::p(tested.map(|tested| tested.p)),
-                Field::p(corrected),
+                Field::p(corrected.map(|trial| trial.p)),
                 Field::two_decimals(comparison.a12(a, b)),
             ];
             pairs.add(
@@ -137,8 +148,7 @@ pub fn across_subjects(comparisons: &[Comparison], letters: &Letters) -> Vec<Tab
         .filter(|comparison| comparison.is_paired())
     {
         let (heading, n) = (Heading::of(comparison), comparison.n());
-        let family = comparison.family(comparison.control());
-        let letters = letters.of(comparison);
+        let (family, letters) = family_and_letters(comparison, letters);
         let friedman = comparison.friedman();
         let scope = &comparison.scope;
         let caption = format!(
@@ -187,7 +197,7 @@ pub fn across_subjects(comparisons: &[Comparison], letters: &Letters) -> Vec<Tab
             row.extend([n, wins, n - wins - losses, losses].map(Field::count));
             row.extend([
                 Field::p(ranks.p),
-                Field::p(corrected),
+                Field::p(corrected.map(|trial| trial.p)),
                 Field::two_decimals(ranks.effect),
             ]);
             pairs.add(
