@@ -51,7 +51,9 @@ def failures(study: str) -> str:
     for verdict in read(study, "claims", holds="false"):
         row = read(study, "evidence", claim=verdict["claim"], holds="false")[0]
         p = f"p = {float(row['p']):.2g}" if row["p"] else ""
-        lines.append([row["claim"], "; ".join(filter(None, [row["case"], row["comparison"], row["values"], p]))])
+        difference = re.findall(r"difference [^;]+ interval \S+ to [−\d.,]*\d", verdict["evidence"])
+        parts = [row["case"], row["comparison"], row["values"], *difference, p]
+        lines.append([row["claim"], "; ".join(filter(None, parts))])
     return table(["Claim", "A case in which it fails"], lines, 2)
 
 
