@@ -5,7 +5,7 @@ use forerun_store::design::Entry;
 use forerun_store::questions::spelled;
 use minijinja::{Environment, Value, context};
 
-use crate::claims::{Difference, Verdict};
+use crate::claims::Verdict;
 use crate::figures::Drawing;
 use crate::results::Subset;
 use crate::tables::{EVIDENCE, Table};
@@ -58,8 +58,7 @@ pub fn html(
 fn verdict(verdict: &Verdict) -> Value {
     let findings = verdict.evidence.iter().take(MOST_FINDINGS).map(|finding| {
         let p = finding.p.map(words::exact_p).unwrap_or_default();
-        let difference = finding.difference.map(Difference::text).unwrap_or_default();
-        context!(case => finding.case, about => finding.about, found => finding.values, difference, p, outcome => finding.word())
+        context!(case => finding.case, about => finding.about, found => finding.found(), p, outcome => finding.word())
     });
     context! {
         claim => verdict.claim,

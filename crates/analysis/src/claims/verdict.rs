@@ -70,7 +70,7 @@ impl Difference {
         self.estimate.interval(self.level)
     }
 
-    pub fn text(self) -> String {
+    fn text(self) -> String {
         let (factor, unit) = self.unit;
         let number = |value: f64| words::significant(factor * settled(value));
         let unit = if unit == "%" { "points" } else { unit };
@@ -105,13 +105,18 @@ impl Finding {
         }
     }
 
+    /// Its values, their difference and its interval.
+    pub fn found(&self) -> String {
+        let difference = self.difference.map(Difference::text).unwrap_or_default();
+        joined(&[&self.values, &difference])
+    }
+
     pub fn sentence(&self) -> String {
         let p = self.p.map(|p| format!("p = {}", words::exact_p(p)));
         joined(&[
             &self.case,
             &self.about,
-            &self.values,
-            &self.difference.map(Difference::text).unwrap_or_default(),
+            &self.found(),
             &p.unwrap_or_default(),
             self.obstacle.unwrap_or_default(),
         ])

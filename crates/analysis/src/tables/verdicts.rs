@@ -104,20 +104,12 @@ fn evidence(verdicts: &[Verdict]) -> Table {
                     &[&claim.claim, judged],
                     &[&row[..], &numbers(finding.difference)].concat(),
                 );
-                let difference = finding.difference.map(Difference::text).unwrap_or_default();
-                let (difference, word) = (Field::text(&difference), finding.word());
+                // A further column would not fit across a page.
+                let (found, word) = (finding.found(), finding.word());
                 table.show_fields(
                     &caption,
-                    &[
-                        "Case",
-                        "Comparison",
-                        "Values",
-                        "Difference",
-                        "n",
-                        "p",
-                        "Outcome",
-                    ],
-                    &[case, about, values, difference, n, p, Field::text(&word)],
+                    &["Case", "Comparison", "Values", "n", "p", "Outcome"],
+                    &[case, about, Field::text(&found), n, p, Field::text(&word)],
                 );
             }
         }
