@@ -210,7 +210,7 @@ impl Columns {
                 is_time: duration(cost).is_some() && !is_one_of(top.cell(cost), &COST_HEADINGS),
             }),
             _ => {
-                let cells: Vec<String> = others()
+                let cells: Vec<String> = (0..roles.len())
                     .take(8)
                     .map(|column| quoted(top.cell(column)))
                     .collect();

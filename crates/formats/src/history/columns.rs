@@ -123,8 +123,7 @@ fn date_column(table: &Table, build: usize) -> Option<usize> {
     unread
 }
 
-/// Of several, it is the one that is headed `duration`, or else by one word: `time` and not
-/// `time_since`.
+/// Of several, it is the one that is headed `duration`, best without a unit.
 fn duration_column(table: &Table) -> Result<Option<(usize, Unit)>, Problem> {
     let header = table.top();
     let mut candidates = Vec::new();
@@ -136,8 +135,7 @@ fn duration_column(table: &Table) -> Result<Option<(usize, Unit)>, Problem> {
             _ if is_one_of(header.cell(column), &["duration"]) => 0,
             [word] if word == "duration" => 1,
             _ if unit == Unit::SECOND && holds_only(table, column, is_date) => continue,
-            [] | [_] => 2,
-            _ => 3,
+            _ => 2,
         };
         candidates.push((rank, column, unit));
     }

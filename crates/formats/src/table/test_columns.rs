@@ -12,22 +12,25 @@ use crate::known_names::{KnownNames, sample};
 use crate::spelling::holds;
 use crate::wording::quoted;
 
-/// A part of a test's name. The outermost is first.
+/// A part of a test's name, which decides what joins it to the next.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Part {
-    Module,
-    Suite,
+    Scope,
+    Folder,
     File,
     Package,
     Class,
     Name,
 }
 
-/// A heading may also have `test` before these words, and `name`, `path` or `id` after them.
-const SCOPES: [(Part, &[&str]); 5] = [
-    (Part::Module, &["module", "assembly", "binary", "crate"]),
-    (Part::Suite, &["suite", "describe"]),
-    (Part::File, &["file", "path", "specfile", "sourcefile"]),
+/// The outermost is first. A heading may also have `test` before these words, and `name`, `path` or `id` after them.
+const SCOPES: [(Part, &[&str]); 8] = [
+    (Part::Scope, &["module", "assembly", "binary", "crate"]),
+    (Part::Scope, &["parentsuite"]),
+    (Part::Scope, &["suite"]),
+    (Part::Scope, &["subsuite", "describe"]),
+    (Part::Folder, &["folder", "directory", "dir", "path"]),
+    (Part::File, &["file", "specfile", "sourcefile"]),
     (Part::Package, &["package", "pkg", "namespace"]),
     (Part::Class, &["class", "fixture"]),
 ];
@@ -61,7 +64,10 @@ impl TestColumns {
         let columns = || 0..header.width();
         let mut parts = Vec::new();
         for (part, nouns) in SCOPES {
-            let column = columns().find(|&column| is_headed(header.cell(column), nouns));
+            // A database may give a suite a new id in each build, so its name is better.
+            let is_id = |&column: &usize| words_of(header.cell(column)).concat().ends_with("id");
+            let headed = columns().filter(|&column| is_headed(header.cell(column), nouns));
+            let column = headed.min_by_key(is_id);
             parts.extend(column.map(|column| (part, column)));
         }
         let is_free = |column: &usize| parts.iter().all(|(_, taken)| taken != column);
@@ -114,7 +120,8 @@ impl TestColumns {
             let names = sample(identities).map(|identity| name(identity, choice));
             Reverse(known.fit(names).0)
         };
-        let choice = (1..=all).rev().min_by_key(fit).unwrap_or(all);
+        let choices = (1..=all).rev().filter(|_| !known.is_empty());
+        let choice = choices.min_by_key(fit).unwrap_or(all);
         let names: Vec<String> = identities.iter().map(|it| name(it, choice)).collect();
         let has_innermost = choice > all / 2;
         if choice != all && has_innermost {
@@ -134,6 +141,7 @@ impl TestColumns {
             let glue = match (part, inner) {
                 _ if name.is_empty() => "",
                 _ if part == Part::File || is_source_file(cell) => "::",
+                (Part::Folder, Part::File) => "/",
                 (_, Part::Name) => "#",
                 (Part::Package, Part::Class) => ".",
                 _ => "::",

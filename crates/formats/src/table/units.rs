@@ -25,7 +25,8 @@ const UNITS: [(&str, Unit); 6] = [
 ];
 /// These have other meanings too, so they are units only after a word for a duration.
 const DOUBTFUL_UNITS: [&str; 8] = ["us", "s", "m", "min", "minute", "h", "hr", "hour"];
-const LIMITS: [&str; 3] = ["timeout", "limit", "budget"];
+/// With these, a heading is about some other length of time than a test's.
+const OTHER_SPANS: [&str; 4] = ["timeout", "limit", "budget", "since"];
 
 const fn unit(seconds: f64, units: f64) -> Unit {
     Unit { seconds, units }
@@ -64,9 +65,11 @@ impl DurationHeading {
             Some(word) if DOUBTFUL_UNITS.contains(&word.as_str()) => role == Role::Time,
             Some(_) => role != Role::Date,
         };
-        let is_limit = words.iter().any(|word| LIMITS.contains(&word.as_str()));
+        let is_other = words
+            .iter()
+            .any(|word| OTHER_SPANS.contains(&word.as_str()));
         let unit = unit_word.as_deref().and_then(Unit::named);
-        (is_duration && !is_limit).then(|| Self {
+        (is_duration && !is_other).then(|| Self {
             words,
             unit: unit.unwrap_or(Unit::SECOND),
         })
@@ -102,7 +105,10 @@ mod tests {
             (Some(0.0015), "time_us|Duration (µs)|execution_time_micros"),
             (Some(0.0000015), "runtime_ns|nanos"),
             (Some(90000.0), "duration_min|Time (minutes)"),
-            (None, "start_time_ms|timeout_ms|min|lines_min|time_0|status"),
+            (
+                None,
+                "start_time_ms|timeout_ms|min|lines_min|time_0|time_since|status",
+            ),
         ] {
             for heading in headings.split('|') {
                 let read = DurationHeading::of(heading.as_bytes());
