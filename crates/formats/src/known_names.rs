@@ -11,12 +11,18 @@ pub struct KnownNames<'a> {
     exact: HashSet<&'a str>,
     /// `None` where two known tests have one key.
     by_key: HashMap<String, Option<&'a str>>,
+    /// What follows each `::` in a name.
+    endings: HashSet<&'a str>,
 }
 
 impl<'a> KnownNames<'a> {
     pub fn new(known: &'a [String]) -> Self {
-        let mut by_key = HashMap::new();
+        let (mut by_key, mut endings) = (HashMap::new(), HashSet::new());
         for test in known {
+            endings.extend(
+                test.match_indices("::")
+                    .map(|(at, glue)| &test[at + glue.len()..]),
+            );
             by_key
                 .entry(key(test))
                 .and_modify(|test| *test = None)
@@ -25,6 +31,7 @@ impl<'a> KnownNames<'a> {
         Self {
             exact: known.iter().map(String::as_str).collect(),
             by_key,
+            endings,
         }
     }
 
@@ -34,6 +41,10 @@ impl<'a> KnownNames<'a> {
 
     pub fn has(&self, name: &str) -> bool {
         self.exact.contains(name)
+    }
+
+    pub fn has_ending(&self, ending: &str) -> bool {
+        self.endings.contains(ending)
     }
 
     /// The test of this name, in any letter case and punctuation.

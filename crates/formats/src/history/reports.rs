@@ -55,7 +55,7 @@ pub fn read(
 /// A test that needs a longer name in one build has it in all.
 fn with_namesakes(known: &[String], reports: &[Report]) -> Result<Vec<String>> {
     let mut names: HashSet<String> = known.iter().cloned().collect();
-    for report in reports {
+    for report in reports.iter().filter(|report| report.repeats_a_name()) {
         names.extend(Tests::of(report, known, NamesFrom::Coverage)?.namesakes);
     }
     let mut names = Vec::from_iter(names);

@@ -29,7 +29,7 @@ fn ever_longer_names(case: &Case, name: &str) -> Vec<String> {
 
 /// The longer name under which the case is known. So it keeps that name when it runs alone.
 pub fn known_name(case: &Case, name: &str, known: &KnownNames) -> Option<String> {
-    if known.is_empty() {
+    if !known.has_ending(name) {
         return None;
     }
     let mut longer = ever_longer_names(case, name).into_iter().skip(1);

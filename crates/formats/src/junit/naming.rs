@@ -86,7 +86,7 @@ impl<'a> Namer<'a> {
         ]);
         let usual_fit = self.fit(cases, |case| self.usual_name(case));
         let (_, exact) = usual_fit;
-        if exact == sample(cases).count() {
+        if 2 * exact > sample(cases).count() {
             return None;
         }
         let fits = namings.into_iter().map(|naming| {

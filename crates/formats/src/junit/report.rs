@@ -1,5 +1,6 @@
 //! The cases of one or more JUnit files.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -63,6 +64,12 @@ impl Report {
         let mut reader = Reader::default();
         reader.add(&text.into_bytes()?, &path)?;
         reader.finish(path)
+    }
+
+    pub(crate) fn repeats_a_name(&self) -> bool {
+        let mut seen = HashSet::new();
+        let mut names = self.cases.iter().map(|case| (&case.class, &case.name));
+        names.any(|name| !seen.insert(name))
     }
 }
 
