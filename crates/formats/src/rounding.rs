@@ -4,17 +4,20 @@
 /// a second, that divides them all. The digits that are printed do not show it: Go prints six
 /// decimals, and rounds to 10 ms.
 pub fn time_of_a_zero(times: impl IntoIterator<Item = f64>) -> f64 {
-    const MOST_STEPS: f64 = 1e9;
     /// Most runners count milliseconds.
     const USUAL_STEPS: f64 = 1e3;
-    let mut steps_per_second = None;
-    for time in times.into_iter().filter(|&time| time > 0.0) {
-        let steps = steps_per_second.get_or_insert(1.0);
-        while *steps < MOST_STEPS && !is_whole(time * *steps) {
-            *steps *= 10.0;
-        }
+    let above_zero = times.into_iter().filter(|&time| time > 0.0);
+    let steps = above_zero.map(steps_per_second).reduce(f64::max);
+    0.5 / steps.unwrap_or(USUAL_STEPS)
+}
+
+fn steps_per_second(time: f64) -> f64 {
+    const NANOSECONDS: f64 = 1e9;
+    let mut steps = 1.0;
+    while steps < NANOSECONDS && !is_whole(time * steps) {
+        steps *= 10.0;
     }
-    0.5 / steps_per_second.unwrap_or(USUAL_STEPS)
+    steps
 }
 
 /// Exports have sums such as 0.006999999999999999.
@@ -31,6 +34,7 @@ mod tests {
             (&[0.0, 0.006999999999999999, 2.0], 0.0005),
             (&[0.0, 30.0, 200.0], 0.5),
             (&[1.0, 2e-7], 5e-8),
+            (&[0.001, 0.10000000149], 0.0005),
             (&[0.0], 0.0005),
         ] {
             assert_eq!(super::time_of_a_zero(times.iter().copied()), expected);
