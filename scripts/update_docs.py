@@ -45,6 +45,15 @@ def claims(study: str) -> str:
     return table(["Claim", "Verdict", "With paired tests"], lines, 3)
 
 
+def verdicts(study: str) -> str:
+    """Each verdict with its first finding: the closest comparison if it holds, and otherwise one in its way."""
+    lines = []
+    for row in read(study, "claims"):
+        finding = re.search(r"First finding: (.*?)\.(?: With paired tests.*)?$", row["evidence"])
+        lines.append([row["claim"], VERDICTS[row["holds"]], finding[1] if finding else ""])
+    return table(["Claim", "Verdict", "Closest or failing case"], lines, 3)
+
+
 def failures(study: str) -> str:
     """The first finding against each claim that fails."""
     lines = []
@@ -75,6 +84,16 @@ def subjects(study: str, metric: str, *names: str) -> str:
         for name, label in labels(study).items()
     ]
     return table(["Algorithm", *columns], lines)
+
+
+def across(study: str, metric: str, group: str) -> str:
+    """The mean of the subjects' means, for each value of `suites`."""
+    rows = read(study, "ranking", metric=metric, group=group)
+    lines = [
+        [label, *(percent(row["mean"], 1) for row in rows if row["algorithm"] == name)]
+        for name, label in labels(study).items()
+    ]
+    return table(["Algorithm", *dict.fromkeys(row["suites"] for row in rows)], lines)
 
 
 def published(study: str) -> str:
@@ -167,7 +186,7 @@ def variants(study: str) -> str:
 
 
 MAKERS: list[Callable[..., str]] = [claims, failures, means, scores, gaps, upsets, effects, landscape, variants]
-MAKERS += [pooled, subjects, published, spreads]
+MAKERS += [verdicts, pooled, subjects, across, published, spreads]
 
 
 def filled(marked: re.Match[str]) -> str:
