@@ -50,6 +50,15 @@ def hinges(sample: list[float]) -> list[float]:
     return [float(np.median(part)) for part in (sorted(sample)[:half], sorted(sample)[-half:])]
 
 
+def wilcoxon(differences: NDArray[np.float64]) -> float:
+    kept = differences[differences != 0]
+    if not kept.size:
+        # scipy has no answer where every difference is zero.
+        return 1.0
+    # scipy counts the zeros when it chooses between the exact test and the normal one.
+    return float(stats.wilcoxon(kept if kept.size <= 13 else differences).pvalue)
+
+
 def rank_biserial(differences: NDArray[np.float64]) -> float:
     if not differences.any():
         return 0.0
@@ -82,8 +91,7 @@ def reference(samples: Samples) -> dict[str, object]:
             {
                 "of": [a, b],
                 "lsd": [np.asarray(number).item() for number in lsd],
-                # scipy has no answer where every difference is zero.
-                "wilcoxon": stats.wilcoxon(differences).pvalue if differences.any() else 1.0,
+                "wilcoxon": wilcoxon(differences),
                 "mann_whitney": stats.mannwhitneyu(samples[a], samples[b]).pvalue,
                 "rank_biserial": rank_biserial(differences),
                 "wins_and_losses": [int((differences > 0).sum()), int((differences < 0).sum())],

@@ -7,7 +7,8 @@ use super::ranks::{Ranks, tolerance};
 
 /// As in scipy, the most pairs for which Wilcoxon's test is exact.
 const MOST_EXACT_PAIRS: usize = 50;
-/// The same, where there are ties or zeros.
+/// The same with ties or zeros, of which only the pairs that differ count. scipy counts all, so
+/// that ten equal pairs make four wins significant.
 const MOST_EXACT_TIED_PAIRS: usize = 13;
 /// As in scipy, Mann and Whitney's test is exact if a sample is no larger, and there are no ties.
 const MOST_EXACT_VALUES: usize = 8;
@@ -67,7 +68,7 @@ pub fn wilcoxon(a: &[f64], b: &[f64]) -> RankTest {
         1.0
     } else if a.len() <= MOST_EXACT_PAIRS && ties == 0.0 && differences.len() == a.len() {
         2.0 * untied_distribution(a.len())[(2.0 * smaller) as usize]
-    } else if a.len() <= MOST_EXACT_TIED_PAIRS {
+    } else if differences.len() <= MOST_EXACT_TIED_PAIRS {
         2.0 * signed_rank_distribution(&ranks, smaller)[(2.0 * smaller) as usize]
     } else {
         let variance = (2.0 * total * (2.0 * count + 1.0) - ties / 2.0) / 24.0;
