@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::builder::HistoryBuilder;
 use super::columns::Columns;
+use super::verdicts::check_rivals;
 use crate::decimals::{DecimalMark, MarkEvidence};
 use crate::error::{InFile, Problem, Result, invalid};
 use crate::table::{Row, Table, Unit};
@@ -90,13 +91,16 @@ pub fn read(
     let least_width = columns.needed().iter().max().map_or(0, |last| last + 1);
     let width = header.width();
     let mut durations = Durations::new(columns.duration.map_or(Unit::SECOND, |(_, unit)| unit));
+    let rivals = columns.verdict.rivals(&header);
     let mut test = Vec::new();
     let mut set_aside = table.for_each_row(true, |row| {
         row.check_width(least_width, width)?;
         let build = builder.build(row.cell(columns.build))?;
         date_build(row, columns, build, builder);
         columns.test.identify(row, &mut test);
-        let position = builder.add(build, &test, columns.verdict.verdict(row)?, None)?;
+        let verdict = columns.verdict.verdict(row)?;
+        check_rivals(verdict, &rivals, row, &header)?;
+        let position = builder.add(build, &test, verdict, None)?;
         match position.zip(columns.duration) {
             Some((position, (column, _))) => {
                 durations.add(&row.text(column), build, position, builder)

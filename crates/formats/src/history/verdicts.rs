@@ -2,9 +2,10 @@
 
 use forerun_model::Verdict;
 
-use crate::error::{Problem, invalid};
+use crate::error::{Problem, ambiguous, invalid};
 use crate::numbers::{Count, is_above_zero, is_bit};
 use crate::table::Row;
+use crate::table::headings::is_one_of;
 use crate::wording::quoted;
 
 const WORDS: [(Verdict, &[&str]); 3] = [
@@ -58,10 +59,34 @@ pub fn verdict(cell: &[u8]) -> Result<Verdict, Problem> {
     }
 }
 
+/// Refuses a row in which one of the `rivals` has another verdict than the one that was `read`.
+pub fn check_rivals(
+    read: Verdict,
+    rivals: &[usize],
+    row: &Row,
+    header: &Row,
+) -> Result<(), Problem> {
+    let differs = |&&column: &&usize| verdict(row.cell(column)).is_ok_and(|other| other != read);
+    match rivals.iter().find(differs) {
+        None => Ok(()),
+        Some(&column) => Err(ambiguous!(
+            "{} has {}, and another column has another verdict: keep only the test's own",
+            header.describe_column(column),
+            quoted(row.cell(column))
+        )),
+    }
+}
+
+const WORD_HEADINGS: [&str; 4] = ["verdict", "status", "result", "outcome"];
+/// These are plainly the test's, where `status` may be the build's.
+const OWN_WORD_HEADINGS: [&str; 4] = ["testverdict", "teststatus", "testresult", "testoutcome"];
+const ERROR_HEADINGS: [&str; 4] = ["error", "errors", "errored", "iserror"];
+const SKIPPED_HEADINGS: [&str; 4] = ["skipped", "skip", "skips", "isskipped"];
+
 pub enum VerdictColumns {
     Words(usize),
-    /// The verdict that a 1 stands for.
-    Bits(usize, Verdict),
+    /// A column for each verdict, in which a 1 stands for it. The first must be filled in.
+    Bits(Vec<(usize, Verdict)>),
     /// RTPTorrent and RT-CI count the methods of a class.
     Counts {
         failures: usize,
@@ -79,7 +104,8 @@ impl VerdictColumns {
             .map(|failures| Self::Counts {
                 failures,
                 errors: column("errors"),
-                skipped: column("skipped")
+                skipped: header
+                    .column(&SKIPPED_HEADINGS)
                     .zip(header.column(&["count", "tests"]))
                     .map(<[usize; 2]>::from),
             });
@@ -91,19 +117,42 @@ impl VerdictColumns {
             .filter(|_| is_retecs)
             .or_else(|| header.column(&["failed", "fail", "isfailed"]));
         let passed = header.column(&["passed", "pass", "ispassed"]);
-        let words = header.column(&["verdict", "status", "result", "outcome"]);
-        match (failed, passed, words) {
+        let bits = [
+            (failed, Verdict::Failed),
+            (passed, Verdict::Passed),
+            (header.column(&ERROR_HEADINGS), Verdict::Failed),
+            (header.column(&SKIPPED_HEADINGS), Verdict::Skipped),
+        ];
+        let bits = bits
+            .into_iter()
+            .filter_map(|(column, of_one)| Some((column?, of_one)));
+        match header.column(&OWN_WORD_HEADINGS) {
             _ if is_rtptorrent => counts,
-            (Some(column), ..) => Some(Self::Bits(column, Verdict::Failed)),
-            (_, Some(column), _) => Some(Self::Bits(column, Verdict::Passed)),
-            (.., Some(column)) => Some(Self::Words(column)),
-            _ => counts,
+            _ if failed.or(passed).is_some() => Some(Self::Bits(bits.collect())),
+            own => own
+                .or(header.column(&WORD_HEADINGS))
+                .map(Self::Words)
+                .or(counts),
         }
+    }
+
+    /// The other columns that may as well hold the tests' verdicts.
+    pub fn rivals(&self, header: &Row) -> Vec<usize> {
+        let used = self.columns();
+        let headings = match self {
+            Self::Counts { .. } => &[][..],
+            _ if header.column(&OWN_WORD_HEADINGS).is_some() => &OWN_WORD_HEADINGS,
+            _ => &WORD_HEADINGS,
+        };
+        let is_rival =
+            |column: &usize| !used.contains(column) && is_one_of(header.cell(*column), headings);
+        (0..header.width()).filter(is_rival).collect()
     }
 
     pub fn columns(&self) -> Vec<usize> {
         match *self {
-            Self::Words(column) | Self::Bits(column, _) => vec![column],
+            Self::Words(column) => vec![column],
+            Self::Bits(ref bits) => bits.iter().map(|(column, _)| *column).collect(),
             Self::Counts {
                 failures,
                 errors,
@@ -130,13 +179,21 @@ impl VerdictColumns {
             }
         };
         match *self {
-            Self::Bits(column, of_one)
-                if is_bit(row.cell(column)) && !row.cell(column).is_empty() =>
-            {
-                let is_one = is_above_zero(row.cell(column)) == Some(true);
-                Ok(failed_if(is_one == (of_one == Verdict::Failed)))
+            Self::Bits(ref bits) => {
+                let (first, of_one) = bits[0];
+                if !is_bit(row.cell(first)) || row.cell(first).is_empty() {
+                    return verdict(row.cell(first));
+                }
+                let set = bits
+                    .iter()
+                    .find(|(column, _)| is_above_zero(row.cell(*column)) == Some(true));
+                Ok(
+                    set.map_or(failed_if(of_one == Verdict::Passed), |(_, verdict)| {
+                        *verdict
+                    }),
+                )
             }
-            Self::Words(column) | Self::Bits(column, _) => verdict(row.cell(column)),
+            Self::Words(column) => verdict(row.cell(column)),
             Self::Counts {
                 failures,
                 errors,
