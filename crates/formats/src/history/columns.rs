@@ -123,7 +123,7 @@ fn date_column(table: &Table, build: usize) -> Option<usize> {
     unread
 }
 
-/// Of several, it is the one that is headed `duration`, best without a unit.
+/// Of several, it is the test's own, or else the one that is headed `duration`, best without a unit.
 fn duration_column(table: &Table) -> Result<Option<(usize, Unit)>, Problem> {
     let header = table.top();
     let mut candidates = Vec::new();
@@ -131,11 +131,15 @@ fn duration_column(table: &Table) -> Result<Option<(usize, Unit)>, Problem> {
         let Some(DurationHeading { words, unit }) = DurationHeading::of(header.cell(column)) else {
             continue;
         };
-        let rank = match &words[..] {
-            _ if is_one_of(header.cell(column), &["duration"]) => 0,
-            [word] if word == "duration" => 1,
+        let words = Vec::from_iter(words.iter().map(String::as_str));
+        let rank = match words[..] {
+            ["test", "duration"] => 0,
+            _ if is_one_of(header.cell(column), &["duration"]) => 1,
+            ["duration"] => 2,
+            ["build" | "job" | "pipeline" | "workflow", ..] => continue,
             _ if unit == Unit::SECOND && holds_only(table, column, is_date) => continue,
-            _ => 2,
+            ["test", "time"] => 0,
+            _ => 3,
         };
         candidates.push((rank, column, unit));
     }
