@@ -16,12 +16,12 @@ pub const BUILD_HEADINGS: [&str; 13] = [
     "travisjobid",
     "trbuildid",
     "trjobid",
-    "jobid",
     "cycle",
     "runid",
     "cycleid",
     "runnumber",
     "pipelineid",
+    "jobid",
 ];
 /// These order builds that have no date, and whose ids do not.
 const LABEL_HEADINGS: [&str; 6] = [
