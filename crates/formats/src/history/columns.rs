@@ -32,10 +32,11 @@ const LABEL_HEADINGS: [&str; 6] = [
     "committimestamp",
     "committedat",
 ];
-const DATE_WORDS: &str = "date datetime timestamp";
+const DATE_WORDS: &str = "date datetime timestamp at";
 /// With any other word, as in `last_failure_date`, a heading is not about when the build ran.
 const OTHER_WORDS_OF_DATES: &str = "time stamp day when start started end ended finish finished \
-    created completed executed execution ran run build job cycle pipeline test ci at on of utc ms";
+    created completed executed execution ran run build job cycle pipeline test ci on of utc ms \
+    updated recorded triggered workflow gh";
 
 pub struct Columns {
     pub build: usize,
