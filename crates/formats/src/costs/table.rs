@@ -46,6 +46,7 @@ pub fn read(text: Text, known: Known) -> Result<(Costs, Vec<String>)> {
     })?;
     let top = table.top().clone();
     let columns = Columns::of(&table).map_err(|problem| problem.at(&path, top.line()))?;
+    columns.unit.check_against(&table).in_file(&path)?;
     // Where commas or spaces part the cells, the point is the decimal mark.
     let trusts_point = b", ".contains(&table.separator);
 

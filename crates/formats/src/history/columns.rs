@@ -61,6 +61,9 @@ impl Columns {
         };
         let date = date_column(table, build);
         let duration = duration_column(table)?;
+        if let Some((_, unit)) = duration {
+            unit.check_against(table)?;
+        }
         let time_of_day = header.column(&["time", "starttime"]).filter(|&column| {
             date.is_some_and(|date| {
                 !table

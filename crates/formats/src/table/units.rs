@@ -1,6 +1,9 @@
 //! The headings of durations, and the units that they name.
 
+use super::Table;
 use super::headings::{Role, words_of};
+use crate::error::{Problem, invalid};
+use crate::wording::quoted;
 
 /// So many `seconds` are so many `units`. One factor would not give 1.5 exactly for 1500 ms.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -9,7 +12,7 @@ pub struct Unit {
     units: f64,
 }
 
-const UNITS: [(&str, Unit); 6] = [
+const UNITS: [(&str, Unit); 7] = [
     ("ns nsec nsecs nanos nanosecond nanoseconds", unit(1.0, 1e9)),
     (
         "us µs μs usec usecs micros microsecond microseconds",
@@ -22,9 +25,10 @@ const UNITS: [(&str, Unit); 6] = [
     ("s sec secs second seconds", Unit::SECOND),
     ("m min mins minute minutes", unit(60.0, 1.0)),
     ("h hr hrs hour hours", unit(3600.0, 1.0)),
+    ("days", unit(86400.0, 1.0)),
 ];
 /// These have other meanings too, so they are units only after a word for a duration.
-const DOUBTFUL_UNITS: [&str; 8] = ["us", "s", "m", "min", "minute", "h", "hr", "hour"];
+const DOUBTFUL_UNITS: [&str; 9] = ["us", "s", "m", "min", "minute", "h", "hr", "hour", "days"];
 /// With these, a heading is about some other length of time than a test's.
 const OTHER_SPANS: [&str; 4] = ["timeout", "limit", "budget", "since"];
 
@@ -37,6 +41,27 @@ impl Unit {
 
     pub fn in_seconds(self, value: f64) -> f64 {
         (value * self.seconds / self.units).min(f64::MAX)
+    }
+
+    /// Refuses a table in which a column names another unit.
+    pub fn check_against(self, table: &Table) -> Result<(), Problem> {
+        let Some(column) = table
+            .top()
+            .column(&["timeunit", "durationunit", "unit", "units"])
+        else {
+            return Ok(());
+        };
+        let mut named = table
+            .body()
+            .iter()
+            .map(|row| row.text(column).to_lowercase());
+        match named.find(|word| Self::named(word).is_some_and(|unit| unit != self)) {
+            None => Ok(()),
+            Some(word) => Err(invalid!(
+                "a column gives the unit {}: put one unit into the times' heading, as in `duration_ms`",
+                quoted(word)
+            )),
+        }
     }
 
     fn named(word: &str) -> Option<Self> {
@@ -68,7 +93,13 @@ impl DurationHeading {
         let is_other = words
             .iter()
             .any(|word| OTHER_SPANS.contains(&word.as_str()));
-        let unit = unit_word.as_deref().and_then(Unit::named);
+        let inner_units = words
+            .iter()
+            .filter(|word| !DOUBTFUL_UNITS.contains(&word.as_str()));
+        let unit = unit_word
+            .iter()
+            .chain(inner_units)
+            .find_map(|word| Unit::named(word));
         (is_duration && !is_other).then(|| Self {
             words,
             unit: unit.unwrap_or(Unit::SECOND),
@@ -100,7 +131,7 @@ mod tests {
             (Some(1500.0), "duration|Time (s)|times|elapsed_secs|cost"),
             (
                 Some(1.5),
-                "duration_ms|Time (ms)|durationMs|DURATIONMS|ms|Time in milliseconds|cpu [msec]",
+                "duration_ms|Time (ms)|durationMs|DURATIONMS|ms|Time in milliseconds|cpu [msec]|ms_elapsed|Time (ms) avg",
             ),
             (Some(0.0015), "time_us|Duration (µs)|execution_time_micros"),
             (Some(0.0000015), "runtime_ns|nanos"),
