@@ -88,6 +88,16 @@ impl Case {
         })
     }
 
+    /// A case that stands for a suite with an `<error>` or `<failure>` of its own.
+    pub fn of_failed_suite(tag: &BytesStart, suite: Arc<Suite>) -> Result<Self, Problem> {
+        Ok(Self {
+            class: suite.name.clone(),
+            name: suite.name.clone(),
+            verdict: Verdict::Failed,
+            ..Self::new(tag, suite)?
+        })
+    }
+
     /// Its file, if that is the same on every machine and its class does not name it already.
     pub fn telling_file(&self) -> Option<String> {
         if self.file.is_empty() {

@@ -118,6 +118,12 @@ impl Reader {
                     limits::RUNS.check(self.case_count)?;
                     cases.push(Case::new(tag, suite)?);
                 }
+                // Ant writes no case for a class that it could not load.
+                b"failure" | b"error" if !is_in_case && !suite.name.is_empty() => {
+                    self.case_count += 1;
+                    limits::RUNS.check(self.case_count)?;
+                    cases.push(Case::of_failed_suite(tag, suite)?);
+                }
                 _ => {
                     if let Some(case) = cases.last_mut().filter(|_| is_in_case) {
                         judge(case, tag);
