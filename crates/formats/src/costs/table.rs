@@ -174,7 +174,9 @@ impl Columns {
         let is_label = |&column: &usize| duration(column).is_none() && !top.cell(column).is_empty();
         let first_label = (0..roles.len())
             .find(is_label)
-            .filter(|_| !top.cell(0).is_empty() || roles.len() > 2)
+            .filter(|&column| {
+                !top.cell(0).is_empty() || (roles.len() > 2 && !holds_fractions(table, column))
+            })
             .unwrap_or(0);
         let test = TestColumns::of(top, Some(first_label))
             .filter(|_| has_header)
@@ -222,6 +224,13 @@ impl Columns {
             }
         }
     }
+}
+
+/// Such a column measures tests, so a first column without a heading names them, as pandas has it.
+fn holds_fractions(table: &Table, column: usize) -> bool {
+    let mut rows = table.body().iter();
+    rows.clone().all(|row| is_decimal(&row.text(column)))
+        && rows.any(|row| !is_digits(row.cell(column)))
 }
 
 /// Whether all values lie within a month of each other, as seconds or milliseconds since 1970.
