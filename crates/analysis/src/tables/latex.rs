@@ -84,6 +84,9 @@ impl Layout {
     fn of(part: &Part) -> Self {
         /// A column that is wider is set as paragraphs.
         const PROSE: usize = 36;
+        /// A column that is wider has sentences, and not just long names.
+        const SENTENCE: usize = 60;
+        const NARROWEST_PARAGRAPH: usize = 20;
         let widest = |column: usize| {
             let cells = part
                 .rows
@@ -97,22 +100,40 @@ impl Layout {
                 + 2
         };
         let widths: Vec<usize> = (0..part.headings.len()).map(widest).collect();
+        let narrowed = |&width: &usize| {
+            if width > PROSE {
+                NARROWEST_PARAGRAPH
+            } else {
+                width
+            }
+        };
+        // Where sentences leave too little room, shorter columns become paragraphs too.
+        let is_crowded = widths.iter().any(|&width| width > SENTENCE)
+            && widths.iter().map(narrowed).sum::<usize>() > PAGE_WIDTH;
+        let longest_line = if is_crowded {
+            NARROWEST_PARAGRAPH
+        } else {
+            PROSE
+        };
         let (prose, rest): (Vec<usize>, Vec<usize>) =
-            widths.iter().partition(|&&width| width > PROSE);
+            widths.iter().partition(|&&width| width > longest_line);
         let taken: usize = rest.iter().sum();
-        let room = (PAGE_WIDTH.saturating_sub(taken) / prose.len().max(1)).max(20);
+        let room = (PAGE_WIDTH.saturating_sub(taken) / prose.len().max(1)).max(NARROWEST_PARAGRAPH);
+        let whole = taken + room * prose.len();
+        let page = if is_crowded {
+            whole.max(PAGE_WIDTH)
+        } else {
+            PAGE_WIDTH
+        };
         let mut columns = String::new();
         for (column, &width) in widths.iter().enumerate() {
-            if width > PROSE {
-                columns += &format!(
-                    "p{{{:.2}\\linewidth}}",
-                    0.9 * room as f64 / PAGE_WIDTH as f64
-                );
+            if width > longest_line {
+                columns += &format!("p{{{:.2}\\linewidth}}", 0.9 * room as f64 / page as f64);
             } else {
                 columns.push(if part.is_numeric(column) { 'r' } else { 'l' });
             }
         }
-        let size = match taken + room * prose.len() {
+        let size = match whole {
             width if width <= PAGE_WIDTH => "\\footnotesize\\setlength{\\tabcolsep}{3.5pt}",
             width if width <= PAGE_WIDTH + 8 => "\\scriptsize\\setlength{\\tabcolsep}{2.5pt}",
             _ => "\\tiny\\setlength{\\tabcolsep}{2pt}",
@@ -172,5 +193,23 @@ fn symbol(character: char) -> String {
             "{{\\ifdefined\\Umathcode {character}\\else [U+{:04X}]\\fi}}",
             u32::from(character)
         ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_columns_wrap_only_beside_sentences_that_do_not_fit() {
+        for (widths, paragraphs) in [([33, 33, 40], 1), ([10, 30, 90], 1), ([33, 33, 90], 3)] {
+            let part = Part {
+                caption: String::new(),
+                headings: widths.map(|width| "x".repeat(width)).into(),
+                rows: Vec::new(),
+            };
+            let columns = Layout::of(&part).columns;
+            assert_eq!(columns.matches("p{").count(), paragraphs, "{widths:?}");
+        }
     }
 }
