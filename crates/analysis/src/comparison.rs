@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 
 use crate::quantity::Quantity;
 use crate::scope::Scope;
+use crate::significance::{Sample, Significance, by_ranks, correct};
 use crate::stats::{self, Anova, Friedman, RankTest, mean, sorted};
-use crate::trial::{Sample, Trial, by_ranks, correct};
 
 /// What one observation is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ pub struct Family {
     /// An effect is positive where the first algorithm is the better one.
     pub tests: Vec<Option<RankTest>>,
     /// By Holm's correction.
-    pub corrected: Vec<Option<Trial>>,
+    pub corrected: Vec<Option<Significance>>,
 }
 
 /// Each pair of positions below `count`, once.
@@ -163,7 +163,7 @@ impl<'a> Comparison<'a> {
         let (mut tests, mut corrected) = (Vec::new(), Vec::new());
         for &(a, b) in &pairs {
             let tested = by_ranks(&samples[a], &samples[b], self.shares_units());
-            corrected.push(tested.map(Trial::from));
+            corrected.push(tested.map(Significance::from));
             tests.push(tested.map(|(_, ranks)| {
                 if self.quantity.is_more_better() {
                     ranks

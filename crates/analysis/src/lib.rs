@@ -1,17 +1,17 @@
 //! From stored rows to statistics, tables, figures and a report. Nothing here runs an algorithm.
 
+mod claimed_pairs;
 mod claims;
 mod comparison;
 mod figures;
-mod letters;
 mod page;
 mod quantity;
 mod report;
 mod results;
 mod scope;
+mod significance;
 pub mod stats;
 mod tables;
-mod trial;
 mod words;
 
 pub use claims::{Outcome, Verdict};

@@ -3,9 +3,9 @@
 use forerun_store::{Manifest, StoreError, Stored, files};
 use rayon::prelude::*;
 
+use crate::claimed_pairs::ClaimedPairs;
 use crate::claims::{self, Verdict};
 use crate::figures::{self, Drawing, Image};
-use crate::letters::Letters;
 use crate::results::{Results, Subset};
 use crate::scope::Scope;
 use crate::{page, tables};
@@ -27,10 +27,10 @@ impl Report {
         let results = Results::load(stored, subset)?;
         let everything = Scope::of(&results);
         let verdicts = claims::judge_all(&everything, None);
-        let letters = Letters::agreeing_with(&verdicts);
+        let claimed = ClaimedPairs::of(&verdicts);
         let (tables, drawings) = rayon::join(
-            || tables::all(&everything, &verdicts, &letters),
-            || figures::all(&everything, &letters),
+            || tables::all(&everything, &verdicts, &claimed),
+            || figures::all(&everything, &claimed),
         );
         let mut warnings = manifest.provenance.warnings.clone();
         warnings.extend(figures::lacking_characters(&drawings));

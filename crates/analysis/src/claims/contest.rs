@@ -1,20 +1,20 @@
-//! One case of a claim: its algorithms, under the names that the claim knows, and their contrasts.
+//! One case of a claim: its algorithms and their contrasts.
 
 use forerun_store::dimension::Dimension;
 use forerun_store::questions::{Claim, Variant};
 
 use super::contrast::{Contrast, corrected};
+use crate::claimed_pairs::PairKey;
 use crate::comparison::{Comparison, Observation};
-use crate::letters::PairKey;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
+use crate::significance::{Sample, Significance, Test};
 use crate::stats::{Anova, Estimate, mean};
-use crate::trial::{Sample, Test, Trial};
 use crate::words;
 
 pub type Pair = (usize, usize);
 
-/// The name under which claims know an algorithm.
+/// The name of the algorithm that this one replaces in `variant`, or else its own.
 pub fn role<'a>(variant: Option<&'a Variant>, name: &'a str) -> &'a str {
     let mut replacements = variant.into_iter().flat_map(|variant| &variant.replace);
     replacements
@@ -135,7 +135,7 @@ impl<'a> Contest<'a> {
                 se: lsd.se,
                 freedom: anova.df_within,
             });
-            contrast.trial = Some(Trial {
+            contrast.significance = Some(Significance {
                 test: Test::Lsd,
                 p: lsd.p,
                 least_p: 0.0,

@@ -2,9 +2,9 @@
 
 use super::outcome::Outcome;
 use super::verdict::{Difference, Finding};
-use crate::letters::{Judged, PairKey};
+use crate::claimed_pairs::{ClaimedPair, PairKey};
+use crate::significance::{Sample, Significance, Test, by_ranks, correct};
 use crate::stats::{ALPHA, Estimate, settled};
-use crate::trial::{Sample, Test, Trial, by_ranks, correct};
 
 /// The level of the interval that shows likeness. It amounts to a one-sided test at each end.
 const LIKENESS_LEVEL: f64 = 1.0 - 2.0 * ALPHA;
@@ -17,21 +17,21 @@ pub struct Contrast {
     /// The first less the second. `None` without scores.
     pub estimate: Option<Estimate>,
     pub unit: (f64, &'static str),
-    pub trial: Option<Trial>,
+    pub significance: Option<Significance>,
     /// Whether nothing was drawn or measured, so that the difference has no error.
     pub is_exact: bool,
     /// Whether it gets the 2007 paper's reading, in which nothing is inconclusive.
     pub is_as_in_2007: bool,
-    /// Why it could not be tested, should that be so.
+    /// The reason to give if it cannot be tested.
     pub obstacle: &'static str,
-    /// Where it is the difference of two algorithms' means.
+    /// `None` unless it is the difference of two algorithms' means.
     pub key: Option<PairKey>,
 }
 
 /// Corrects the contrasts for each other, and for nothing else. LSD has no correction.
 pub fn corrected(mut contrasts: Vec<Contrast>) -> Vec<Contrast> {
-    let trials = contrasts.iter_mut().flat_map(|one| &mut one.trial);
-    correct(trials.filter(|trial| trial.test != Test::Lsd).collect());
+    let results = contrasts.iter_mut().flat_map(|one| &mut one.significance);
+    correct(results.filter(|result| result.test != Test::Lsd).collect());
     contrasts
 }
 
@@ -46,7 +46,7 @@ impl Contrast {
         Self {
             n: a.values.len().min(b.values.len()),
             estimate,
-            trial: by_ranks(a, b, are_paired).map(Trial::from),
+            significance: by_ranks(a, b, are_paired).map(Significance::from),
             ..Self::default()
         }
     }
@@ -54,14 +54,17 @@ impl Contrast {
     /// Tests by Student's t whether the difference is further than `margin` from zero. A sample
     /// that is too small for a test of ranks stays untested, since t would rest on normality alone.
     pub fn beyond(mut self, margin: f64) -> Self {
-        self.trial = self.trial.zip(self.estimate).and_then(|(trial, estimate)| {
-            Some(Trial {
-                test: Test::Student,
-                p: estimate.p(estimate.value.clamp(-margin, margin))?,
-                least_p: trial.least_p,
-                effect: estimate.value,
-            })
-        });
+        self.significance = self
+            .significance
+            .zip(self.estimate)
+            .and_then(|(result, estimate)| {
+                Some(Significance {
+                    test: Test::Student,
+                    p: estimate.p(estimate.value.clamp(-margin, margin))?,
+                    least_p: result.least_p,
+                    effect: estimate.value,
+                })
+            });
         self
     }
 
@@ -69,9 +72,9 @@ impl Contrast {
         settled(self.estimate.map_or(0.0, |estimate| estimate.value))
     }
 
-    /// Whether it is significant, if any sample of this size could be.
+    /// `None` where no sample of this size could be significant.
     fn is_significant(&self) -> Option<bool> {
-        self.trial?.is_significant()
+        self.significance?.is_significant()
     }
 
     fn is_within(&self, margin: f64) -> bool {
@@ -82,7 +85,7 @@ impl Contrast {
     /// That the difference has this sign, by the test and by the estimate.
     pub fn has_sign(&self, sign: f64) -> Finding {
         let lead = sign * self.difference();
-        let effect = sign * self.trial.map_or(0.0, |trial| trial.effect);
+        let effect = sign * self.significance.map_or(0.0, |result| result.effect);
         let outcome = match self.is_significant() {
             None => Outcome::Untested,
             Some(true) if lead > 0.0 && effect > 0.0 => Outcome::Holds,
@@ -93,7 +96,7 @@ impl Contrast {
         self.finding(outcome, lead, 1.0 - ALPHA)
     }
 
-    /// The same, but the estimate decides where no test is needed or none is wanted.
+    /// That the difference is positive. An exact one needs no test, and the 2007 reading makes none.
     pub fn is_above_zero(&self) -> Finding {
         let lead = self.difference();
         self.by_estimate(lead > 0.0, lead)
@@ -121,8 +124,8 @@ impl Contrast {
             Some(false) => Outcome::Inconclusive,
         };
         let mut finding = self.finding(outcome, -self.difference().abs(), LIKENESS_LEVEL);
-        for judged in &mut finding.judged {
-            judged.are_alike = outcome == Outcome::Holds;
+        for claimed in &mut finding.claimed {
+            claimed.are_alike = outcome == Outcome::Holds;
         }
         finding
     }
@@ -140,7 +143,7 @@ impl Contrast {
             let mut finding = self.finding(outcome, room, LIKENESS_LEVEL);
             // The test is only of a difference that lies outside the margin.
             finding.p = finding.p.filter(|_| room < 0.0);
-            finding.judged.retain(|judged| judged.differ);
+            finding.claimed.retain(|claimed| claimed.differ);
             finding
         })
     }
@@ -152,19 +155,19 @@ impl Contrast {
             values: self.values.clone(),
             test: None,
             p: None,
-            judged: Vec::new(),
+            claimed: Vec::new(),
             ..self.finding(Outcome::of(holds), room, 1.0 - ALPHA)
         })
     }
 
     fn finding(&self, outcome: Outcome, room: f64, level: f64) -> Finding {
         let mut values = self.values.clone();
-        let is_opposed = |trial: Trial| trial.effect * self.difference() < 0.0;
-        if self.is_significant() == Some(true) && self.trial.is_some_and(is_opposed) {
+        let is_opposed = |result: Significance| result.effect * self.difference() < 0.0;
+        if self.is_significant() == Some(true) && self.significance.is_some_and(is_opposed) {
             values += ", but the ranks favour the other one";
         }
         let obstacle = self.estimate.map_or("no scores", |_| self.obstacle);
-        let judged = self.key.clone().zip(self.is_significant());
+        let claimed = self.key.clone().zip(self.is_significant());
         Finding {
             case: String::new(),
             about: self.about.clone(),
@@ -174,13 +177,13 @@ impl Contrast {
                 level,
                 unit: self.unit,
             }),
-            test: self.trial.map(|trial| trial.test),
+            test: self.significance.map(|result| result.test),
             n: Some(self.n),
-            p: self.trial.map(|trial| trial.p),
+            p: self.significance.map(|result| result.p),
             outcome,
             obstacle: (outcome == Outcome::Untested).then_some(obstacle),
             room,
-            judged: Vec::from_iter(judged.map(|(key, differ)| Judged {
+            claimed: Vec::from_iter(claimed.map(|(key, differ)| ClaimedPair {
                 key,
                 differ,
                 are_alike: false,

@@ -5,8 +5,8 @@ use super::contrast::Contrast;
 use super::verdict::Finding;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
+use crate::significance::{Significance, Test};
 use crate::stats::Fit;
-use crate::trial::{Test, Trial};
 use crate::words::fixed;
 
 /// Fits time = c × tests^a × elements^b to one algorithm's runs, and compares the exponents.
@@ -38,7 +38,7 @@ pub fn size_drives_time(contest: &Contest) -> Finding {
         n: points.len(),
         estimate: Some(estimate),
         unit: (1.0, "in the exponents"),
-        trial: estimate.p(0.0).map(|p| Trial {
+        significance: estimate.p(0.0).map(|p| Significance {
             test: Test::Student,
             p,
             least_p: 0.0,

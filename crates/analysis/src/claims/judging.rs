@@ -13,7 +13,7 @@ use super::verdict::{Finding, Verdict};
 use crate::quantity::Quantity;
 use crate::results::POPULATION;
 use crate::scope::Scope;
-use crate::trial::Test;
+use crate::significance::Test;
 
 /// The most findings that one case adds to the evidence.
 const MOST_FINDINGS: usize = 10;
@@ -50,13 +50,13 @@ fn judge(everything: &Scope, claim: &Claim, variant: Option<&Variant>) -> Verdic
     let shown = shown(&dimensions, &runs);
 
     let (mut outcomes, mut evidence) = (Vec::new(), Vec::new());
-    let (mut tests, mut judged) = (IndexSet::new(), Vec::new());
+    let (mut tests, mut claimed) = (IndexSet::new(), Vec::new());
     for scope in runs.split(&dimensions) {
         let title = scope.title(&shown);
         let mut findings = rules::apply(&Contest::new(scope, quantity, claim, variant));
         for finding in &mut findings {
             tests.extend(finding.test);
-            judged.append(&mut finding.judged);
+            claimed.append(&mut finding.claimed);
             finding.case.clone_from(&title);
         }
         findings.sort_by(Finding::by_weight);
@@ -78,7 +78,7 @@ fn judge(everything: &Scope, claim: &Claim, variant: Option<&Variant>) -> Verdic
         summary: format!("{} {}", method(claim, &tests, &outcomes), count(&outcomes)),
         paired: None,
         evidence,
-        judged,
+        claimed,
     }
 }
 

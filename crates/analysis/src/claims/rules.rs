@@ -9,8 +9,8 @@ use super::contrast::{Contrast, corrected};
 use super::verdict::Finding;
 use super::{growth, trends};
 use crate::comparison::pairs;
+use crate::significance::Sample;
 use crate::stats::{deviation, mean};
-use crate::trial::Sample;
 
 pub fn apply(contest: &Contest) -> Vec<Finding> {
     findings(contest)

@@ -6,8 +6,8 @@ use super::contest::{Contest, Pair};
 use super::contrast::{Contrast, corrected};
 use super::outcome::Outcome;
 use super::verdict::Finding;
+use crate::significance::Sample;
 use crate::stats::mean;
-use crate::trial::Sample;
 
 const ONE_VALUE: &str = "there is only one value to compare across";
 const MISSING: &str = "an algorithm is missing";
@@ -60,7 +60,10 @@ fn keeps_its_order(contest: &Contest, parts: &[Contrast]) -> Finding {
             finding
         }));
     }
-    let judged = findings.iter().flat_map(|one| one.judged.clone()).collect();
+    let claimed = findings
+        .iter()
+        .flat_map(|one| one.claimed.clone())
+        .collect();
     let first_win = |sign: f64| parts.iter().find_map(|part| win(part, sign));
     let shown = match first_win(better).zip(first_win(-better)) {
         Some((here, there)) => Finding {
@@ -77,7 +80,7 @@ fn keeps_its_order(contest: &Contest, parts: &[Contrast]) -> Finding {
             weakest.unwrap_or_default()
         }
     };
-    Finding { judged, ..shown }
+    Finding { claimed, ..shown }
 }
 
 /// Each step along the dimension has a finding for each pair, and all are corrected together.

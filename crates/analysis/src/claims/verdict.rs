@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 
 use super::outcome::Outcome;
-use crate::letters::Judged;
+use crate::claimed_pairs::ClaimedPair;
+use crate::significance::Test;
 use crate::stats::{Estimate, settled};
-use crate::trial::Test;
 use crate::words;
 
 /// What the runs say of a claim.
@@ -21,7 +21,7 @@ pub struct Verdict {
     /// The findings of all cases. Those that decided the verdict come first.
     pub(crate) evidence: Vec<Finding>,
     /// What its tests made of each pair, which letters and rank diagrams must repeat.
-    pub(crate) judged: Vec<Judged>,
+    pub(crate) claimed: Vec<ClaimedPair>,
 }
 
 impl Verdict {
@@ -52,7 +52,7 @@ pub struct Finding {
     pub obstacle: Option<&'static str>,
     /// How far it is from failing. The closest finding of a case is the one that is shown.
     pub room: f64,
-    pub judged: Vec<Judged>,
+    pub claimed: Vec<ClaimedPair>,
 }
 
 /// The first value of a finding less the second.

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::charts::Chart;
 use super::curves::{self, plot_curves};
 use super::{defaults, facets, heatmap, lettering, panels, ranks};
-use crate::letters::Letters;
+use crate::claimed_pairs::ClaimedPairs;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::words;
@@ -26,7 +26,7 @@ pub struct Drawing {
     pub svg: String,
 }
 
-pub fn all(everything: &Scope, letters: &Letters) -> Vec<Drawing> {
+pub fn all(everything: &Scope, claimed: &ClaimedPairs) -> Vec<Drawing> {
     let questions = &everything.design().questions;
     let figures = if questions.figures.is_empty() {
         &defaults::figures(everything)
@@ -35,7 +35,7 @@ pub fn all(everything: &Scope, letters: &Letters) -> Vec<Drawing> {
     };
     let mut drawings: Vec<Drawing> = figures
         .par_iter()
-        .flat_map(|figure| draw(everything, figure, letters))
+        .flat_map(|figure| draw(everything, figure, claimed))
         .collect();
     drawings.extend(questions.examples.iter().map(draw_example));
     let mut taken = HashSet::new();
@@ -96,7 +96,7 @@ fn quantity(everything: &Scope, figure: &Figure) -> Quantity {
     }
 }
 
-fn draw(everything: &Scope, figure: &Figure, letters: &Letters) -> Vec<Drawing> {
+fn draw(everything: &Scope, figure: &Figure, claimed: &ClaimedPairs) -> Vec<Drawing> {
     let quantity = quantity(everything, figure);
     let rows = facets::split(figure, &everything.filtered(&figure.filter));
     let mut reading = reading(figure.kind).to_owned();
@@ -105,7 +105,7 @@ fn draw(everything: &Scope, figure: &Figure, letters: &Letters) -> Vec<Drawing> 
     }
     let mut pages = match figure.kind {
         FigureKind::CriticalDifference => {
-            ranks::pages(&rows, quantity, figure.unit, letters, MOST_PAGES + 1)
+            ranks::pages(&rows, quantity, figure.unit, claimed, MOST_PAGES + 1)
         }
         FigureKind::Heatmap => heatmap::pages(&rows, quantity, MOST_PAGES + 1),
         _ => {

@@ -5,8 +5,8 @@ use forerun_store::questions::Unit;
 use super::canvas::{Align, Canvas, INK, WIDTH, svg};
 use super::facets::Facet;
 use super::lettering::Size;
+use crate::claimed_pairs::ClaimedPairs;
 use crate::comparison::{Comparison, pairs};
-use crate::letters::Letters;
 use crate::quantity::Quantity;
 use crate::stats::settled;
 use crate::words::{self, fixed};
@@ -36,14 +36,14 @@ pub fn pages(
     facets: &[Vec<Facet>],
     quantity: Quantity,
     unit: Unit,
-    letters: &Letters,
+    claimed: &ClaimedPairs,
     most_pages: usize,
 ) -> Vec<String> {
     const DIAGRAMS_A_PAGE: usize = 4;
     let diagrams = facets
         .iter()
         .flatten()
-        .filter_map(|facet| Diagram::of(facet, quantity, unit, letters));
+        .filter_map(|facet| Diagram::of(facet, quantity, unit, claimed));
     let diagrams: Vec<Diagram> = diagrams.take(DIAGRAMS_A_PAGE * most_pages).collect();
     let page = |diagrams: &[Diagram]| {
         svg(
@@ -78,7 +78,7 @@ impl Diagram {
         Facet { title, scope }: &Facet,
         quantity: Quantity,
         unit: Unit,
-        letters: &Letters,
+        claimed: &ClaimedPairs,
     ) -> Option<Self> {
         let comparison =
             Some(Comparison::new(scope.clone(), quantity, unit)).filter(Comparison::is_paired)?;
@@ -88,7 +88,7 @@ impl Diagram {
             words::count(comparison.n() as f64),
             comparison.unit()
         );
-        let Some(groups) = letters.groups(&comparison, &comparison.family(None)) else {
+        let Some(groups) = claimed.groups(&comparison, &comparison.family(None)) else {
             return Some(Self {
                 title,
                 note: NOT_TESTED,

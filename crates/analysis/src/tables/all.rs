@@ -8,9 +8,9 @@ use super::table::Table;
 use super::{
     latex, markdown, paired, pooled, published, search, subjects, summaries, units, verdicts,
 };
+use crate::claimed_pairs::ClaimedPairs;
 use crate::claims::Verdict;
 use crate::comparison::Comparison;
-use crate::letters::Letters;
 use crate::quantity::Quantity;
 use crate::results::POPULATION;
 use crate::scope::Scope;
@@ -25,7 +25,7 @@ const ALWAYS_WRITTEN: [&str; 6] = [
     "across-subjects",
 ];
 
-pub fn all(everything: &Scope, verdicts: &[Verdict], letters: &Letters) -> Vec<Table> {
+pub fn all(everything: &Scope, verdicts: &[Verdict], claimed: &ClaimedPairs) -> Vec<Table> {
     let by_group = comparisons(everything, Dimension::Group, Unit::Suite);
     let by_subject = comparisons(everything, Dimension::Subject, Unit::Suite);
     let across_subjects = comparisons(everything, POPULATION, Unit::Subject);
@@ -33,8 +33,8 @@ pub fn all(everything: &Scope, verdicts: &[Verdict], letters: &Letters) -> Vec<T
         &|| verdicts::tables(everything, verdicts),
         &|| vec![subjects::table(everything), published::table(everything)],
         &|| vec![summaries::means(&by_subject)],
-        &|| units::across_subjects(&across_subjects, letters),
-        &|| units::by_subject(&by_subject, letters),
+        &|| units::across_subjects(&across_subjects, claimed),
+        &|| units::by_subject(&by_subject, claimed),
         &|| {
             vec![
                 search::optimality(everything),

@@ -130,7 +130,7 @@ fn add_pairs(
         }
         let (p, corrected) = (
             Field::p(tested.map(|tested| tested.p)),
-            Field::p(corrected.map(|trial| trial.p)),
+            Field::p(corrected.map(|result| result.p)),
         );
         let a12 = Field::two_decimals(comparison.a12(a, b));
         paired.record(

@@ -4,8 +4,8 @@ use forerun_store::dimension::Dimension;
 
 use super::field::{Field, Shown};
 use super::table::{Heading, MOST_ACROSS, Table, suites_label};
+use crate::claimed_pairs::ClaimedPairs;
 use crate::comparison::{Comparison, Family};
-use crate::letters::Letters;
 use crate::{stats, words};
 
 const LETTERS: &str = "Algorithms that share a letter do not differ significantly, which does not make them equal. \
@@ -25,9 +25,9 @@ fn correction(comparisons: &[Comparison]) -> String {
 }
 
 /// The family that the spec asks for, and the letters, which need all pairs.
-fn family_and_letters(comparison: &Comparison, letters: &Letters) -> (Family, Vec<String>) {
+fn family_and_letters(comparison: &Comparison, claimed: &ClaimedPairs) -> (Family, Vec<String>) {
     let all_pairs = comparison.family(None);
-    let groups = letters.groups(comparison, &all_pairs).unwrap_or_default();
+    let groups = claimed.groups(comparison, &all_pairs).unwrap_or_default();
     (
         comparison
             .control()
@@ -36,7 +36,7 @@ fn family_and_letters(comparison: &Comparison, letters: &Letters) -> (Family, Ve
     )
 }
 
-pub fn by_subject(comparisons: &[Comparison], letters: &Letters) -> Vec<Table> {
+pub fn by_subject(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Vec<Table> {
     let mut pairs = Table::new(
         "by-subject",
         "Comparisons on each subject",
@@ -59,7 +59,7 @@ pub fn by_subject(comparisons: &[Comparison], letters: &Letters) -> Vec<Table> {
         .filter(|comparison| comparison.algorithms.len() > 1)
     {
         let heading = Heading::new(&comparison.scope, Dimension::Subject, comparison.quantity);
-        let (family, letters) = family_and_letters(comparison, letters);
+        let (family, letters) = family_and_letters(comparison, claimed);
         for ((&(a, b), tested), &corrected) in family
             .pairs
             .iter()
@@ -72,7 +72,7 @@ pub fn by_subject(comparisons: &[Comparison], letters: &Letters) -> Vec<Table> {
                 Field::text(comparison.unit()),
                 Field::count(comparison.n()),
                 Field::p(tested.map(|tested| tested.p)),
-                Field::p(corrected.map(|trial| trial.p)),
+                Field::p(corrected.map(|result| result.p)),
                 Field::two_decimals(comparison.a12(a, b)),
             ];
             pairs.add(
@@ -124,7 +124,7 @@ fn add_letters(table: &mut Table, comparison: &Comparison, heading: &Heading, le
     }
 }
 
-pub fn across_subjects(comparisons: &[Comparison], letters: &Letters) -> Vec<Table> {
+pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Vec<Table> {
     let mut ranking = Table::new(
         "ranking",
         "Ranking across subjects",
@@ -148,7 +148,7 @@ pub fn across_subjects(comparisons: &[Comparison], letters: &Letters) -> Vec<Tab
         .filter(|comparison| comparison.is_paired())
     {
         let (heading, n) = (Heading::of(comparison), comparison.n());
-        let (family, letters) = family_and_letters(comparison, letters);
+        let (family, letters) = family_and_letters(comparison, claimed);
         let friedman = comparison.friedman();
         let scope = &comparison.scope;
         let caption = format!(
@@ -197,7 +197,7 @@ pub fn across_subjects(comparisons: &[Comparison], letters: &Letters) -> Vec<Tab
             row.extend([n, wins, n - wins - losses, losses].map(Field::count));
             row.extend([
                 Field::p(ranks.p),
-                Field::p(corrected.map(|trial| trial.p)),
+                Field::p(corrected.map(|result| result.p)),
                 Field::two_decimals(ranks.effect),
             ]);
             pairs.add(

@@ -45,7 +45,7 @@ pub fn by_ranks(a: &Sample, b: &Sample, are_paired: bool) -> Option<(Test, RankT
 
 /// The result of one test.
 #[derive(Clone, Copy)]
-pub struct Trial {
+pub struct Significance {
     pub test: Test,
     pub p: f64,
     /// The least p that samples of this size can give.
@@ -54,7 +54,7 @@ pub struct Trial {
     pub effect: f64,
 }
 
-impl From<(Test, RankTest)> for Trial {
+impl From<(Test, RankTest)> for Significance {
     fn from((test, ranks): (Test, RankTest)) -> Self {
         Self {
             test,
@@ -65,18 +65,18 @@ impl From<(Test, RankTest)> for Trial {
     }
 }
 
-impl Trial {
-    /// `None` where no sample of this size could be.
+impl Significance {
+    /// `None` where no sample of this size could be significant.
     pub fn is_significant(self) -> Option<bool> {
         (self.least_p < ALPHA).then_some(self.p < ALPHA)
     }
 }
 
 /// Applies Holm's correction to the p values of a family, and to the least that they could be.
-pub fn correct(family: Vec<&mut Trial>) {
-    let ps = holm(&Vec::from_iter(family.iter().map(|trial| trial.p)));
-    let least_ps = holm(&Vec::from_iter(family.iter().map(|trial| trial.least_p)));
-    for (trial, corrected) in family.into_iter().zip(ps.into_iter().zip(least_ps)) {
-        (trial.p, trial.least_p) = corrected;
+pub fn correct(family: Vec<&mut Significance>) {
+    let ps = holm(&Vec::from_iter(family.iter().map(|result| result.p)));
+    let least_ps = holm(&Vec::from_iter(family.iter().map(|result| result.least_p)));
+    for (result, corrected) in family.into_iter().zip(ps.into_iter().zip(least_ps)) {
+        (result.p, result.least_p) = corrected;
     }
 }

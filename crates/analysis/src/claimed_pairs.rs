@@ -9,11 +9,11 @@ use crate::claims::Verdict;
 use crate::comparison::{Comparison, Family};
 use crate::stats::alike_groups;
 
-/// Two algorithms' samples, however a claim, a table or a figure came by them.
+/// Identifies two algorithms' samples, so that a table or a figure can find a claim's test of them.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct PairKey {
     quantity: &'static str,
-    /// Each one's series. With the size, they tell what the observations are.
+    /// The series that each sample is made of.
     series: [Vec<u32>; 2],
     n: usize,
 }
@@ -32,7 +32,7 @@ impl PairKey {
 
 /// What a claim's test made of a pair.
 #[derive(Clone)]
-pub struct Judged {
+pub struct ClaimedPair {
     pub key: PairKey,
     pub differ: bool,
     /// Whether a verdict rests on their likeness.
@@ -40,18 +40,18 @@ pub struct Judged {
 }
 
 /// The pairs that claims have tested.
-pub struct Letters(HashMap<PairKey, Judged>);
+pub struct ClaimedPairs(HashMap<PairKey, ClaimedPair>);
 
-impl Letters {
-    /// The 2007 paper's reading counts through the paired verdict beside it.
-    pub fn agreeing_with(verdicts: &[Verdict]) -> Self {
-        let mut known: HashMap<PairKey, Judged> = HashMap::new();
+impl ClaimedPairs {
+    /// Of a claim with the 2007 paper's reading, only the paired verdict counts.
+    pub fn of(verdicts: &[Verdict]) -> Self {
+        let mut known: HashMap<PairKey, ClaimedPair> = HashMap::new();
         for verdict in verdicts {
-            for judged in &verdict.paired.as_deref().unwrap_or(verdict).judged {
-                let entry = known.entry(judged.key.clone());
-                let merged = entry.or_insert_with(|| judged.clone());
-                merged.differ |= judged.differ;
-                merged.are_alike |= judged.are_alike;
+            for claimed in &verdict.paired.as_deref().unwrap_or(verdict).claimed {
+                let entry = known.entry(claimed.key.clone());
+                let merged = entry.or_insert_with(|| claimed.clone());
+                merged.differ |= claimed.differ;
+                merged.are_alike |= claimed.are_alike;
             }
         }
         Self(known)
@@ -62,11 +62,11 @@ impl Letters {
     pub fn groups(&self, comparison: &Comparison, all_pairs: &Family) -> Option<Vec<Vec<usize>>> {
         let count = comparison.algorithms.len();
         let mut are_alike = vec![vec![true; count]; count];
-        for (&(a, b), &trial) in all_pairs.pairs.iter().zip(&all_pairs.corrected) {
+        for (&(a, b), &result) in all_pairs.pairs.iter().zip(&all_pairs.corrected) {
             let differ = match self.0.get(&PairKey::of(comparison, a, b)) {
-                Some(judged) if judged.differ && judged.are_alike => return None,
-                Some(judged) => judged.differ,
-                None => trial?.is_significant()?,
+                Some(claimed) if claimed.differ && claimed.are_alike => return None,
+                Some(claimed) => claimed.differ,
+                None => result?.is_significant()?,
             };
             (are_alike[a][b], are_alike[b][a]) = (!differ, !differ);
         }
