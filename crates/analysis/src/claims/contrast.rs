@@ -152,7 +152,11 @@ impl Contrast {
     fn by_estimate(&self, holds: bool, room: f64) -> Option<Finding> {
         let is_decided = self.estimate.is_some() && (self.is_exact || self.is_as_in_2007);
         is_decided.then(|| Finding {
-            values: self.values.clone(),
+            caveat: if self.is_exact {
+                ""
+            } else {
+                "judged without a test"
+            },
             test: None,
             p: None,
             claimed: Vec::new(),
@@ -160,18 +164,29 @@ impl Contrast {
         })
     }
 
-    fn finding(&self, outcome: Outcome, room: f64, level: f64) -> Finding {
-        let mut values = self.values.clone();
-        let is_opposed = |result: Significance| result.effect * self.difference() < 0.0;
-        if self.is_significant() == Some(true) && self.significance.is_some_and(is_opposed) {
-            values += ", but the ranks favour the other one";
+    /// A test of ranks can be significant where the interval of the means says otherwise.
+    fn caveat(&self, level: f64) -> &'static str {
+        let effect = self.significance.map_or(0.0, |result| result.effect);
+        let interval = self.estimate.and_then(|estimate| estimate.interval(level));
+        if self.is_significant() != Some(true) {
+            ""
+        } else if effect * self.difference() < 0.0 {
+            "the ranks differ significantly the other way"
+        } else if interval.is_some_and(|[low, high]| low <= 0.0 && high >= 0.0) {
+            "the ranks differ significantly, but the means may not"
+        } else {
+            ""
         }
+    }
+
+    fn finding(&self, outcome: Outcome, room: f64, level: f64) -> Finding {
         let obstacle = self.estimate.map_or("no scores", |_| self.obstacle);
         let claimed = self.key.clone().zip(self.is_significant());
         Finding {
             case: String::new(),
             about: self.about.clone(),
-            values,
+            values: self.values.clone(),
+            caveat: self.caveat(level),
             difference: self.estimate.map(|estimate| Difference {
                 estimate,
                 level,
@@ -239,6 +254,21 @@ mod tests {
                 contrast(points).beyond(0.01).is_close(0.01),
             ];
             assert_eq!(found.map(|one| one.outcome), expected, "{points:?}");
+        }
+    }
+
+    #[test]
+    fn a_finding_says_where_its_ranks_and_its_interval_disagree() {
+        for (outlier, outcome, ending) in [
+            (1.0, Holds, "interval 1.00 to 1.00"),
+            (-10.0, Holds, "but the means may not"),
+            (-50.0, Inconclusive, "the other way"),
+        ] {
+            let mut contrast = contrast(&[&[1.0; 19][..], &[outlier]].concat());
+            contrast.unit = (100.0, "%");
+            let finding = contrast.has_sign(1.0);
+            assert_eq!(finding.outcome, outcome);
+            assert!(finding.found().ends_with(ending), "{}", finding.found());
         }
     }
 

@@ -29,7 +29,12 @@ impl Verdict {
     pub fn difference(&self) -> Option<String> {
         let finding = self.evidence.first()?;
         let difference = finding.difference?.text();
-        Some(joined(&[&finding.case, &finding.about, &difference]))
+        Some(joined(&[
+            &finding.case,
+            &finding.about,
+            &difference,
+            finding.caveat,
+        ]))
     }
 }
 
@@ -43,6 +48,8 @@ pub struct Finding {
     /// The values that were found.
     pub values: String,
     pub difference: Option<Difference>,
+    /// Why the interval may seem to contradict the outcome. It is mostly empty.
+    pub caveat: &'static str,
     pub test: Option<Test>,
     /// The size of the samples.
     pub n: Option<usize>,
@@ -108,7 +115,7 @@ impl Finding {
     /// Its values, their difference and its interval.
     pub fn found(&self) -> String {
         let difference = self.difference.map(Difference::text).unwrap_or_default();
-        joined(&[&self.values, &difference])
+        joined(&[&self.values, &difference, self.caveat])
     }
 
     pub fn sentence(&self) -> String {

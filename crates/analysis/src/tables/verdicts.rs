@@ -78,7 +78,7 @@ fn evidence(verdicts: &[Verdict]) -> Table {
     let mut table = Table::new(
         EVIDENCE,
         "Evidence",
-        "claim,judged,case,comparison,values,test,n,p,holds,difference,low,high,level",
+        "claim,judged,case,comparison,values,test,n,p,holds,difference,low,high,level,caveat",
         note,
     );
     for claim in verdicts {
@@ -102,7 +102,12 @@ fn evidence(verdicts: &[Verdict]) -> Table {
                 let row = [case, about, values, test, n, p, holds(finding.outcome)];
                 table.record(
                     &[&claim.claim, judged],
-                    &[&row[..], &numbers(finding.difference)].concat(),
+                    &[
+                        &row[..],
+                        &numbers(finding.difference),
+                        &[Field::text(finding.caveat)],
+                    ]
+                    .concat(),
                 );
                 // A further column would not fit across a page.
                 let (found, word) = (finding.found(), finding.word());
