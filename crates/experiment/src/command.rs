@@ -55,8 +55,8 @@ impl Command {
         self.timeout.unwrap_or(60.0)
     }
 
-    /// Whether it failed so that no later run may take its rows. An answer may have been taken for
-    /// that of another suite, or a file that it does not name may be mended now.
+    /// Whether its rows must be discarded after a failure. That is so if an answer may belong to
+    /// another suite, or if it does not allow reuse.
     pub fn is_distrusted(&self) -> bool {
         self.is_distrusted.load(Ordering::Relaxed)
     }

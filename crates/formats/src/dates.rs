@@ -3,7 +3,7 @@
 use chrono::format::{Parsed, StrftimeItems};
 use chrono::{DateTime, Datelike, NaiveDate, NaiveTime};
 
-/// Seconds since 1970, if the day comes first, if the month does, and if the year does.
+/// Seconds since 1970 under three readings of a date: day first, month first and year first.
 pub type Readings = [Option<f64>; 3];
 
 const PLAIN_DAYS: [&str; 10] = [

@@ -109,7 +109,7 @@ fn values_in<'a>(series: &[SeriesKey<'a>], dimension: &str) -> IndexSet<&'a str>
     values
 }
 
-/// A name in another letter case is ours, if it can be only one.
+/// The spec's name that differs from `theirs` only in letter case, if there is exactly one.
 fn in_our_spelling(theirs: String, ours: &IndexSet<&str>) -> String {
     if ours.contains(theirs.as_str()) {
         return theirs;
@@ -122,7 +122,7 @@ fn in_our_spelling(theirs: String, ours: &IndexSet<&str>) -> String {
     }
 }
 
-/// Explains it by the `first` value's keys.
+/// Why no value has a run, with the `first` value's keys as the example.
 fn no_match(first: &Filter, ours: &IndexMap<String, IndexSet<&str>>) -> Problem {
     let unknown = ours.iter().find_map(|(dimension, known)| {
         let theirs = &first[dimension].0[0];

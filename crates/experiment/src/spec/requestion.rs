@@ -47,9 +47,9 @@ pub fn read_questions(path: &Path, stored: &Design) -> std::result::Result<Desig
     Ok(design)
 }
 
-/// A spec that has suites says what its rows are, also by the keys that it leaves out. One that
-/// only asks questions takes the stored settings.
-fn counts(root: &Node, key: &str) -> bool {
+/// In a spec with suites, a missing key means its default. A spec of questions alone takes the
+/// stored value.
+fn must_match(root: &Node, key: &str) -> bool {
     root.get(key).is_given() || root.get("suites").is_given()
 }
 
@@ -69,7 +69,7 @@ fn check_settings(root: &Node, written: &Written, stored: &Design) -> Result<()>
         ("budget", has_budget),
     ] {
         root.get(key).ensure(
-            fits || !counts(root, key),
+            fits || !must_match(root, key),
             format!("the stored rows were made with another setting of `{key}`: {CURE}"),
         )?;
     }
@@ -93,7 +93,7 @@ fn check_criteria(root: &Node, subject: &Subject, stored: &Design) -> Result<()>
     let mut refusal = Ok(());
     for table in tables {
         let own = Some(table.get("criteria")).filter(Node::is_given);
-        if own.is_none() && !counts(root, "criteria") {
+        if own.is_none() && !must_match(root, "criteria") {
             return Ok(());
         }
         let named = own.unwrap_or_else(|| root.get("criteria"));
@@ -105,7 +105,10 @@ fn check_criteria(root: &Node, subject: &Subject, stored: &Design) -> Result<()>
             return Ok(());
         }
         let (name, criteria) = (&subject.name, cell.criteria.join(", "));
-        refusal = Err(named.error(format!("the stored rows of `{name}` were made with another setting of `criteria` ({criteria}): {CURE}")));
+        refusal = Err(named.error(format!(
+            "the stored rows of `{name}` were made with another setting of `criteria` \
+             ({criteria}): {CURE}"
+        )));
     }
     refusal
 }

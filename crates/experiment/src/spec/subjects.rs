@@ -76,9 +76,9 @@ impl<'a> Subject<'a> {
             "path"
         };
         // A match of `each` is the subject's main data, unless the table has another use for it.
-        let is_match_free = !(is_given(main_key) || names_data && names_all_of_match(&table)?);
+        let uses_match = !(is_given(main_key) || names_data && names_all_of_match(&table)?);
         let or_each = |key: &str| {
-            table.get(if key == main_key && is_match_free {
+            table.get(if key == main_key && uses_match {
                 "each"
             } else {
                 key

@@ -32,9 +32,9 @@ pub fn test_results(report: &Report, known: &[String]) -> Result<Vec<TestResult>
 /// Where the known names are from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum NamesFrom {
-    /// It has united the tests of one name, so the report's are united too.
+    /// Coverage has one test for each name, so the cases of a known name are added up.
     Coverage,
-    /// A test may have got a namesake since.
+    /// A known name may since have come to stand for several tests, which stay apart.
     EarlierRuns,
 }
 

@@ -5,7 +5,7 @@ use super::headings::{Role, words_of};
 use crate::error::{Problem, invalid};
 use crate::wording::quoted;
 
-/// So many `seconds` are so many `units`. One factor would not give 1.5 exactly for 1500 ms.
+/// A unit as a fraction of seconds, since multiplying by 0.001 would add a rounding error.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Unit {
     seconds: f64,
