@@ -45,24 +45,19 @@ def claims(study: str) -> str:
     return table(["Claim", "Verdict", "With paired tests"], lines, 3)
 
 
+def first_finding(verdict: Row) -> str:
+    """The closest comparison if the claim holds, and otherwise one in its way."""
+    finding = re.search(r"First finding: (.*?)\.(?: With paired tests.*)?$", verdict["evidence"])
+    return finding[1] if finding else ""
+
+
 def verdicts(study: str) -> str:
-    """Each verdict with its first finding: the closest comparison if it holds, and otherwise one in its way."""
-    lines = []
-    for row in read(study, "claims"):
-        finding = re.search(r"First finding: (.*?)\.(?: With paired tests.*)?$", row["evidence"])
-        lines.append([row["claim"], VERDICTS[row["holds"]], finding[1] if finding else ""])
+    lines = [[row["claim"], VERDICTS[row["holds"]], first_finding(row)] for row in read(study, "claims")]
     return table(["Claim", "Verdict", "Closest or failing case"], lines, 3)
 
 
 def failures(study: str) -> str:
-    """The first finding against each claim that fails."""
-    lines = []
-    for verdict in read(study, "claims", holds="false"):
-        row = read(study, "evidence", claim=verdict["claim"], holds="false")[0]
-        p = f"p = {float(row['p']):.2g}" if row["p"] else ""
-        difference = re.findall(r"difference [^;]+ interval \S+ to [−\d.,]*\d", verdict["evidence"])
-        parts = [row["case"], row["comparison"], row["values"], *difference, p]
-        lines.append([row["claim"], "; ".join(filter(None, parts))])
+    lines = [[row["claim"], first_finding(row)] for row in read(study, "claims", holds="false")]
     return table(["Claim", "A case in which it fails"], lines, 2)
 
 
