@@ -1,0 +1,165 @@
+//! From the runs so far to the next step.
+
+use std::collections::BTreeSet;
+
+use crate::run::{Group, Plan, Run, Step};
+
+/// A suite whose failures keep changing is not repeated for ever.
+const MOST_REPEATS: usize = 4;
+
+/// What to do now, and what the last run has shown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decision<T> {
+    /// What to do now.
+    pub next: Next,
+    /// What to tell the user first.
+    pub events: Vec<Event<T>>,
+}
+
+/// What to do now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Next {
+    /// Start the runner.
+    Run(Step),
+    /// End the job with this exit code.
+    End(i32),
+}
+
+/// Something that the user should know, with the tests that it is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event<T> {
+    /// They failed in the early run, and the full run will decide.
+    FailedEarly(Vec<T>),
+    /// They failed alone in the last run, and are known to pass alone. The job ends.
+    FailedAlone(Vec<T>),
+    /// They failed early each time and passed in the full run, so they depend on other tests.
+    SetAside(Vec<T>),
+    /// They failed early, and not again. The job is red although the full run was green.
+    NotRepeated(Vec<T>),
+    /// They failed early, and the full run did not run them. The job is red although it was green.
+    NotRun(Vec<T>),
+}
+
+/// What follows `runs`, which are the steps that this function has asked for so far.
+pub fn decide<T: Ord + Clone>(plan: &Plan, runs: &[Run<T>]) -> Decision<T> {
+    let (next, events) = match runs.split_last() {
+        None if plan.early.is_empty() => (Next::Run(Step::Full), Vec::new()),
+        None => (Next::Run(Step::Early(plan.early.clone())), Vec::new()),
+        Some((last, _)) if last.is_interrupted => (Next::End(last.code.max(1)), Vec::new()),
+        Some((full, early)) if full.step == Step::Full => after_full_run(early, full),
+        Some((last, _)) => before_full_run(plan, runs, last),
+    };
+    Decision { next, events }
+}
+
+fn before_full_run<T: Ord + Clone>(
+    plan: &Plan,
+    runs: &[Run<T>],
+    last: &Run<T>,
+) -> (Next, Vec<Event<T>>) {
+    let is_repeat = |run: &&Run<T>| matches!(run.step, Step::Repeat(_));
+    let repeats = runs.iter().filter(is_repeat).count();
+    if let Some(group) = deciding_group(plan, last).filter(|_| repeats == 0) {
+        if last.has_groups_alone() && last.wrote_reports {
+            let failed = last.failed.keys().cloned().collect();
+            return (Next::End(last.code), vec![Event::FailedAlone(failed)]);
+        }
+        if runs.len() == 1 {
+            return (Next::Run(Step::Alone(group)), Vec::new());
+        }
+    }
+
+    let mut events = Vec::new();
+    if repeats == 0 && !runs[0].failed.is_empty() {
+        events.push(Event::FailedEarly(runs[0].failed.keys().cloned().collect()));
+    }
+    let mut unsettled = failures(runs);
+    unsettled.retain(|&test| repetition(test, runs) == Repetition::Unknown);
+    if unsettled.is_empty() || repeats == MOST_REPEATS {
+        return (Next::Run(Step::Full), events);
+    }
+    let groups = groups_to_repeat(plan, runs, &unsettled);
+    (Next::Run(Step::Repeat(groups)), events)
+}
+
+/// A group that failed in this run, and would end the job by failing alone.
+fn deciding_group<T>(plan: &Plan, run: &Run<T>) -> Option<Group> {
+    let mut failed_groups = run.failed.values().flatten().copied();
+    let may_end = run.stops_at_first_failure && run.code != 0;
+    failed_groups.find(|group| may_end && plan.passing_alone.contains(group))
+}
+
+/// A failure may need the groups before it, unless the groups are isolated.
+fn groups_to_repeat<T: Ord>(plan: &Plan, runs: &[Run<T>], tests: &BTreeSet<&T>) -> Vec<Group> {
+    let failed = runs.iter().flat_map(|run| &run.failed);
+    let their_groups: Option<BTreeSet<Group>> = failed
+        .filter(|(test, _)| tests.contains(test))
+        .map(|(_, group)| *group)
+        .collect();
+    match their_groups {
+        Some(groups) if runs[0].is_isolated => groups.into_iter().collect(),
+        _ => plan.early.clone(),
+    }
+}
+
+fn after_full_run<T: Ord + Clone>(early: &[Run<T>], full: &Run<T>) -> (Next, Vec<Event<T>>) {
+    if full.code != 0 {
+        return (Next::End(full.code), Vec::new());
+    }
+    let (mut set_aside, mut not_repeated, mut not_run) = (Vec::new(), Vec::new(), Vec::new());
+    for test in failures(early) {
+        // The command may end green in spite of a failure, and then it would have done so anyway.
+        if full.failed.contains_key(test) {
+            continue;
+        }
+        let kind = match repetition(test, early) {
+            Repetition::Repeated if full.passed.contains(test) => &mut set_aside,
+            Repetition::Repeated => &mut not_run,
+            Repetition::Passed | Repetition::Unknown => &mut not_repeated,
+        };
+        kind.push(test.clone());
+    }
+
+    let mut code = 0;
+    if let Some(test) = not_repeated.first().or(not_run.first()) {
+        let failed_run = early.iter().find(|run| run.failed.contains_key(test));
+        code = failed_run.map_or(1, |run| run.code.max(1));
+    }
+    let mut events = Vec::new();
+    events.extend((!set_aside.is_empty()).then_some(Event::SetAside(set_aside)));
+    events.extend((!not_repeated.is_empty()).then_some(Event::NotRepeated(not_repeated)));
+    events.extend((!not_run.is_empty()).then_some(Event::NotRun(not_run)));
+    (Next::End(code), events)
+}
+
+fn failures<T: Ord>(runs: &[Run<T>]) -> BTreeSet<&T> {
+    runs.iter().flat_map(|run| run.failed.keys()).collect()
+}
+
+/// What became of a test that failed before the full run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Repetition {
+    /// It failed every time that it ran in the same way, and at least twice.
+    Repeated,
+    /// It also passed when it ran in the same way.
+    Passed,
+    /// It has not run again.
+    Unknown,
+}
+
+fn repetition<T: Ord>(test: &T, runs: &[Run<T>]) -> Repetition {
+    let mut failures = 0;
+    for run in runs {
+        // A test that another one disturbs passes alone, and that is not chance.
+        let is_comparable = !matches!(run.step, Step::Alone(_)) || runs[0].has_groups_alone();
+        if is_comparable && run.passed.contains(test) {
+            return Repetition::Passed;
+        }
+        failures += usize::from(run.failed.contains_key(test));
+    }
+    if failures > 1 {
+        Repetition::Repeated
+    } else {
+        Repetition::Unknown
+    }
+}

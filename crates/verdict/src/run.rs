@@ -1,0 +1,60 @@
+//! What the verdict is told: the plan of a job, and each run of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The number of a set of tests that can run apart from the others.
+pub type Group = usize;
+
+/// What is settled before any test runs.
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// The groups of the early run. Without any, the job is the full run.
+    pub early: Vec<Group>,
+    /// The groups that are known to pass alone.
+    pub passing_alone: BTreeSet<Group>,
+}
+
+/// One start of the test runner.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// These groups, before the others.
+    Early(Vec<Group>),
+    /// The early run again, or the part of it that matters, to see whether its failures repeat.
+    Repeat(Vec<Group>),
+    /// One group alone. It writes the user's reports, since it may be the last run.
+    Alone(Group),
+    /// The user's command.
+    Full,
+}
+
+/// How a step went. `T` names a test.
+#[derive(Clone, Debug)]
+pub struct Run<T> {
+    /// What was run.
+    pub step: Step,
+    /// The runner's exit code.
+    pub code: i32,
+    /// Whether a signal cut it short.
+    pub is_interrupted: bool,
+    /// Whether the command asks to stop at the first failure.
+    pub stops_at_first_failure: bool,
+    /// Whether no group of it could affect another.
+    pub is_isolated: bool,
+    /// Whether it wrote every report that the command asks for.
+    pub wrote_reports: bool,
+    /// The tests that failed, each with its group if it has one.
+    pub failed: BTreeMap<T, Option<Group>>,
+    /// The tests that ran and passed.
+    pub passed: BTreeSet<T>,
+}
+
+impl<T> Run<T> {
+    /// Whether each of its groups ran as it would alone.
+    pub(crate) fn has_groups_alone(&self) -> bool {
+        match &self.step {
+            Step::Early(groups) | Step::Repeat(groups) => self.is_isolated || groups.len() == 1,
+            Step::Alone(_) => true,
+            Step::Full => false,
+        }
+    }
+}
