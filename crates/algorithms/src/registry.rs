@@ -42,6 +42,7 @@ impl Default for Registry {
             .with::<change::covering::ChangedFirst>("changed-first")
             .with::<change::bm25::Bm25>("bm25")
             .with::<risk::Risk>("risk")
+            .with::<risk::FailedFirst>("failed-first")
             .with::<baselines::Oracle>("oracle")
     }
 }

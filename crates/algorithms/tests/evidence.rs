@@ -47,6 +47,13 @@ fn ordered(
 }
 
 #[test]
+fn failed_first_puts_a_slow_failure_before_the_order_of_risk() {
+    let (pasts, costs) = (["PPP", "PFP", "PF."], [0.001, 0.002, 900.0]);
+    assert_eq!(after(&pasts, &costs, "risk", json!({})), [1, 0, 2]);
+    assert_eq!(after(&pasts, &costs, "failed-first", json!({})), [2, 1, 0]);
+}
+
+#[test]
 fn history_algorithms_follow_their_definitions_and_put_new_tests_first() {
     let (pasts, equal) = (["PPPP", "FFFP", "PPPF", "....", "PF.P"], [1.0; 5]);
     assert_eq!(

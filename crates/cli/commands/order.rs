@@ -48,7 +48,7 @@ pub struct Order {
     /// With no input, the branch or commit that the change is against [default: the main branch]
     #[arg(long, value_name = "REF", conflicts_with_all = ["coverage", "costs", "history", "text", "changed"])]
     base: Option<String>,
-    /// Such as risk, additional, ratio, genetic or fast [default: risk with a change or a history,
+    /// Such as risk, additional, ratio, genetic or fast [default: failed-first with a change or a history,
     /// else ratio with costs, additional with coverage alone, and fast with text alone]
     #[arg(long, value_name = "KIND")]
     algorithm: Option<String>,

@@ -11,7 +11,7 @@ mod summary;
 pub use error::Error;
 pub use inputs::Inputs;
 pub use known::{Known, Lines};
-pub use prioritize::{Choice, Ordered, prioritize};
+pub use prioritize::{Choice, Ordered, RISKIEST_FIRST, prioritize};
 pub use replay::{Replayed, replay};
 pub use scoring::{Scored, Scores, score};
 pub use summary::{duration, summary};

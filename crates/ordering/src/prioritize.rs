@@ -9,6 +9,9 @@ use serde_json::{Map, Value};
 use crate::error::Error;
 use crate::known::Known;
 
+/// The kind that orders by changes and histories unless another is named.
+pub const RISKIEST_FIRST: &str = "failed-first";
+
 /// How to order a suite.
 #[derive(Clone, Debug)]
 pub struct Choice {
@@ -52,11 +55,11 @@ impl Choice {
         self.kind
             .as_deref()
             .unwrap_or(match (&known.coverage, &known.texts, &known.costs) {
-                _ if is_for_risk => "risk",
+                _ if is_for_risk => RISKIEST_FIRST,
                 (Some(_), _, Some(_)) => "ratio",
                 (Some(_), _, None) => "additional",
                 (None, Some(_), _) => "fast",
-                (None, None, _) => "risk",
+                (None, None, _) => RISKIEST_FIRST,
             })
     }
 }

@@ -1,7 +1,9 @@
 //! The algorithm that joins all evidence.
 
+mod failed_first;
 mod ordering;
 mod past;
 mod suspicion;
 
+pub use failed_first::FailedFirst;
 pub use ordering::Risk;

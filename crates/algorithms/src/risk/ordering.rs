@@ -39,11 +39,7 @@ impl Algorithm for Risk {
     }
 
     fn learner(&self) -> Option<Box<dyn Learner + '_>> {
-        Some(Box::new(RiskLearner {
-            settings: self.clone(),
-            past: Past::default(),
-            last: Findings::default(),
-        }))
+        Some(Box::new(RiskLearner::new(self)))
     }
 
     fn nature(&self) -> Nature {
@@ -55,7 +51,7 @@ impl Algorithm for Risk {
     }
 }
 
-struct RiskLearner {
+pub(super) struct RiskLearner {
     settings: Risk,
     past: Past,
     last: Findings,
@@ -134,6 +130,20 @@ impl Learner for RiskLearner {
 }
 
 impl RiskLearner {
+    pub(super) fn new(settings: &Risk) -> Self {
+        Self {
+            settings: settings.clone(),
+            past: Past::default(),
+            last: Findings::default(),
+        }
+    }
+
+    /// Whether this test of the last order failed when it last ran.
+    pub(super) fn failed_last_time(&self, test: Test) -> bool {
+        let record = self.last.records.get(test);
+        record.is_some_and(Record::failed_last_time)
+    }
+
     fn risks_of_change(
         &self,
         suspicions: &[Suspicion],

@@ -33,6 +33,10 @@ impl Record {
         self.runs == 0
     }
 
+    pub fn failed_last_time(&self) -> bool {
+        self.runs_since_failure == Some(0)
+    }
+
     fn class(&self) -> usize {
         match self.runs_since_failure {
             _ if self.is_new() => 0,
