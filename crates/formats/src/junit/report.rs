@@ -29,7 +29,8 @@ pub struct Report {
     pub(crate) path: PathBuf,
     /// The earliest time stamp, in seconds since 1970.
     pub(crate) start: Option<f64>,
-    pub(crate) set_aside: Vec<String>,
+    /// What its files hold that is no result of a test.
+    pub set_aside: Vec<String>,
 }
 
 impl Report {
@@ -186,6 +187,7 @@ fn is_suite(tag: &[u8]) -> bool {
 fn judge(case: &mut Case, tag: &BytesStart) {
     match tag.local_name().as_ref() {
         b"failure" | b"error" => case.verdict = Verdict::Failed,
+        b"skipped" if is_unable_to_start(tag) => case.verdict = Verdict::Failed,
         b"skipped" if case.verdict != Verdict::Failed => case.verdict = Verdict::Skipped,
         _ => return,
     }
@@ -194,4 +196,16 @@ fn judge(case: &mut Case, tag: &BytesStart) {
         let message = attribute(tag, "message").unwrap_or_default();
         case.is_module |= matches!(&*message, "collection failure" | "collection skipped");
     }
+}
+
+/// CTest reports such a test as skipped, and counts it as failed.
+fn is_unable_to_start(skipped: &BytesStart) -> bool {
+    const CAUSES: [&str; 5] = [
+        "Unable to find executable",
+        "Required Files Missing",
+        "Missing Configuration",
+        "Fixture dependency failed",
+        "Failed to change working directory",
+    ];
+    attribute(skipped, "message").is_ok_and(|message| CAUSES.contains(&&*message))
 }
