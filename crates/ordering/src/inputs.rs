@@ -98,6 +98,7 @@ impl Inputs {
         known.coverage = (!self.coverage.is_empty()).then_some(coverage.matrix);
         (known.tests, known.costs) = (coverage.tests, coverage.costs);
         known.expect_earlier_durations();
+        known.mark_vanished_failures();
         self.add_change(&mut known, log)?;
         Ok(known)
     }

@@ -24,6 +24,8 @@ pub struct Known {
     pub history: Option<History>,
     /// What changed, with its files matched to those of `lines`.
     pub change: Option<Change>,
+    /// Whether each test is unlikely to run at all, and so goes last. It may be empty.
+    pub is_dormant: Vec<bool>,
 }
 
 /// The source lines that tests cover.
@@ -75,6 +77,18 @@ impl Known {
         }
     }
 
+    /// A test that failed and then vanished can never pass again, and must not lead for ever.
+    pub fn mark_vanished_failures(&mut self) {
+        let Some((history, ids)) = self.history.as_ref().zip(self.ids()) else {
+            return;
+        };
+        let has_vanished = history.vanished_failures();
+        self.is_dormant.resize(ids.len(), false);
+        for (is_dormant, id) in self.is_dormant.iter_mut().zip(ids) {
+            *is_dormant |= has_vanished.get(id as usize) == Some(&true);
+        }
+    }
+
     /// The same evidence with each test file as one test, and the tests of each file.
     pub(crate) fn by_file(&self) -> (Self, Vec<Vec<Test>>) {
         let mut files: IndexMap<&str, Vec<Test>> = IndexMap::new();
@@ -112,6 +126,7 @@ impl Known {
             texts: self.texts.as_ref().map(joined),
             history: self.history.as_ref().map(history_by_file),
             change: self.change.clone(),
+            is_dormant: Vec::new(),
         };
         (known, files.into_values().collect())
     }

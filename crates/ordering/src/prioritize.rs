@@ -153,7 +153,8 @@ fn order(
     for build in known.history.iter().flat_map(|history| &history.builds) {
         learner.learn(&build.runs);
     }
-    let order = checked(learner.order(&suite, context)?, suite.len())?;
+    let mut order = checked(learner.order(&suite, context)?, suite.len())?;
+    order.sort_by_key(|&test| known.is_dormant.get(test) == Some(&true));
     let reasons = order
         .iter()
         .take(choice.explained)

@@ -6,9 +6,8 @@ use forerun_model::{History, Rng, Test};
 use forerun_suites::{Failures, Replay, ReplayedBuild, shuffled};
 
 use crate::error::Error;
+use crate::prioritize::RISKIEST_FIRST;
 use crate::summary::duration;
-
-const KIND: &str = "risk";
 
 /// The waits for the first failure of each failed build: in seconds, or in tests without durations.
 #[derive(Debug, Default)]
@@ -21,7 +20,7 @@ pub struct Replayed {
     pub has_durations: bool,
     /// For each build with a failure and two tests or more, the wait in the recorded order.
     pub recorded: Vec<f64>,
-    /// The wait in the order of `risk`, which knows only the builds before.
+    /// The wait in the order of `forerun test`, which knows only the builds before.
     pub ordered: Vec<f64>,
 }
 
@@ -88,8 +87,8 @@ impl Replayed {
 
 /// Orders each build of a history from those before it, without seeing the recorded order.
 pub fn replay(history: &History, registry: &Registry) -> Result<Replayed, Error> {
-    let algorithm = registry.build(KIND, &serde_json::Map::new().into())?;
-    let failed = |failure| Error::Algorithm(KIND.into(), failure);
+    let algorithm = registry.build(RISKIEST_FIRST, &serde_json::Map::new().into())?;
+    let failed = |failure| Error::Algorithm(RISKIEST_FIRST.into(), failure);
     let mut learner = algorithm
         .learner()
         .ok_or_else(|| failed("it does not learn".into()))?;
