@@ -33,3 +33,23 @@ pub fn is_source_file(name: &str) -> bool {
     let extension = name.rsplit_once('.').map(|(_, extension)| extension);
     EXTENSIONS.split(' ').any(|known| Some(known) == extension)
 }
+
+/// The path in the id that `forerun test` gives a test of pytest, Jest or Vitest.
+pub fn path_of(test: &str) -> &str {
+    test.split_once("::").map_or(test, |(path, _)| path)
+}
+
+/// A pytest id without its parameters, which vary and can hold secrets. Other names stay whole.
+///
+/// ```
+/// use forerun_model::without_parameters;
+///
+/// assert_eq!(without_parameters("[v2]/test_db.py::test_url[a::b]"), "[v2]/test_db.py::test_url");
+/// assert_eq!(without_parameters("shop.CartTest#adds[1]"), "shop.CartTest#adds[1]");
+/// ```
+pub fn without_parameters(test: &str) -> &str {
+    let parameters = test
+        .find(".py::")
+        .and_then(|name| Some(name + test[name..].find('[')?));
+    &test[..parameters.unwrap_or(test.len())]
+}
