@@ -26,7 +26,12 @@ def without_group(name: str) -> str:
 
 def names_of(item: pytest.Item) -> list[str]:
     """What the order may call a test: its id, coverage.py's dotted name for it, or its file or class."""
-    names = [item.nodeid, item.nodeid.partition("::")[0]]
+    file, colons, name = item.nodeid.partition("::")
+    # forerun's own ids have no parameters, and start at the root of the repository.
+    folders = item.config.rootpath.parts
+    prefixes = ["".join(f"{folder}/" for folder in folders[start:]) for start in range(len(folders), 0, -1)]
+    names = [item.nodeid, *(prefix + file + colons + name.partition("[")[0] for prefix in prefixes)]
+    names += [prefix + file for prefix in prefixes]
     function = getattr(item, "function", None)
     if hasattr(function, "__qualname__"):
         dotted = f"{function.__module__}.{getattr(function, '__qualname__', '')}"
