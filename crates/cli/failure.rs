@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use forerun_formats::ReadError;
-use forerun_runners::StateError;
+use forerun_project::StateError;
 
 use crate::terminal::tell;
 
@@ -31,7 +31,9 @@ pub enum Failure {
     #[error(transparent)]
     Ordering(#[from] forerun_ordering::Error),
     #[error(transparent)]
-    Project(#[from] forerun_runners::Error),
+    Project(#[from] forerun_project::Error),
+    #[error(transparent)]
+    Test(#[from] forerun_ci::Error),
     #[cfg(feature = "lab")]
     #[error(transparent)]
     Lab(#[from] forerun_lab::Error),
@@ -45,8 +47,9 @@ impl From<StateError> for Failure {
 
 impl Failure {
     pub fn report(self) -> ExitCode {
+        use forerun_ci::Error as Test;
         use forerun_ordering::Error as Ordering;
-        use forerun_runners::Error as Project;
+        use forerun_project::Error as Project;
         tell(format_args!("error: {self}"));
         ExitCode::from(match self {
             #[cfg(feature = "lab")]
@@ -58,9 +61,10 @@ impl Failure {
             Self::Project(Project::State(StateError::Missing(_))) => WRONG_ARGUMENTS,
             Self::Read(_)
             | Self::Ordering(Ordering::Read(_))
-            | Self::Project(Project::Read(_) | Project::Unlisted(_)) => BAD_INPUT,
+            | Self::Project(Project::Read(_) | Project::State(StateError::Full(..)))
+            | Self::Test(Test::Plan(_) | Test::Unlisted(_)) => BAD_INPUT,
             Self::Project(Project::State(_)) => FOLDER_REFUSED,
-            Self::Project(Project::Start(..)) => COMMAND_NOT_FOUND,
+            Self::Test(Test::Start(..)) => COMMAND_NOT_FOUND,
             Self::Ordering(Ordering::Algorithm(..)) => ALGORITHM_FAILED,
             #[cfg(feature = "lab")]
             Self::Lab(error) => of_lab(error),

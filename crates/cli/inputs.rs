@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use forerun_formats::Format;
 use forerun_ordering::Inputs;
-use forerun_runners::Project;
+use forerun_project::Project;
 
 /// How to read a user's coverage and costs.
 #[derive(Args)]

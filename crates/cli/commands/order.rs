@@ -111,7 +111,14 @@ impl Order {
             explained: if self.explain { EXPLAINED } else { 0 },
         };
         let progress = Progress::new("Reading");
-        let known = read(&inputs, self.base.as_deref(), &progress)?;
+        let known = match (read(&inputs, self.base.as_deref(), &progress), self.emit) {
+            // A split must work from an empty or damaged cache, and then its plan has no times.
+            (Err(Failure::Project(error)), Emit::Plan) => {
+                progress.tell(format_args!("note: the plan is empty, since {error}"));
+                return Ok(print(|out| write_costs(&[], &[], out))?);
+            }
+            (known, _) => known?,
+        };
         progress.start("Ordering", None);
         let ordered = prioritize(&known, &choice, registry)?;
         drop(progress);

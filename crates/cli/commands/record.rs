@@ -21,7 +21,7 @@ pub struct Record {
 impl Record {
     pub fn execute(self) -> Result {
         let mut log = Log::default();
-        let done = forerun_runners::record(&project(), &self.reports, &mut log)?;
+        let done = forerun_project::record(&project(), &self.reports, &mut log)?;
         tell_notes(log.notes());
         Ok(print_lines(done)?)
     }

@@ -1,8 +1,9 @@
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::Args;
 use forerun_algorithms::Registry;
-use forerun_formats::{Log, read_build_changes, read_history};
+use forerun_formats::{Log, counted, read_build_changes, read_history};
 
 use crate::failure::Result;
 use crate::inputs::project;
@@ -27,10 +28,10 @@ impl Replay {
     pub fn execute(self, registry: &Registry) -> Result {
         let progress = Progress::new("Reading the builds");
         let mut log = Log::default();
-        let mut history = if self.history.is_empty() {
+        let (mut history, flaky_tests) = if self.history.is_empty() {
             project().history()?
         } else {
-            read_history(&self.history, &[], &mut log)?
+            (read_history(&self.history, &[], &mut log)?, BTreeSet::new())
         };
         if !self.changes.is_empty() {
             read_build_changes(&self.changes, &mut history, &mut log)?;
@@ -39,6 +40,12 @@ impl Replay {
         let replayed = forerun_ordering::replay(&history, registry)?;
         drop(progress);
         tell_notes(log.notes());
-        Ok(print_lines(replayed.summary())?)
+        let mut lines = replayed.summary();
+        if !flaky_tests.is_empty() {
+            let count = counted(flaky_tests.len(), "flaky test");
+            lines.push(format!("{count} both failed and passed on the same code:"));
+            lines.extend(flaky_tests.iter().map(|test| format!("  {test}")));
+        }
+        Ok(print_lines(lines)?)
     }
 }

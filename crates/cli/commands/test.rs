@@ -1,31 +1,35 @@
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
 use forerun_algorithms::Registry;
-use forerun_runners::{Split, TestOptions};
+use forerun_ci::{Event, Options, Report, Split};
 
 use crate::failure::Result;
 use crate::inputs::{part, project};
-use crate::terminal::{print_lines, tell};
+use crate::terminal::{print, print_lines, tell};
 
-/// Run your test command with the riskiest tests first, and remember the results
+/// Run the riskiest tests early, and then your own test command
 #[derive(Args)]
 #[command(
-    after_help = "It knows pytest, cargo nextest run, ctest, jest and vitest.
+    after_help = "It knows pytest, cargo nextest run, ctest, jest and vitest, also behind npm test, make and tox.
 
 Examples:
   forerun test -- pytest -x
   forerun test --collect -- cargo nextest run
-  forerun test --split 2/4 -- npx jest
+  forerun test --split 2/4 -- npm test
   forerun test --budget 90s -- ctest --test-dir build"
 )]
 pub struct Test {
     /// The branch or commit that the change is against [default: the main branch]
     #[arg(long, value_name = "REF")]
     base: Option<String>,
-    /// Also gather each test's coverage, which makes later orders better
+    /// The most that the early run may take, as a share of the suite's time. 0 turns it off
+    #[arg(long, value_name = "SHARE", default_value = "0.05", value_parser = share)]
+    early: f64,
+    /// Measure what each test uses and whether it passes alone, so that later jobs can end early
     #[arg(long)]
     collect: bool,
     /// Run only the tests that fit in this time, such as 90s or 5m
@@ -37,9 +41,15 @@ pub struct Test {
     /// Balance the parts by the times in this file, from `forerun order --emit plan`
     #[arg(long, value_name = "FILE", requires = "split")]
     plan: Option<PathBuf>,
-    /// Print the order, a name a line, and run no test
+    /// Print the tests that would run, the riskiest first, and run none
     #[arg(long)]
     dry_run: bool,
+    /// Write each run and each group that was left out to this file, as JSON
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// The folder of the forerun that has started a wrapper around this command
+    #[arg(long, hide = true)]
+    inside: Option<PathBuf>,
     /// Your own test command
     #[arg(required = true, trailing_var_arg = true, value_name = "COMMAND")]
     command: Vec<OsString>,
@@ -55,23 +65,72 @@ fn seconds(text: &str) -> std::result::Result<f64, &'static str> {
         .ok_or("write a time above zero, such as 90s, 5m or 1h30m")
 }
 
+fn share(text: &str) -> std::result::Result<f64, &'static str> {
+    let share = match text.strip_suffix('%') {
+        Some(percent) => percent.parse().map(|percent: f64| percent / 100.0),
+        None => text.parse(),
+    };
+    let share = share.ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("write a share from 0 to 1, such as 0.05 or 5%")
+}
+
 impl Test {
     pub fn execute(self, registry: &Registry) -> Result<ExitCode> {
-        let options = TestOptions {
+        let options = Options {
             base: self.base,
+            early_share: self.early,
             collects: self.collect,
             budget: self.budget,
             split: self.split.map(|(part, of)| Split { part, of }),
             plan: self.plan,
-            is_dry_run: self.dry_run,
         };
-        let tested =
-            forerun_runners::test(&project(), &self.command, &options, registry, &|line| {
-                tell(format_args!("forerun: {line}"))
-            })?;
-        if self.dry_run {
-            print_lines(&tested.order)?;
+        let (project, command) = (project(), &self.command);
+        let report = if let Some(folder) = &self.inside {
+            forerun_ci::test_inside(folder, project, command, registry, &show)?
+        } else if self.dry_run {
+            let (tests, report) =
+                forerun_ci::dry_run(&project, command, &options, registry, &show)?;
+            print_lines(tests)?;
+            report
+        } else {
+            let report = forerun_ci::test(&project, command, &options, registry, &show)?;
+            if let Some(line) = report.closing_line() {
+                show(Event::Note(&line));
+            }
+            report
+        };
+        if let Some(path) = self.report {
+            write_report(&report, path);
         }
-        Ok(ExitCode::from(u8::try_from(tested.code).unwrap_or(u8::MAX)))
+        Ok(ExitCode::from(
+            u8::try_from(report.exit_code).unwrap_or(u8::MAX),
+        ))
+    }
+}
+
+/// Standard output is that of the one run that stands for the user's command.
+fn show(event: Event) {
+    match event {
+        Event::Printed { output, is_last } => {
+            if is_last {
+                _ = print(|out| out.write_all(&output.out));
+            } else {
+                _ = std::io::stderr().write_all(&output.out);
+            }
+            _ = std::io::stderr().write_all(&output.err);
+        }
+        line => tell(format_args!("forerun: {line}")),
+    }
+}
+
+/// The exit code stays that of the tests.
+fn write_report(report: &Report, path: PathBuf) {
+    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    let json = format!("{:#}\n", serde_json::json!(report));
+    if let Err(error) = folder.and_then(|()| std::fs::write(&path, json)) {
+        tell(format_args!(
+            "forerun: {} cannot be written: {error}",
+            path.display()
+        ));
     }
 }

@@ -37,9 +37,7 @@ pub use folders::{find_table, stem as file_stem};
 pub use history::{read_build_changes, read_fault_changes, read_history};
 pub use junit::{Report, TestResult, test_results};
 pub use log::{Log, Note};
-pub use orders::{
-    nextest_config, nextest_filters, nextest_priorities, pytest_plugin, read_order, write_costs,
-};
+pub use orders::{nextest_config, nextest_filter, pytest_plugin, read_order, write_costs};
 pub use published::{PublishedValue, read_published};
 pub use sources::{Checkout, match_change, normal as normal_path};
 pub use spelling::respell;

@@ -1,54 +1,30 @@
-//! What can go wrong in a user's project.
-
-use std::path::PathBuf;
+//! Why a runner does not do what forerun asks of it.
 
 use forerun_formats::ReadError;
 
-/// Why a command could not be done. `forerun test` gives only the first three.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The test command, by its first word, could not be started.
-    #[error("`{0}` cannot be started: {1}")]
-    Start(String, std::io::Error),
-    /// A file was refused.
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    /// A dry run could not learn the tests.
-    #[error("the tests cannot be listed: {0}")]
-    Unlisted(String),
-    /// What is remembered cannot be used.
-    #[error(transparent)]
-    State(#[from] StateError),
-}
-
-/// Why what is remembered cannot be used. Each variant starts with the folder or file.
-#[derive(Debug, thiserror::Error)]
-pub enum StateError {
-    /// There is nothing.
-    #[error("nothing is remembered in {}: run `forerun test` or `forerun record` first", .0.display())]
-    Missing(PathBuf),
-    /// A later release wrote it.
-    #[error("{path} has format {1}, which is newer than this forerun's: upgrade forerun", path = .0.display())]
-    Newer(PathBuf, u64),
-    /// It is not as forerun wrote it.
-    #[error("{} is damaged", .0.display())]
-    Damaged(PathBuf),
-    /// The system could not read or write.
-    #[error("{path}: {1}", path = .0.display())]
-    Io(PathBuf, std::io::Error),
-}
-
-/// Why a runner could not be steered. The tests then run as the user's command has them.
+/// Why a runner does not do what forerun asks of it. The user's command then runs as it is.
 #[derive(Debug, thiserror::Error)]
 pub enum Obstacle {
+    /// A program could not be started, or a scratch file not be written.
     #[error("{0}")]
     Io(#[from] std::io::Error),
+    /// The runner answered in an unknown form.
     #[error("its answer is not as expected ({0})")]
     Json(#[from] serde_json::Error),
+    /// The runner's report was refused.
     #[error(transparent)]
     Read(#[from] ReadError),
-    #[error("`{0}` failed")]
-    Failed(String),
+    /// A program failed.
+    #[error("`{program}` ended with exit code {code}{}{message}", if message.is_empty() { "" } else { ": " })]
+    Failed {
+        /// Its first words.
+        program: String,
+        /// Its exit code.
+        code: i32,
+        /// Some of what it printed, on one line.
+        message: String,
+    },
+    /// The command asks for something that forerun's own runs would disturb.
     #[error("{0}")]
-    Unsupported(&'static str),
+    Unsupported(String),
 }

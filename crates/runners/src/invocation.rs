@@ -1,21 +1,25 @@
 //! The user's test command, as words. No shell ever reads them.
 
 use std::ffi::{OsStr, OsString};
+use std::ops::Range;
 use std::process::Command;
 
+/// The user's test command, as words.
 #[derive(Clone)]
 pub struct Invocation {
-    /// The words up to the runner's own name, such as `uv run pytest`.
-    pub launcher: Vec<OsString>,
+    /// The words up to the runner's own name, such as `env CI=1 uv run pytest`.
+    pub(crate) launcher: Vec<OsString>,
     /// The runner's arguments, up to a `--`.
     pub arguments: Vec<OsString>,
     /// The `--`, and all that follows it.
-    pub rest: Vec<OsString>,
+    pub(crate) rest: Vec<OsString>,
+    /// The variables that forerun adds.
+    variables: Vec<(OsString, OsString)>,
 }
 
 impl Invocation {
     /// The runner's arguments start at `start`.
-    pub fn new(words: &[OsString], start: usize) -> Self {
+    pub(crate) fn new(words: &[OsString], start: usize) -> Self {
         let end = words[start..]
             .iter()
             .position(|word| word == "--")
@@ -24,10 +28,11 @@ impl Invocation {
             launcher: words[..start].into(),
             arguments: words[start..end].into(),
             rest: words[end..].into(),
+            variables: Vec::new(),
         }
     }
 
-    pub fn with(&self, more: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+    pub(crate) fn with(&self, more: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
         let mut invocation = self.clone();
         invocation
             .arguments
@@ -35,15 +40,38 @@ impl Invocation {
         invocation
     }
 
+    /// The value that the runner will find in a variable, which a word such as `NAME=value` may set.
+    pub(crate) fn variable(&self, name: &str) -> Option<OsString> {
+        let assigned = self
+            .assignment(name)
+            .and_then(|at| self.launcher[at].to_str());
+        let value = assigned.map(|word| word[name.len() + 1..].into());
+        value.or_else(|| std::env::var_os(name))
+    }
+
+    fn assignment(&self, name: &str) -> Option<usize> {
+        let start = format!("{name}=");
+        let assigns = |word: &OsString| word.as_encoded_bytes().starts_with(start.as_bytes());
+        self.launcher.iter().rposition(assigns)
+    }
+
+    /// Sets a variable for the runner, also where the command sets it too.
+    pub(crate) fn with_variable(&self, name: &str, value: impl AsRef<OsStr>) -> Self {
+        let mut invocation = self.clone();
+        match self.assignment(name) {
+            Some(at) => invocation.launcher[at] = option(name, value),
+            None => invocation
+                .variables
+                .push((name.into(), value.as_ref().into())),
+        }
+        invocation
+    }
+
     /// Each of these options, with its value and the positions of its words.
-    fn find(&self, names: &[&str]) -> Vec<(String, std::ops::Range<usize>)> {
+    fn find(&self, names: &[&str]) -> Vec<(String, Range<usize>)> {
         let mut found = Vec::new();
-        for (position, word) in self
-            .arguments
-            .iter()
-            .map(|word| word.to_string_lossy())
-            .enumerate()
-        {
+        for (position, word) in self.arguments.iter().enumerate() {
+            let word = word.to_string_lossy();
             for name in names {
                 let is_short = name.len() == 2;
                 match word.strip_prefix(name) {
@@ -51,14 +79,13 @@ impl Invocation {
                         let value = self
                             .arguments
                             .get(position + 1)
-                            .map(|value| value.to_string_lossy().into_owned());
-                        found.push((value.unwrap_or_default(), position..position + 2));
+                            .cloned()
+                            .unwrap_or_default();
+                        found.push((value.to_string_lossy().into(), position..position + 2));
                     }
                     Some(value) if is_short || value.starts_with('=') => {
-                        found.push((
-                            value.strip_prefix('=').unwrap_or(value).into(),
-                            position..position + 1,
-                        ));
+                        let value = value.strip_prefix('=').unwrap_or(value);
+                        found.push((value.into(), position..position + 1));
                     }
                     _ => {}
                 }
@@ -68,54 +95,59 @@ impl Invocation {
     }
 
     /// The last value of an option that has these names.
-    pub fn value(&self, names: &[&str]) -> Option<String> {
+    pub(crate) fn value(&self, names: &[&str]) -> Option<String> {
         self.find(names).pop().map(|(value, _)| value)
     }
 
-    pub fn has(&self, names: &[&str]) -> bool {
+    pub(crate) fn has(&self, names: &[&str]) -> bool {
         !self.find(names).is_empty()
     }
 
-    /// Without these options, each of which takes one value.
-    pub fn without(&self, names: &[&str]) -> Self {
-        let found = self.find(names);
-        let is_kept = |&(position, _): &(usize, &OsString)| {
-            found.iter().all(|(_, words)| !words.contains(&position))
-        };
-        Self {
-            arguments: self
-                .arguments
-                .iter()
-                .enumerate()
-                .filter(is_kept)
-                .map(|(_, word)| word.clone())
-                .collect(),
-            ..self.clone()
+    /// Refuses a command that has one of these options.
+    pub(crate) fn refuse(&self, names: &[&str]) -> Result<(), crate::Obstacle> {
+        match names.iter().find(|name| self.has(&[name])) {
+            Some(name) => Err(crate::Obstacle::Unsupported(format!(
+                "the command has {name}"
+            ))),
+            None => Ok(()),
         }
     }
 
-    /// Without these options, which take no value.
-    pub fn without_flags(&self, names: &[&str]) -> Self {
+    /// Without these options, each of which takes one value.
+    pub(crate) fn without(&self, names: &[&str]) -> Self {
         let mut invocation = self.clone();
-        invocation
-            .arguments
-            .retain(|word| names.iter().all(|name| word != name));
+        let (found, mut positions) = (self.find(names), 0..);
+        invocation.arguments.retain(|_| {
+            let position = positions.next().unwrap_or_default();
+            found.iter().all(|(_, words)| !words.contains(&position))
+        });
         invocation
     }
 
-    pub fn command(&self) -> Command {
+    /// Without these options, which take no value or have it after a `=`.
+    pub(crate) fn without_flags(&self, names: &[&str]) -> Self {
+        let mut invocation = self.clone();
+        invocation.arguments.retain(|word| {
+            let word = word.to_string_lossy();
+            !names.contains(&word.split_once('=').map_or(&*word, |(name, _)| name))
+        });
+        invocation
+    }
+
+    pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(&self.launcher[0]);
         command
             .args(&self.launcher[1..])
             .args(&self.arguments)
-            .args(&self.rest);
+            .args(&self.rest)
+            .envs(self.variables.iter().cloned());
         command
     }
 }
 
-/// `name=path`, as one word.
-pub fn option(name: &str, path: &std::path::Path) -> OsString {
+/// `name=value`, as one word.
+pub fn option(name: &str, value: impl AsRef<OsStr>) -> OsString {
     let mut word = OsString::from(format!("{name}="));
-    word.push(path);
+    word.push(value);
     word
 }

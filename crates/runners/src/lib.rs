@@ -1,27 +1,27 @@
-//! A user's project: its git state, what is remembered of it, and a file for each test runner.
+//! An adapter for each test runner. It lists the tests, runs some or all of them, reads the results,
+//! and measures what each test uses. It knows nothing of git, of earlier runs or of the verdict.
 
-mod arranging;
+mod alone;
+mod ctest;
+mod detect;
 mod error;
-mod evidence;
-mod exchange;
-mod git;
+mod hooks;
 mod invocation;
-mod options;
-mod planner;
+mod jest;
+mod journal;
+mod nextest;
 mod process;
-mod project;
-mod recheck;
-mod record;
-mod remembering;
-mod runners;
-mod selecting;
-mod session;
-mod state;
-mod testing;
+mod pytest;
+mod reports;
+mod runner;
+mod vitest;
+mod wrapper;
 
-pub use error::{Error, StateError};
-pub use options::TestOptions;
-pub use project::Project;
-pub use record::record;
-pub use selecting::Split;
-pub use testing::{Tested, test};
+pub use detect::{NAMES, detect};
+pub use error::Obstacle;
+pub use invocation::Invocation;
+pub use process::{Ending, Output, pending_interruption, run_as_typed};
+pub use runner::{
+    Isolation, Listed, Listing, Outcome, Purpose, Ran, Request, Runner, Setting, Traits,
+};
+pub use wrapper::Wrapper;

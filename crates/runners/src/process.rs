@@ -1,30 +1,22 @@
 //! Runs a child to its end, and passes signals on to it.
 
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{Read, Seek};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
-
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use crate::error::Obstacle;
 
-const POLL: Duration = Duration::from_millis(3);
+#[cfg_attr(unix, path = "process/unix.rs")]
+#[cfg_attr(not(unix), path = "process/other.rs")]
+mod signals;
+
 /// A signal may have gone to the child too. It gets this long to end before it is sent another.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-/// The last signal that has not been passed on, or 0.
-static PENDING: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| {
-    let pending = Arc::new(AtomicUsize::new(0));
-    for signal in [SIGINT, SIGTERM] {
-        // Without a handler the signal ends forerun, which is safe too.
-        _ = signal_hook::flag::register_usize(signal, pending.clone(), signal as usize);
-    }
-    pending
-});
-
 /// How a child ended.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Ending {
     /// As a shell reports it: 128 and the signal's number, for a child that a signal ended.
     pub code: i32,
@@ -32,119 +24,116 @@ pub struct Ending {
     pub is_interrupted: bool,
 }
 
-impl Ending {
-    pub const SUCCESS: Self = Self {
-        code: 0,
-        is_interrupted: false,
-    };
+/// What a child printed.
+#[derive(Default)]
+pub struct Output {
+    /// Its standard output.
+    pub out: Vec<u8>,
+    /// Its standard error.
+    pub err: Vec<u8>,
 }
 
-/// Whether forerun was told to stop since its last child ended.
+/// How to end, if forerun has been told to stop. From the first call on, a signal no longer ends
+/// forerun at once, so that it can end its child and remove its files.
 pub fn pending_interruption() -> Option<Ending> {
-    let signal = PENDING.swap(0, Ordering::Relaxed);
-    (signal != 0).then_some(Ending {
-        code: 128 + signal as i32,
+    signals::last().map(|signal| Ending {
+        code: 128 + signal,
         is_interrupted: true,
     })
 }
 
-/// `attend` is called every few milliseconds while the child runs.
-pub fn run(
-    command: &mut Command,
-    is_quiet: bool,
-    mut attend: impl FnMut(),
-) -> std::io::Result<Ending> {
+/// Runs a command that has a word or more, and adds nothing to it.
+pub fn run_as_typed(words: &[OsString]) -> std::io::Result<Ending> {
+    run(Command::new(&words[0]).args(&words[1..]))
+}
+
+pub fn run(command: &mut Command) -> std::io::Result<Ending> {
     if let Some(ending) = pending_interruption() {
         return Ok(ending);
     }
-    if is_quiet {
-        command
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
+    let (mut child, started) = (command.spawn()?, Instant::now());
+    let mut to_pass_on = None;
+    let status = loop {
+        if let Some(signal) = signals::take_new() {
+            to_pass_on = Some((signal, Instant::now()));
+        }
+        if let Some(status) = child.try_wait()? {
+            break status;
+        }
+        if let Some((signal, _)) = to_pass_on.take_if(|(_, since)| since.elapsed() > PATIENCE) {
+            signals::pass_on(signal, &mut child);
+        }
+        let pause = started.elapsed() / 200;
+        std::thread::sleep(pause.clamp(Duration::from_millis(1), Duration::from_millis(20)));
+    };
+    let interruption = pending_interruption();
+    if interruption.is_some() {
+        signals::end_orphans();
     }
-    let mut child = command.spawn()?;
-    let (mut is_interrupted, mut to_pass_on) = (false, None);
-    loop {
-        let status = child.try_wait()?;
-        if let signal @ 1.. = PENDING.swap(0, Ordering::Relaxed) {
-            (is_interrupted, to_pass_on) = (true, Some((signal as i32, Instant::now())));
-        }
-        if let Some(status) = status {
-            return Ok(Ending {
-                code: code(status),
-                is_interrupted,
-            });
-        }
-        if let Some((signal, _)) = to_pass_on.take_if(|(_, received)| received.elapsed() > PATIENCE)
-        {
-            pass_on(signal, &mut child);
-        }
-        attend();
-        std::thread::sleep(POLL);
-    }
+    Ok(Ending {
+        code: code(status),
+        is_interrupted: interruption.is_some(),
+    })
 }
 
-/// What a helper prints. Its errors are hidden, unless it `builds` and so has progress to show.
-pub fn output(command: &mut Command, builds: bool) -> Result<Vec<u8>, Obstacle> {
-    let output = command
-        .stdin(Stdio::null())
-        .stderr(if builds {
-            Stdio::inherit()
-        } else {
-            Stdio::null()
-        })
-        .output()?;
-    if !output.status.success() {
-        let words = [command.get_program()]
-            .into_iter()
-            .chain(command.get_args().take(2));
-        return Err(Obstacle::Failed(
-            words
-                .map(|word| word.to_string_lossy())
-                .collect::<Vec<_>>()
-                .join(" "),
-        ));
-    }
-    Ok(output.stdout)
-}
-
-#[cfg(unix)]
 fn code(status: ExitStatus) -> i32 {
-    use std::os::unix::process::ExitStatusExt;
-    status
-        .code()
-        .or(status.signal().map(|signal| 128 + signal))
-        .unwrap_or(1)
+    let of_signal = || signals::cause(status).map(|signal| 128 + signal);
+    status.code().or_else(of_signal).unwrap_or(1)
 }
 
-#[cfg(not(unix))]
-fn code(status: ExitStatus) -> i32 {
-    status.code().unwrap_or(1)
+/// Runs a child out of the user's sight. It prints to files, since a server that a test has left
+/// running would keep a pipe open.
+pub fn run_quietly(command: &mut Command) -> std::io::Result<(Ending, Output)> {
+    let (out, err) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    command.stdout(out.try_clone()?).stderr(err.try_clone()?);
+    let ending = run(command.stdin(Stdio::null()))?;
+    let (out, err) = (read(out)?, read(err)?);
+    Ok((ending, Output { out, err }))
 }
 
-/// A terminal sends Ctrl-C to the child itself, and a second one would cut its clean-up short.
-#[cfg(unix)]
-fn pass_on(signal: i32, child: &mut Child) {
-    use rustix::process::{Pid, Signal, getpgrp, kill_process};
-    let terminal = std::fs::File::open("/dev/tty");
-    let is_in_foreground =
-        terminal.is_ok_and(|terminal| rustix::termios::tcgetpgrp(terminal) == Ok(getpgrp()));
-    if signal != SIGINT || !is_in_foreground {
-        _ = kill_process(
-            Pid::from_child(child),
-            if signal == SIGINT {
-                Signal::INT
-            } else {
-                Signal::TERM
-            },
-        );
+/// What a helper prints, if it succeeds.
+pub fn answer(command: &mut Command) -> Result<Vec<u8>, Obstacle> {
+    let (ending, output) = run_quietly(command)?;
+    if ending.code != 0 {
+        return Err(failure(command, ending, &output));
     }
+    Ok(output.out)
 }
 
-#[cfg(not(unix))]
-fn pass_on(signal: i32, child: &mut Child) {
-    if signal != SIGINT {
-        _ = child.kill();
+/// The same for a helper that builds, and shows the user its progress and its errors itself.
+pub fn answer_with_progress(command: &mut Command) -> Result<Vec<u8>, Obstacle> {
+    let out = tempfile::tempfile()?;
+    let ending = run(command.stdin(Stdio::null()).stdout(out.try_clone()?))?;
+    if ending.code != 0 {
+        return Err(failure(command, ending, &Output::default()));
+    }
+    Ok(read(out)?)
+}
+
+fn read(mut file: File) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A child's failure in its own words: its first lines that tell of an error, or else its last.
+pub fn failure(command: &Command, ending: Ending, output: &Output) -> Obstacle {
+    const LINES: usize = 4;
+    let words = std::iter::once(command.get_program()).chain(command.get_args().take(2));
+    let text = [&output.out[..], b"\n", &output.err].concat();
+    let text = String::from_utf8_lossy(&text);
+    let is_decoration = |letter: char| letter.is_whitespace() || "=!-_".contains(letter);
+    let mut lines = Vec::from_iter(text.lines().map(|line| line.trim_matches(is_decoration)));
+    let is_error = |line: &&str| line.to_lowercase().contains("error") && !line.starts_with("at ");
+    if lines.iter().any(is_error) {
+        lines.retain(is_error);
+        lines.truncate(LINES);
+    }
+    lines.retain(|line| !line.is_empty());
+    Obstacle::Failed {
+        program: Vec::from_iter(words.map(|word| word.to_string_lossy())).join(" "),
+        code: ending.code,
+        message: lines[lines.len().saturating_sub(LINES)..].join(" | "),
     }
 }

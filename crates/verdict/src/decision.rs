@@ -60,7 +60,7 @@ fn before_full_run<T: Ord + Clone>(
     let is_repeat = |run: &&Run<T>| matches!(run.step, Step::Repeat(_));
     let repeats = runs.iter().filter(is_repeat).count();
     if let Some(group) = deciding_group(plan, last).filter(|_| repeats == 0) {
-        if last.has_groups_alone() && last.wrote_reports {
+        if last.is_isolated && last.wrote_reports {
             let failed = last.failed.keys().cloned().collect();
             return (Next::End(last.code), vec![Event::FailedAlone(failed)]);
         }
@@ -151,7 +151,7 @@ fn repetition<T: Ord>(test: &T, runs: &[Run<T>]) -> Repetition {
     let mut failures = 0;
     for run in runs {
         // A test that another one disturbs passes alone, and that is not chance.
-        let is_comparable = !matches!(run.step, Step::Alone(_)) || runs[0].has_groups_alone();
+        let is_comparable = !matches!(run.step, Step::Alone(_)) || runs[0].is_isolated;
         if is_comparable && run.passed.contains(test) {
             return Repetition::Passed;
         }

@@ -38,7 +38,7 @@ pub struct Run<T> {
     pub is_interrupted: bool,
     /// Whether the command asks to stop at the first failure.
     pub stops_at_first_failure: bool,
-    /// Whether no group of it could affect another.
+    /// Whether each of its groups ran whole, and as it would alone.
     pub is_isolated: bool,
     /// Whether it wrote every report that the command asks for.
     pub wrote_reports: bool,
@@ -46,15 +46,4 @@ pub struct Run<T> {
     pub failed: BTreeMap<T, Option<Group>>,
     /// The tests that ran and passed.
     pub passed: BTreeSet<T>,
-}
-
-impl<T> Run<T> {
-    /// Whether each of its groups ran as it would alone.
-    pub(crate) fn has_groups_alone(&self) -> bool {
-        match &self.step {
-            Step::Early(groups) | Step::Repeat(groups) => self.is_isolated || groups.len() == 1,
-            Step::Alone(_) => true,
-            Step::Full => false,
-        }
-    }
 }

@@ -102,7 +102,7 @@ impl Suite {
             code: if failed.is_empty() { 0 } else { RED },
             is_interrupted: false,
             stops_at_first_failure: self.stops_at_first_failure,
-            is_isolated: self.is_isolated,
+            is_isolated: self.is_isolated || order.len() == 1,
             wrote_reports: !self.has_reports || matches!(step, Step::Alone(_) | Step::Full),
             failed,
             passed,

@@ -5,5 +5,5 @@ mod nextest;
 mod pytest;
 
 pub use list::{read_order, write_costs};
-pub use nextest::{nextest_config, nextest_filters, nextest_priorities};
+pub use nextest::{nextest_config, nextest_filter};
 pub use pytest::pytest_plugin;

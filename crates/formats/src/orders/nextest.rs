@@ -17,23 +17,11 @@ pub fn nextest_config(order: &[&str]) -> String {
         .map(|name| name.split_once(' ').map_or(*name, |(_, test)| test));
     let names: Vec<&str> = names.filter(|name| seen.insert(*name)).collect();
     let header = "# Written by forerun. Use it with: cargo nextest run --tool-config-file forerun:<absolute path>\n";
-    header.to_owned()
-        + &priorities(&names, |names| {
-            names.chunks(NAMES_A_FILTER).map(any_of).collect()
-        })
-}
-
-/// The same for tests that nextest has just listed, each with its binary's id.
-pub fn nextest_priorities(order: &[&str]) -> String {
-    priorities(order, nextest_filters)
-}
-
-fn priorities(names: &[&str], filters: impl Fn(&[&str]) -> Vec<String>) -> String {
     let (exact, rest) = names.split_at(names.len().min(EXACT_RANKS));
     let ranks = exact
         .chunks(1)
         .chain(rest.chunks(rest.len().div_ceil(BUCKETS).max(1)));
-    let mut config = String::new();
+    let mut config = header.to_owned();
     let mut add = |filter: String, priority: i32| {
         // A JSON string without control characters is a TOML string of the same text.
         _ = write!(
@@ -43,8 +31,8 @@ fn priorities(names: &[&str], filters: impl Fn(&[&str]) -> Vec<String>) -> Strin
         );
     };
     for (names, priority) in ranks.zip((-100..100).rev()) {
-        for filter in filters(names) {
-            add(filter, priority);
+        for names in names.chunks(NAMES_A_FILTER) {
+            add(any_of(names), priority);
         }
     }
     // The first override that matches counts, so this is for new tests only.
@@ -52,21 +40,30 @@ fn priorities(names: &[&str], filters: impl Fn(&[&str]) -> Vec<String>) -> Strin
     config
 }
 
-/// Filters that together match exactly these tests, each named by its binary's id and its path.
-pub fn nextest_filters(tests: &[&str]) -> Vec<String> {
+/// A filter that matches exactly these tests, each named by its binary's id, a space and its path.
+pub fn nextest_filter(tests: &[&str]) -> String {
     let mut by_binary: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
     for (binary, test) in tests.iter().filter_map(|test| test.split_once(' ')) {
         by_binary.entry(binary).or_default().push(test);
     }
     let mut filters = Vec::new();
     for (binary, tests) in by_binary {
-        filters.extend(
-            tests
-                .chunks(NAMES_A_FILTER)
-                .map(|tests| format!("binary_id(={}) & ({})", escaped(binary), any_of(tests))),
-        );
+        let names = united(&Vec::from_iter(tests.chunks(NAMES_A_FILTER).map(any_of)));
+        filters.push(format!("binary_id(={}) & ({names})", escaped(binary)));
     }
-    filters
+    united(&filters)
+}
+
+/// Halves in brackets keep the recursion shallow.
+fn united(filters: &[String]) -> String {
+    match filters {
+        [] => "none()".into(),
+        [only] => only.clone(),
+        _ => {
+            let (first, second) = filters.split_at(filters.len() / 2);
+            format!("({}) | ({})", united(first), united(second))
+        }
+    }
 }
 
 fn any_of(tests: &[&str]) -> String {

@@ -1,0 +1,263 @@
+//! `forerun test` for any command: a runner, a wrapper around one, or something unknown.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+use std::time::Instant;
+
+use forerun_algorithms::Registry;
+use forerun_formats::{Coverage, Log, ReadError, read_costs};
+use forerun_model::without_parameters;
+use forerun_project::Project;
+use forerun_runners::{
+    Invocation, NAMES, Obstacle, Runner, Setting, Wrapper, detect, pending_interruption,
+    run_as_typed,
+};
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+use crate::event::Event;
+use crate::job::{Context, Job};
+use crate::options::Options;
+use crate::report::{Report, ReportedRun, RunKind};
+
+/// Why `forerun test` could not do its job.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The test command, by its first word, could not be started.
+    #[error("`{0}` cannot be started: {1}")]
+    Start(String, std::io::Error),
+    /// The plan was refused. Workers that fell back on different things would lose tests.
+    #[error(transparent)]
+    Plan(#[from] ReadError),
+    /// A dry run could not learn the tests.
+    #[error("the tests cannot be listed: {0}")]
+    Unlisted(Box<Obstacle>),
+}
+
+/// What the forerun around a wrapper tells the one inside it, which may get no variables.
+#[derive(Serialize, Deserialize)]
+struct Handover {
+    options: Options,
+    pull_request_base: Vec<String>,
+}
+
+/// Runs `command`, which has a word or more, in the project's current folder. From the first call
+/// on, a signal ends the tests and not this process.
+pub fn test(
+    project: &Project,
+    command: &[OsString],
+    options: &Options,
+    registry: &Registry,
+    tell: &dyn Fn(Event),
+) -> Result<Report, Error> {
+    let context = Context::new(project, options, registry, tell)?;
+    let mut report = match (detect(command), Wrapper::detect(command)) {
+        (Some((runner, invocation)), _) => {
+            match with_job(&context, &*runner, invocation, |job| {
+                job.run().map(|()| std::mem::take(&mut job.report))
+            }) {
+                Ok(report) => report,
+                Err(obstacle) => {
+                    as_typed(command, || tell(Event::NotHeard(runner.name(), &obstacle)))?
+                }
+            }
+        }
+        (None, Some(wrapper)) => match wrapped(&context, &wrapper) {
+            Ok(report) => report,
+            Err(error) => as_typed(command, || {
+                tell(Event::NotHeard("the command", &error.into()))
+            })?,
+        },
+        (None, None) => as_typed(command, || tell(Event::UnknownCommand))?,
+    };
+    if let Some(interruption) = pending_interruption().filter(|_| report.exit_code <= 1) {
+        report.exit_code = interruption.code;
+    }
+    report.seconds = context.started.elapsed().as_secs_f64();
+    Ok(report)
+}
+
+/// The same for a runner that a wrapper has started. `folder` is that of the forerun around it.
+pub fn test_inside(
+    folder: &Path,
+    mut project: Project,
+    command: &[OsString],
+    registry: &Registry,
+    tell: &dyn Fn(Event),
+) -> Result<Report, Error> {
+    let handover = fs::read(folder.join("handover.json")).ok();
+    let Some(handover) = handover.and_then(|json| serde_json::from_slice::<Handover>(&json).ok())
+    else {
+        return as_typed(command, || {
+            tell(Event::Note("the forerun around this command has ended"))
+        });
+    };
+    project.pull_request_base = handover.pull_request_base;
+    let report = test(&project, command, &handover.options, registry, tell)?;
+    let name = format!("{:020}-{}.report", now(), std::process::id());
+    // Without it, only the closing line lacks this runner.
+    _ = fs::write(folder.join(name), serde_json::json!(report).to_string());
+    Ok(report)
+}
+
+fn now() -> u128 {
+    std::time::UNIX_EPOCH
+        .elapsed()
+        .unwrap_or_default()
+        .as_nanos()
+}
+
+/// The tests that `command` would run, the riskiest first. It runs none.
+pub fn dry_run(
+    project: &Project,
+    command: &[OsString],
+    options: &Options,
+    registry: &Registry,
+    tell: &dyn Fn(Event),
+) -> Result<(Vec<String>, Report), Error> {
+    let context = Context::new(project, options, registry, tell)?;
+    let unlisted = |obstacle| Error::Unlisted(Box::new(obstacle));
+    let of_script = || detect(&Wrapper::detect(command)?.script_command()?);
+    let unknown = format!("the command is none of {NAMES}, and to start it might run a test");
+    let (runner, invocation) = detect(command)
+        .or_else(of_script)
+        .ok_or(unlisted(Obstacle::Unsupported(unknown)))?;
+    let dry_run = |job: &mut Job| Ok((job.dry_run()?, std::mem::take(&mut job.report)));
+    with_job(&context, &*runner, invocation, dry_run).map_err(unlisted)
+}
+
+impl<'a> Context<'a> {
+    fn new(
+        project: &'a Project,
+        options: &'a Options,
+        registry: &'a Registry,
+        tell: &'a dyn Fn(Event),
+    ) -> Result<Self, ReadError> {
+        let started = Instant::now();
+        pending_interruption();
+        let plan = options
+            .plan
+            .as_deref()
+            .map(read_plan)
+            .transpose()?
+            .unwrap_or_default();
+        Ok(Self {
+            project,
+            options,
+            registry,
+            plan,
+            tell,
+            started,
+        })
+    }
+}
+
+fn read_plan(path: &Path) -> Result<HashMap<String, f64>, ReadError> {
+    let mut plan = HashMap::new();
+    // From an empty cache, a plan has only its header.
+    if fs::read(path).is_ok_and(|bytes| bytes.trim_ascii() == b"test,seconds") {
+        return Ok(plan);
+    }
+    let mut timed = Coverage::of_names(Vec::new(), false);
+    read_costs(&[path.to_owned()], &mut timed, &mut Log::default())?;
+    for (test, seconds) in timed.tests.iter().zip(timed.costs.unwrap_or_default()) {
+        *plan.entry(without_parameters(test).to_owned()).or_default() += seconds;
+    }
+    Ok(plan)
+}
+
+fn scratch_folder() -> std::io::Result<TempDir> {
+    // The hooks know their own folder by its path, so it must have one spelling.
+    let temporary = std::env::temp_dir().canonicalize()?;
+    tempfile::Builder::new()
+        .prefix("forerun-")
+        .tempdir_in(temporary)
+}
+
+fn with_job<T>(
+    context: &Context,
+    runner: &dyn Runner,
+    invocation: Invocation,
+    work: impl FnOnce(&mut Job) -> Result<T, Obstacle>,
+) -> Result<T, Obstacle> {
+    let scratch = scratch_folder()?;
+    let setting = Setting {
+        invocation,
+        root: &context.project.root,
+        scratch: scratch.path(),
+        files: &|| context.project.files(),
+    };
+    work(&mut Job::new(context, runner, setting))
+}
+
+fn as_typed(command: &[OsString], tell_why: impl FnOnce()) -> Result<Report, Error> {
+    if pending_interruption().is_none() {
+        tell_why();
+    }
+    let started = Instant::now();
+    let ending = run_as_typed(command)
+        .map_err(|error| Error::Start(command[0].to_string_lossy().into(), error))?;
+    let run =
+        ReportedRun::without_tests(RunKind::Full, started.elapsed().as_secs_f64(), ending.code);
+    Ok(Report {
+        exit_code: ending.code,
+        runs: vec![run],
+        ..Report::default()
+    })
+}
+
+/// Runs the wrapper, and joins the reports of the runners that it has started.
+fn wrapped(context: &Context, wrapper: &Wrapper) -> std::io::Result<Report> {
+    let scratch = scratch_folder()?;
+    let folder = scratch.path();
+    let mut options = context.options.clone();
+    options.plan = options.plan.map(std::path::absolute).transpose()?;
+    let pull_request_base = context.project.pull_request_base.clone();
+    fs::write(
+        folder.join("handover.json"),
+        serde_json::to_vec(&Handover {
+            options,
+            pull_request_base,
+        })?,
+    )?;
+    let inner = [
+        std::env::current_exe()?.into(),
+        "test".into(),
+        "--inside".into(),
+        folder.into(),
+        "--".into(),
+    ];
+    let mut report = Report {
+        exit_code: wrapper.run(folder, &inner)?.code,
+        ..Report::default()
+    };
+
+    let paths = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let mut paths =
+        Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|it| it == "report")));
+    paths.sort();
+    for path in &paths {
+        let inner: Report =
+            serde_json::from_slice(&fs::read(path).unwrap_or_default()).unwrap_or_default();
+        report.runs.extend(inner.runs);
+        report.left_out.extend(inner.left_out);
+    }
+    if paths.is_empty() {
+        let seconds = context.started.elapsed().as_secs_f64();
+        report.runs.push(ReportedRun::without_tests(
+            RunKind::Full,
+            seconds,
+            report.exit_code,
+        ));
+        if pending_interruption().is_none() {
+            (context.tell)(Event::NoRunnerInside(wrapper.runners()));
+        }
+    }
+    Ok(report)
+}

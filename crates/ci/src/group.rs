@@ -1,0 +1,202 @@
+//! The smallest sets of tests that forerun runs apart from the others.
+
+use std::collections::{BTreeMap, HashMap};
+
+use forerun_algorithms::Registry;
+use forerun_model::{Alone, path_of};
+use forerun_ordering::{Choice, RISKIEST_FIRST, prioritize};
+use forerun_project::{Evidence, Measurement, Project};
+use forerun_runners::Listed;
+use indexmap::{IndexMap, IndexSet};
+
+/// The smallest set of tests that forerun runs apart from the others. It is a file until each of
+/// the file's functions has been seen to pass alone.
+#[derive(Debug, Default)]
+pub struct Group {
+    /// Its test, its file, or what ties its tests together.
+    pub name: String,
+    /// The group that it would be in if nothing had been measured.
+    pub unit: String,
+    /// What the runner is asked for: the ids of tests, or the paths of files.
+    pub selectors: Vec<String>,
+    /// The ids of its tests.
+    pub tests: Vec<String>,
+    /// The time that its tests are expected to take.
+    pub seconds: f64,
+    /// The seconds of each shared fixture that it needs.
+    pub fixtures: BTreeMap<String, f64>,
+    pub alone: Alone,
+    /// Whether it has not been measured, or something that it uses has changed since.
+    pub is_stale: bool,
+    /// Whether each of its tests has run before.
+    pub is_known: bool,
+    /// Whether one of its tests failed when it last ran.
+    pub has_failed: bool,
+    /// Whether one of its tests has both failed and passed on the same code.
+    pub is_flaky: bool,
+}
+
+/// The groups of a suite, the riskiest first.
+#[derive(Default)]
+pub struct Groups {
+    pub all: Vec<Group>,
+    /// Whether any test has a remembered time.
+    pub are_timed: bool,
+    /// All tests, the riskiest first.
+    pub ranking: Vec<RankedTest>,
+}
+
+pub struct RankedTest {
+    pub id: String,
+    pub group: usize,
+    pub seconds: f64,
+    pub is_flaky: bool,
+}
+
+impl Groups {
+    /// `are_in_files` says that the runner's ids start with a path, by which it can be asked for them.
+    pub fn of(
+        listed: &[Listed],
+        are_in_files: bool,
+        project: &Project,
+        evidence: &Evidence,
+        registry: &Registry,
+    ) -> Self {
+        let mut tests: IndexMap<&str, &Listed> = IndexMap::new();
+        tests.extend(listed.iter().map(|listed| (listed.test.as_str(), listed)));
+        let (order, seconds) = rank(
+            tests.keys().map(|&id| id.into()).collect(),
+            evidence,
+            registry,
+        );
+        let measurements = evidence.measurements(project);
+        let measured = |name: &str| measurements.get(name).copied();
+        let file_of = |test| if are_in_files { path_of(test) } else { test };
+
+        let mut is_split: HashMap<&str, bool> = HashMap::new();
+        for (&id, listed) in &tests {
+            let passes_alone = measured(id).is_some_and(|it| it.alone == Alone::Passes);
+            let is_whole = measured(file_of(id)).is_none_or(|it| it.alone != Alone::Unknown);
+            *is_split.entry(file_of(id)).or_insert(!is_whole) &=
+                passes_alone && listed.tie.is_none();
+        }
+        let (verdicts, flaky) = (
+            evidence.memory.last_verdicts(),
+            evidence.memory.flaky_tests(),
+        );
+        // The start of a run is counted apart from its tests.
+        let overhead = evidence.memory.overhead_seconds();
+        let mut groups: IndexMap<&str, (Group, IndexSet<&str>)> = IndexMap::new();
+        let mut ranking = Vec::new();
+        for position in order {
+            let (id, tie) = (
+                tests[position].test.as_str(),
+                tests[position].tie.as_deref(),
+            );
+            let unit = tie.unwrap_or(file_of(id));
+            let (name, selector) = if is_split[file_of(id)] {
+                (id, id)
+            } else {
+                (unit, file_of(id))
+            };
+            let entry = groups.entry(name);
+            let is_run = |_: &&Vec<f64>| !evidence.memory.skipped.contains(id);
+            let test = RankedTest {
+                id: id.into(),
+                group: entry.index(),
+                seconds: seconds
+                    .as_ref()
+                    .filter(is_run)
+                    .map_or(0.0, |all| all[position] - overhead),
+                is_flaky: flaky.contains(id),
+            };
+            let (group, selectors) =
+                entry.or_insert_with(|| (Group::new(name, unit), IndexSet::new()));
+            if selectors.insert(selector) {
+                group.add_selector(selector, measured(selector));
+                group.fixtures.extend(
+                    evidence
+                        .memory
+                        .fixtures
+                        .get(file_of(id))
+                        .cloned()
+                        .unwrap_or_default(),
+                );
+            }
+            group.tests.push(id.into());
+            group.is_stale |= [id, file_of(id)]
+                .iter()
+                .any(|name| measured(name).is_some_and(|it| it.is_stale));
+            group.is_known &= verdicts.contains_key(id);
+            group.has_failed |= verdicts.get(id) == Some(&true);
+            group.is_flaky |= test.is_flaky;
+            group.seconds += test.seconds;
+            ranking.push(test);
+        }
+        Self {
+            all: groups.into_values().map(|(group, _)| group).collect(),
+            are_timed: seconds.is_some(),
+            ranking,
+        }
+    }
+
+    /// What the runner is asked for, to run these groups.
+    pub fn selectors(&self, groups: &[usize]) -> Vec<String> {
+        groups
+            .iter()
+            .flat_map(|&group| self.all[group].selectors.clone())
+            .collect()
+    }
+
+    pub fn test_count(&self, groups: &[usize]) -> usize {
+        groups
+            .iter()
+            .map(|&group| self.all[group].tests.len())
+            .sum()
+    }
+}
+
+impl Group {
+    fn new(name: &str, unit: &str) -> Self {
+        Self {
+            name: name.into(),
+            unit: unit.into(),
+            is_known: true,
+            ..Self::default()
+        }
+    }
+
+    /// A group passes alone only if each of its files or tests does.
+    fn add_selector(&mut self, selector: &str, measurement: Option<Measurement>) {
+        self.selectors.push(selector.into());
+        self.is_stale |= measurement.is_none();
+        self.alone = match measurement.map_or(Alone::Unknown, |it| it.alone) {
+            alone if self.selectors.len() == 1 => alone,
+            alone if alone.passes() && self.alone.passes() => Alone::Passes,
+            _ => Alone::Unknown,
+        };
+    }
+}
+
+/// The positions of the tests, the riskiest first, and each test's expected seconds.
+fn rank(
+    tests: Vec<String>,
+    evidence: &Evidence,
+    registry: &Registry,
+) -> (Vec<usize>, Option<Vec<f64>>) {
+    let mut known = evidence.about(tests);
+    // With a change, `risk` looks only at the lines, and merging equal columns takes time.
+    if let Some(lines) = known.lines.as_mut().filter(|_| known.change.is_some()) {
+        lines.matrix = known.coverage.take();
+    }
+    let choice = Choice {
+        kind: Some(RISKIEST_FIRST.into()),
+        ..Choice::default()
+    };
+    // An algorithm that has replaced forerun's own may fail, and the tests must still run.
+    let order = prioritize(&known, &choice, registry).map(|ordered| ordered.order);
+    (
+        order.unwrap_or_else(|_| (0..known.tests.len()).collect()),
+        known.costs,
+    )
+}

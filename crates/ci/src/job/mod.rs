@@ -1,0 +1,243 @@
+//! One job with one runner: its runs, one after another, as the verdict asks for them.
+
+mod memory;
+mod plan;
+
+use std::collections::HashMap;
+use std::time::Instant;
+
+use forerun_algorithms::Registry;
+use forerun_project::{Evidence, KnownSuite, Project, StateError, SuiteKey};
+use forerun_runners::{Isolation, Obstacle, Purpose, Ran, Request, Runner, Setting};
+use forerun_verdict::{Event as Finding, Next, Plan, Step, decide};
+
+use crate::event::Event;
+use crate::group::{Group, Groups};
+use crate::options::Options;
+use crate::report::{Report, RunKind};
+use crate::results::{self, EarlyFailures};
+
+/// What a job works with.
+pub struct Context<'a> {
+    pub project: &'a Project,
+    pub options: &'a Options,
+    pub registry: &'a Registry,
+    /// Each test's seconds, as all workers have them.
+    pub plan: HashMap<String, f64>,
+    pub tell: &'a dyn Fn(Event),
+    pub started: Instant,
+}
+
+pub struct Job<'a> {
+    context: &'a Context<'a>,
+    runner: &'a dyn Runner,
+    setting: Setting<'a>,
+    evidence: Evidence,
+    key: SuiteKey,
+    suite: Option<KnownSuite>,
+    is_sharded: bool,
+    groups: Groups,
+    /// The groups that take the place of the suite, if some are left out.
+    chosen: Option<Vec<usize>>,
+    /// What the early run asks the runner for, each with its group.
+    early: Vec<(usize, String)>,
+    pub report: Report,
+}
+
+/// One start of the runner.
+struct Start {
+    kind: RunKind,
+    seconds: f64,
+    ran: Ran,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(context: &'a Context, runner: &'a dyn Runner, setting: Setting<'a>) -> Self {
+        let evidence = Evidence::gather(context.project, context.options.base.as_deref());
+        for note in &evidence.notes {
+            (context.tell)(Event::Note(note));
+        }
+        let key = SuiteKey::new(
+            runner.name(),
+            &context.project.prefix(),
+            &setting.invocation.arguments,
+        );
+        let suite = evidence.memory.suite(&key);
+        Self {
+            is_sharded: suite.as_ref().is_some_and(|suite| suite.is_sharded),
+            groups: Groups::default(),
+            chosen: None,
+            early: Vec::new(),
+            report: Report::default(),
+            context,
+            runner,
+            setting,
+            evidence,
+            key,
+            suite,
+        }
+    }
+
+    fn tell(&self, event: Event) {
+        (self.context.tell)(event);
+    }
+
+    /// Runs the job to its end. An error means that the user's command has not been started.
+    pub fn run(&mut self) -> Result<(), Obstacle> {
+        let mut plan = self
+            .plan()
+            .unwrap_or_else(|obstacle| self.without_own_runs(&obstacle));
+        if self.chosen.as_ref().is_some_and(Vec::is_empty) {
+            return Ok(());
+        }
+        let (mut starts, mut runs, mut failures) =
+            (Vec::new(), Vec::new(), EarlyFailures::default());
+        loop {
+            let decision = decide(&plan, &runs);
+            for finding in decision.events {
+                self.tell_finding(failures.add(finding), &starts);
+            }
+            let step = match decision.next {
+                Next::Run(step) => step,
+                Next::End(code) => {
+                    self.report.exit_code = code;
+                    break;
+                }
+            };
+            let start = match self.start(&step) {
+                Ok(start) => start,
+                // The failures so far still count, so the verdict is told of a run without results.
+                Err(_) if !runs.is_empty() && step != Step::Full => Start::failed(),
+                Err(obstacle) if step != Step::Full => {
+                    plan = self.without_own_runs(&obstacle);
+                    continue;
+                }
+                Err(obstacle) => return Err(obstacle),
+            };
+            // Tests that no other can affect have passed alone whenever they have passed.
+            if start.ran.traits.isolation == Isolation::Parallel {
+                let known = plan
+                    .early
+                    .iter()
+                    .filter(|&&group| self.groups.all[group].is_known);
+                plan.passing_alone.extend(known);
+            }
+            let is_measured = self.context.options.collects && step != Step::Full;
+            runs.push(results::for_verdict(
+                step,
+                &start.ran,
+                &self.groups,
+                is_measured,
+            ));
+            self.report
+                .runs
+                .push(results::for_report(start.kind, &start.ran, start.seconds));
+            starts.push(start);
+        }
+        if let Err(error) = self.remember(starts, &failures) {
+            // A newer or unreadable state has had its line already.
+            if !matches!(error, StateError::Newer(..)) {
+                self.tell(Event::NotRemembered(&error));
+            }
+        }
+        Ok(())
+    }
+
+    fn without_own_runs(&mut self, obstacle: &Obstacle) -> Plan {
+        if forerun_runners::pending_interruption().is_none() {
+            self.tell(Event::NoOwnRuns(self.runner.name(), obstacle));
+        }
+        Plan::default()
+    }
+
+    fn start(&self, step: &Step) -> Result<Start, Obstacle> {
+        let collects = self.context.options.collects;
+        let trial = if collects {
+            Purpose::Measure
+        } else {
+            Purpose::Trial
+        };
+        let selectors = |groups: &[usize]| {
+            let early = self
+                .early
+                .iter()
+                .filter(|(group, _)| groups.contains(group));
+            match collects {
+                true => self.groups.selectors(groups),
+                false => early.map(|(_, selector)| selector.clone()).collect(),
+            }
+        };
+        let (kind, purpose, only) = match step {
+            Step::Early(groups) if collects => (RunKind::Measure, trial, Some(selectors(groups))),
+            Step::Early(groups) => (RunKind::Early, trial, Some(selectors(groups))),
+            Step::Repeat(groups) => (RunKind::Repeat, trial, Some(selectors(groups))),
+            Step::Alone(group) => (
+                RunKind::Alone,
+                Purpose::Deciding,
+                Some(self.groups.selectors(&[*group])),
+            ),
+            Step::Full => (
+                RunKind::Full,
+                Purpose::Full,
+                self.chosen.as_ref().map(|it| self.groups.selectors(it)),
+            ),
+        };
+        if kind == RunKind::Early {
+            self.tell(Event::EarlyRun(&self.evidence.grounds));
+        }
+        let first = self
+            .early
+            .first()
+            .map(|&(group, _)| &self.groups.all[group]);
+        let is_asked = |group: &&Group| {
+            group
+                .selectors
+                .iter()
+                .all(|it| only.iter().flatten().any(|asked| asked == it))
+        };
+        let first = first
+            .filter(|group| purpose == Purpose::Trial && group.alone.passes())
+            .filter(is_asked);
+        let request = Request {
+            first: first.map_or(&[], |group| &group.selectors),
+            purpose,
+            only: only.as_deref(),
+            is_sharded: self.is_sharded,
+        };
+        let started = Instant::now();
+        let ran = self.runner.run(&self.setting, request)?;
+        let seconds = started.elapsed().as_secs_f64();
+        Ok(Start { kind, seconds, ran })
+    }
+
+    /// Measuring finds the tests that fail alone on purpose, so it shows only a failure that counts.
+    fn tell_finding(&self, finding: Finding<String>, starts: &[Start]) {
+        let collects = self.context.options.collects;
+        let shown = match &finding {
+            Finding::FailedEarly(_) if collects => return,
+            Finding::SetAside(tests) if collects => return self.tell(Event::NeedOthers(tests)),
+            Finding::NotRepeated(_) | Finding::NotRun(_) if collects => starts.first(),
+            Finding::FailedEarly(_) => starts.first(),
+            Finding::FailedAlone(_) => starts.last(),
+            _ => None,
+        };
+        if let Some(start) = shown {
+            let (output, is_last) = (
+                &start.ran.output,
+                matches!(finding, Finding::FailedAlone(_)),
+            );
+            self.tell(Event::Printed { output, is_last });
+        }
+        self.tell(Event::Finding(&finding));
+    }
+}
+
+impl Start {
+    fn failed() -> Self {
+        Self {
+            kind: RunKind::Repeat,
+            seconds: 0.0,
+            ran: Ran::default(),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! What a job settles before any test runs: its groups, those left out, and those that run early.
+
+use std::collections::{HashMap, HashSet};
+use std::time::Instant;
+
+use forerun_model::{Alone, path_of};
+use forerun_runners::{Listed, Obstacle};
+use forerun_verdict::Plan;
+use indexmap::IndexSet;
+
+use super::{Context, Job};
+use crate::event::Event;
+use crate::group::{Group, Groups};
+use crate::report::{LeftOut, Reason, ReportedRun, RunKind};
+use crate::selection;
+
+impl Job<'_> {
+    /// The cases that would run, the riskiest first.
+    pub fn dry_run(&mut self) -> Result<Vec<String>, Obstacle> {
+        let listed = self.list()?;
+        self.choose(&listed);
+        let chosen = self
+            .all_chosen()
+            .into_iter()
+            .flat_map(|group| &self.groups.all[group].tests);
+        let chosen: HashSet<&String> = chosen.collect();
+        let cases: HashMap<&String, &[String]> =
+            listed.iter().map(|it| (&it.test, &it.cases[..])).collect();
+        let mut names = Vec::new();
+        for test in self
+            .groups
+            .ranking
+            .iter()
+            .map(|test| &test.id)
+            .filter(|test| chosen.contains(test))
+        {
+            names.extend(cases[test].is_empty().then(|| test.clone()));
+            names.extend(cases[test].iter().map(|case| format!("{test}{case}")));
+        }
+        Ok(names)
+    }
+
+    /// Finds the groups, and those that run or are measured before the full run.
+    pub(super) fn plan(&mut self) -> Result<Plan, Obstacle> {
+        let options = self.context.options;
+        let has_early_run =
+            options.early_share > 0.0 && options.budget.is_none() && self.suite.is_some();
+        if !has_early_run && !options.collects && !options.narrows() {
+            return Ok(Plan::default());
+        }
+        let knows_all_tests =
+            !self.is_sharded && self.suite.as_ref().is_some_and(|suite| suite.is_whole);
+        let needs_listing = options.narrows() || (options.collects && !knows_all_tests);
+        let listed = match self.remembered_tests().filter(|_| !needs_listing) {
+            Some(remembered) => remembered,
+            None => self.list()?,
+        };
+        self.choose(&listed);
+
+        let (groups, chosen) = (&self.groups.all, self.all_chosen());
+        if options.collects {
+            let stale = Vec::from_iter(chosen.into_iter().filter(|&group| groups[group].is_stale));
+            self.tell(Event::Measuring(self.groups.test_count(&stale)));
+            return Ok(Plan {
+                early: stale,
+                ..Plan::default()
+            });
+        }
+        if let Some(suite) = self.suite.as_ref().filter(|_| has_early_run) {
+            let is_safe = |group: &Group| self.runner.is_early_run_safe() || group.alone.passes();
+            self.early = selection::for_early_run(
+                &self.groups,
+                &chosen,
+                suite,
+                options.early_share,
+                is_safe,
+            );
+        }
+        let early: IndexSet<usize> = self.early.iter().map(|&(group, _)| group).collect();
+        Ok(Plan {
+            passing_alone: early
+                .iter()
+                .copied()
+                .filter(|&group| groups[group].alone.passes())
+                .collect(),
+            early: early.into_iter().collect(),
+        })
+    }
+
+    fn list(&mut self) -> Result<Vec<Listed>, Obstacle> {
+        let started = Instant::now();
+        let listing = self.runner.list(&self.setting)?;
+        let seconds = started.elapsed().as_secs_f64();
+        self.report
+            .runs
+            .push(ReportedRun::without_tests(RunKind::List, seconds, 0));
+        self.is_sharded |= listing.is_sharded;
+        Ok(listing.tests)
+    }
+
+    /// The tests of the last runs and the new files of tests, which saves a listing. The runner
+    /// takes only those that the command has.
+    fn remembered_tests(&self) -> Option<Vec<Listed>> {
+        let (is_test_file, suite) = (self.runner.test_files()?, self.suite.as_ref()?);
+        let files: HashSet<&str> = suite.tests.iter().map(|test| path_of(test)).collect();
+        let changed = self.evidence.change.files.iter().map(|file| &file.path);
+        let prefix = self.context.project.prefix();
+        let new = changed.filter(|path| {
+            path.starts_with(&prefix) && is_test_file(path) && !files.contains(path.as_str())
+        });
+        let root = &self.context.project.root;
+        let existing: HashSet<&str> = files
+            .iter()
+            .copied()
+            .filter(|file| root.join(file).exists())
+            .collect();
+        let tests = suite
+            .tests
+            .iter()
+            .filter(|test| existing.contains(path_of(test)));
+        let tests = tests.chain(new.filter(|path| root.join(path).exists()));
+        Some(tests.cloned().map(Listed::named).collect())
+    }
+
+    fn all_chosen(&self) -> Vec<usize> {
+        self.chosen
+            .clone()
+            .unwrap_or_else(|| (0..self.groups.all.len()).collect())
+    }
+
+    /// Groups the tests, and leaves out those of other workers and those over the budget.
+    fn choose(&mut self, listed: &[Listed]) {
+        let Context {
+            project,
+            options,
+            registry,
+            ..
+        } = self.context;
+        let are_in_files = self.runner.test_files().is_some();
+        self.groups = Groups::of(listed, are_in_files, project, &self.evidence, registry);
+        if let Some(split) = options.split {
+            let owned = split.owns(&self.groups.all, &self.context.plan);
+            let own = Vec::from_iter((0..owned.len()).filter(|&group| owned[group]));
+            self.tell(Event::Part(split, self.groups.test_count(&own)));
+            self.keep(own, |_| Reason::OtherPart);
+        }
+        match options.budget {
+            Some(budget) if self.groups.are_timed => self.keep_within(budget),
+            Some(_) => self.tell(Event::NoTimes),
+            None => {}
+        }
+    }
+
+    fn keep_within(&mut self, budget: f64) {
+        let start_seconds = self.suite.as_ref().map_or(0.0, |suite| suite.start_seconds);
+        let left = budget - self.context.started.elapsed().as_secs_f64() - start_seconds;
+        let fitting = selection::within_budget(&self.groups.all, &self.all_chosen(), left);
+        let over = self.keep(fitting, |group| match group.alone {
+            Alone::NeedsOthers => Reason::NeedsOthers,
+            _ => Reason::OverBudget,
+        });
+        if !over.is_empty() {
+            let names = Vec::from_iter(
+                over.iter()
+                    .map(|&group| self.groups.all[group].name.as_str()),
+            );
+            let seconds = selection::seconds(&self.groups.all, &over);
+            self.tell(Event::OverBudget(
+                &names,
+                self.groups.test_count(&over),
+                seconds,
+            ));
+        }
+    }
+
+    /// Keeps these of the chosen groups, which are in order. Returns the others.
+    fn keep(&mut self, kept: Vec<usize>, reason: fn(&Group) -> Reason) -> Vec<usize> {
+        let mut others = self.all_chosen();
+        others.retain(|group| kept.binary_search(group).is_err());
+        for group in others.iter().map(|&group| &self.groups.all[group]) {
+            self.report.left_out.push(LeftOut {
+                group: group.name.clone(),
+                tests: group.tests.len(),
+                reason: reason(group),
+            });
+        }
+        if !others.is_empty() {
+            self.chosen = Some(kept);
+        }
+        others
+    }
+}

@@ -1,0 +1,252 @@
+//! All that a project's git state and memory say about its next run.
+
+use std::collections::HashMap;
+
+use forerun_formats::{TestResult, counted};
+use forerun_model::{Alone, Change, History, SourceMap, limits, path_of};
+use forerun_ordering::{Known, Lines};
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use crate::error::{GitError, StateError};
+use crate::project::Project;
+use crate::state::{
+    CommandRun, Followed, Measured, Memory, RunFacts, Snapshot, UsedFile, code_hash, now,
+};
+
+/// All that a project's git state and memory say about its next run.
+#[derive(Default)]
+pub struct Evidence {
+    /// The earlier runs.
+    pub memory: Memory,
+    /// What has changed.
+    pub change: Change,
+    /// What an order rests on, for people.
+    pub grounds: Vec<String>,
+    /// What is missing or old, a line for each.
+    pub notes: Vec<String>,
+    history: History,
+    measured: Measured,
+    followed: Followed,
+    /// Where the measured lines are today.
+    sources: SourceMap,
+    /// The changed files that tests load or read.
+    used_files: Vec<UsedFile>,
+    commit: Option<String>,
+    version: Option<u32>,
+}
+
+/// What is known from measuring a test or a file of tests, whose own code has not changed since.
+#[derive(Clone, Copy, Debug)]
+pub struct Measurement {
+    /// How it fared alone.
+    pub alone: Alone,
+    /// Whether something that it used has changed.
+    pub is_stale: bool,
+}
+
+impl Evidence {
+    /// The change is that since `base`, or else since the usual base. Whatever cannot be had is
+    /// left out, with a note.
+    pub fn gather(project: &Project, base: Option<&str>) -> Self {
+        let mut evidence = Self::default();
+        evidence.read_state(project);
+        let repository = project.repository.as_ref().ok();
+        evidence.commit = repository.and_then(|repository| repository.commit("HEAD"));
+        let ((followed, version), from_git) = rayon::join(
+            || {
+                let version = || repository?.version(evidence.commit.as_ref()?);
+                (project.follow(&evidence.measured), version())
+            },
+            || evidence.change_from_git(project, base),
+        );
+        (evidence.followed, evidence.version) = (followed, version);
+        evidence.take_change(from_git);
+        if !evidence.memory.is_empty() {
+            let runs = counted(evidence.history.builds.len(), "earlier run");
+            evidence.grounds.push(runs);
+        }
+        if !evidence.measured.is_empty() {
+            evidence.place_coverage();
+        }
+        evidence
+    }
+
+    fn read_state(&mut self, project: &Project) {
+        match project.state.read::<Memory>() {
+            Ok(memory) if memory.is_empty() => {
+                self.notes.push("no earlier run is remembered yet".into());
+            }
+            Ok(memory) => self.memory = memory,
+            Err(error) => {
+                let note = format!("nothing that is remembered is used, since {error}");
+                return self.notes.push(note);
+            }
+        }
+        self.history = self.memory.history();
+        match project.state.read::<Measured>() {
+            Ok(measured) => self.measured = measured,
+            Err(error) => self
+                .notes
+                .push(format!("no coverage is used, since {error}")),
+        }
+    }
+
+    /// The change, and what it is compared with.
+    fn change_from_git(
+        &self,
+        project: &Project,
+        base: Option<&str>,
+    ) -> Result<(Change, String), GitError> {
+        let repository = project.repository.as_ref().map_err(GitError::clone)?;
+        match base {
+            Some(base) => Ok((repository.change_since(base)?, base.into())),
+            None => {
+                let green_commit = self.memory.green_commit.as_deref();
+                repository.usual_change(&project.pull_request_base, green_commit)
+            }
+        }
+    }
+
+    fn take_change(&mut self, from_git: Result<(Change, String), GitError>) {
+        let since;
+        (self.change, since) = from_git.unwrap_or_else(|error| {
+            let effect = if self.measured.is_empty() {
+                "the change is not known"
+            } else {
+                "only changes to covered files count"
+            };
+            self.notes.push(format!("{error}, so {effect}"));
+            let (measured, green) = (&self.measured.files, &self.memory.green_files);
+            (
+                self.followed.change(measured, green),
+                "the last green run".into(),
+            )
+        });
+        if !self.change.files.is_empty() {
+            let files = counted(self.change.files.len(), "changed file");
+            self.grounds.push(format!("{files} since {since}"));
+        }
+    }
+
+    fn place_coverage(&mut self) {
+        let (sources, unchanged) = self
+            .followed
+            .sources(&self.measured.files, &self.measured.covered_lines());
+        self.sources = sources;
+        self.used_files =
+            self.measured
+                .used_files(&mut self.change, &self.followed, &mut self.sources);
+        for file in &mut self.change.files {
+            file.measured = self.sources.position(&file.path);
+        }
+        self.grounds.push("coverage".into());
+        let (age, percent) = (age(self.measured.time()), (100.0 * unchanged).floor());
+        self.notes.push(format!(
+            "the coverage is {age} old, and {percent}% of it still applies"
+        ));
+    }
+
+    /// What is known of these tests.
+    pub fn about(&self, tests: Vec<String>) -> Known {
+        let mut known = Known {
+            history: (!self.memory.is_empty()).then(|| self.history.clone()),
+            change: (!self.change.files.is_empty()).then(|| self.change.clone()),
+            tests,
+            ..Known::default()
+        };
+        if !self.measured.is_empty() {
+            known.coverage = Some(self.measured.matrix(&known.tests, &self.used_files));
+            known.lines = Some(Lines {
+                matrix: None,
+                sources: self.sources.clone(),
+            });
+        }
+        let is_skipped = |test| self.memory.skipped.contains(test);
+        known.is_dormant = known.tests.iter().map(is_skipped).collect();
+        known.expect_earlier_durations();
+        let overhead = self.memory.overhead_seconds();
+        for cost in known.costs.iter_mut().flatten() {
+            *cost += overhead;
+        }
+        known
+    }
+
+    /// By the names of tests and of files of tests. An edited file may have come to need other
+    /// tests, so what was measured of it is left out.
+    pub fn measurements(&self, project: &Project) -> HashMap<&str, Measurement> {
+        let own_files: IndexSet<&str> = self.measured.names().map(|name| path_of(name)).collect();
+        let hash = |path: &&str| code_hash(&project.root, path);
+        let hashes: Vec<_> = Vec::from_iter(&own_files)
+            .into_par_iter()
+            .map(hash)
+            .collect();
+        let are_stale = self.measured.are_stale(&self.followed);
+        let mut measurements = HashMap::new();
+        for (entry, is_stale) in self.measured.entries.iter().zip(are_stale) {
+            let own_file = own_files.get_index_of(path_of(&entry.name));
+            if own_file.is_some_and(|file| hashes[file] == entry.own_code) {
+                let alone = entry.alone;
+                measurements.insert(entry.name.as_str(), Measurement { alone, is_stale });
+            }
+        }
+        measurements
+    }
+
+    /// The measured files that have been edited since, as they are today.
+    fn edited_files(&self) -> Snapshot {
+        self.followed.edited(&self.measured.files)
+    }
+}
+
+impl Project {
+    /// What is known of every remembered test, with notes on what is missing or old. The change is
+    /// that since `base`, or else since the usual base.
+    pub fn known(&self, base: Option<&str>) -> Result<(Known, Vec<String>), StateError> {
+        self.memory()?;
+        let evidence = Evidence::gather(self, base);
+        let memory = &evidence.memory;
+        let tests: IndexSet<&String> = memory.tests().iter().chain(&memory.skipped).collect();
+        let mut known = evidence.about(tests.into_iter().cloned().collect());
+        known.mark_vanished_failures();
+        Ok((known, evidence.notes))
+    }
+
+    /// Remembers the results of a run that `evidence` was gathered for. `is_green` says that
+    /// the code passed its tests, so that later changes are counted from here.
+    pub fn remember_run(
+        &self,
+        evidence: &Evidence,
+        results: &[TestResult],
+        command: Option<CommandRun>,
+        is_green: bool,
+    ) -> Result<(), StateError> {
+        limits::TESTS
+            .check(results.len())
+            .map_err(|limit| StateError::Full(self.state.path.clone(), limit))?;
+        let changed = evidence.change.files.iter();
+        let facts = RunFacts {
+            time: now(),
+            commit: evidence.commit.clone(),
+            version: evidence.version,
+            changed_files: changed.map(|file| file.path.clone()).collect(),
+            part: command.as_ref().and_then(|command| command.part),
+        };
+        self.state.update(|memory: &mut Memory| {
+            if is_green {
+                memory.green_commit = facts.commit.clone();
+                memory.green_files = evidence.edited_files();
+            }
+            memory.add(facts, results, command);
+        })
+    }
+}
+
+fn age(time: u64) -> String {
+    let minutes = (now().saturating_sub(time) / 60_000_000) as usize;
+    match minutes {
+        ..120 => counted(minutes, "minute"),
+        120..2880 => counted(minutes / 60, "hour"),
+        _ => counted(minutes / 1440, "day"),
+    }
+}

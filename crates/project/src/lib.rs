@@ -1,0 +1,16 @@
+//! A user's repository: what has changed in it, and what is remembered of its tests in `.forerun/`.
+
+mod base;
+mod error;
+mod evidence;
+mod git;
+mod project;
+mod record;
+mod state;
+
+pub use base::pull_request_base;
+pub use error::{Error, StateError};
+pub use evidence::{Evidence, Measurement};
+pub use project::Project;
+pub use record::record;
+pub use state::{CommandRun, Fixtures, KnownSuite, Memory, SuiteKey};

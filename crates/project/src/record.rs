@@ -1,0 +1,84 @@
+//! `forerun record`: results from any runner, or from other workers.
+
+use std::path::{Path, PathBuf};
+
+use forerun_formats::{Log, Report, counted, test_results};
+use forerun_model::{Verdict, is_source_file, path_of};
+
+use crate::error::{Error, StateError};
+use crate::evidence::Evidence;
+use crate::project::Project;
+use crate::state::{FOLDER, Measured, Memory, StateFolder, without_parameters};
+
+/// Remembers all JUnit XML among `paths` as one build, and takes in what each `.forerun/` among
+/// them remembers. Returns a line for each thing that it did.
+pub fn record(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result<Vec<String>, Error> {
+    let (mut workers, mut reports) = (Vec::new(), Vec::new());
+    for path in paths {
+        match state_folder(project, path) {
+            Some(folder) => workers.push((
+                folder.read::<Memory>()?,
+                folder.read::<Measured>()?,
+                folder.path,
+            )),
+            None => reports.push(path.clone()),
+        }
+    }
+    let mut done = Vec::new();
+    if !reports.is_empty() {
+        done.push(record_reports(project, &reports, log)?);
+    }
+    for (other, measured, path) in workers {
+        let mut added = 0;
+        project
+            .state
+            .update(|memory: &mut Memory| added = memory.merge(other))?;
+        if measured.names().next().is_some() {
+            project.remember_coverage(measured)?;
+        }
+        let runs = counted(added, "run");
+        done.push(format!("Took in {runs} from {}.", path.display()));
+    }
+    Ok(done)
+}
+
+/// A worker's `.forerun/` may have been given another name, or lie in the folder that is named.
+fn state_folder(project: &Project, path: &Path) -> Option<StateFolder> {
+    let path = [path.to_owned(), path.join(FOLDER)]
+        .into_iter()
+        .find(|folder| folder.join("format").is_file())?;
+    let root = project.root.clone();
+    Some(StateFolder { path, root })
+}
+
+fn record_reports(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result<String, Error> {
+    if let Err(damaged @ StateError::Damaged(_)) = project.state.read::<Memory>() {
+        log.note(
+            &project.state.path,
+            format!("starts afresh, since {damaged}"),
+        );
+    }
+    let evidence = Evidence::gather(project, None);
+    // A report names its files from the current folder, and the memory from the root.
+    let prefix = project.prefix();
+    let as_reported = |test: &String| test.strip_prefix(&prefix).unwrap_or(test).to_owned();
+    let known = Vec::from_iter(evidence.memory.tests().iter().map(as_reported));
+    let report = Report::read(paths, log)?;
+    for what in &report.set_aside {
+        log.note(&paths[0], format!("set aside {what}"));
+    }
+    let mut results = test_results(&report, &known)?;
+    for result in results.iter_mut().filter(|_| !prefix.is_empty()) {
+        let path = path_of(&result.name);
+        if is_source_file(path) && project.folder.join(path).is_file() {
+            result.name.insert_str(0, &prefix);
+        }
+    }
+    let count = |verdict| results.iter().filter(|it| it.verdict == verdict).count();
+    let (failed, skipped) = (count(Verdict::Failed), count(Verdict::Skipped));
+    let tests = counted(results.len(), "test");
+    project.remember_run(&evidence, &without_parameters(results), None, failed == 0)?;
+    Ok(format!(
+        "Remembered a build of {tests}: {failed} failed, and {skipped} did not run."
+    ))
+}

@@ -1,0 +1,154 @@
+//! The files of `.forerun/`. Each is replaced in one step, so a killed run leaves it whole.
+
+use std::fs::{self, File};
+use std::io::{ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use flate2::read::GzDecoder;
+use flate2::{Compression, GzBuilder};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::StateError;
+
+pub const FOLDER: &str = ".forerun";
+/// The version of the files' format, which the file `format` holds.
+const FORMAT: u64 = 2;
+/// No file that forerun writes is larger, once it is decompressed.
+const MOST_BYTES: u64 = 1 << 30;
+
+/// One of the files.
+pub trait Part: Default + Serialize + DeserializeOwned {
+    const FILE: &str;
+    /// The file as format 1 had it.
+    type Format1: DeserializeOwned;
+
+    /// `None` if the old file is damaged. `root` is the project's folder.
+    fn migrate(old: Self::Format1, root: &Path) -> Option<Self>;
+
+    /// Whether every index in it has something to point at.
+    fn is_sound(&self) -> bool;
+}
+
+pub struct StateFolder {
+    pub path: PathBuf,
+    /// The folder of the project that it is about.
+    pub root: PathBuf,
+}
+
+impl StateFolder {
+    fn io(&self) -> impl Fn(std::io::Error) -> StateError {
+        |error| StateError::Io(self.path.clone(), error)
+    }
+
+    /// `None` if there is no such file.
+    fn open(&self, name: &str) -> Result<Option<File>, StateError> {
+        let path = self.path.join(name);
+        match path.symlink_metadata() {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            Ok(found) if found.is_file() => File::open(path).map(Some).map_err(self.io()),
+            _ => Err(StateError::Damaged(path)),
+        }
+    }
+
+    fn check_format(&self) -> Result<(), StateError> {
+        let Some(file) = self.open("format")? else {
+            return Ok(());
+        };
+        match std::io::read_to_string(file.take(64))
+            .ok()
+            .and_then(|text| text.trim().parse().ok())
+        {
+            Some(1..=FORMAT) => Ok(()),
+            Some(newer) if newer > FORMAT => Err(StateError::Newer(self.path.clone(), newer)),
+            _ => Err(StateError::Damaged(self.path.join("format"))),
+        }
+    }
+
+    /// A part that was never written is empty.
+    pub fn read<P: Part>(&self) -> Result<P, StateError> {
+        self.check_format()?;
+        let Some(file) = self.open(P::FILE)? else {
+            return Ok(P::default());
+        };
+        self.decode(file)
+            .filter(P::is_sound)
+            .ok_or_else(|| StateError::Damaged(self.path.join(P::FILE)))
+    }
+
+    /// Each file says its own format, so a run that is killed between two files loses neither.
+    fn decode<P: Part>(&self, file: File) -> Option<P> {
+        let mut decoder = GzDecoder::new(file).take(MOST_BYTES);
+        let mut bytes = Vec::new();
+        decoder.read_to_end(&mut bytes).ok()?;
+        match decoder.get_ref().header()?.comment() {
+            None => P::migrate(postcard::from_bytes(&bytes).ok()?, &self.root),
+            Some(_) => postcard::from_bytes(&bytes).ok(),
+        }
+    }
+
+    /// Changes a part, while no other forerun does. A damaged one starts afresh.
+    pub fn update<P: Part>(&self, change: impl FnOnce(&mut P)) -> Result<(), StateError> {
+        if let Err(newer @ StateError::Newer(..)) = self.check_format() {
+            return Err(newer);
+        }
+        let _lock = self.lock().map_err(self.io())?;
+        let mut part = match self.read() {
+            Err(StateError::Damaged(_)) => P::default(),
+            other => other?,
+        };
+        change(&mut part);
+        let bytes =
+            postcard::to_stdvec(&part).expect("the parts have only lists, numbers and text");
+        let mut encoder = GzBuilder::new()
+            .comment(format!("format {FORMAT}"))
+            .write(Vec::new(), Compression::new(2));
+        let compressed = encoder
+            .write_all(&bytes)
+            .and_then(|()| encoder.finish())
+            .map_err(self.io())?;
+        self.replace("format", format!("{FORMAT}\n").as_bytes())
+            .and_then(|()| self.replace(P::FILE, &compressed))
+            .map_err(self.io())
+    }
+
+    fn lock(&self) -> std::io::Result<File> {
+        fs::create_dir_all(&self.path)?;
+        let path = self.path.join("lock");
+        // A link from a shared cache could lead anywhere.
+        if self.path.is_symlink() {
+            return Err(std::io::Error::other(
+                "it is a link, and forerun writes only inside the project",
+            ));
+        }
+        if path.is_symlink() {
+            fs::remove_file(&path)?;
+        }
+        let lock = File::options()
+            .create(true)
+            .truncate(false)
+            .write(true)
+            .open(path)?;
+        lock.lock()?;
+        self.replace(".gitignore", b"*\n")?;
+        Ok(lock)
+    }
+
+    fn replace(&self, name: &str, bytes: &[u8]) -> std::io::Result<()> {
+        let (new, path) = (self.path.join("new"), self.path.join(name));
+        remove_any(&new)?;
+        File::create_new(&new)?.write_all(bytes)?;
+        if path.symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            remove_any(&path)?;
+        }
+        fs::rename(new, path)
+    }
+}
+
+fn remove_any(path: &Path) -> std::io::Result<()> {
+    match path.symlink_metadata() {
+        Ok(found) if found.is_dir() => fs::remove_dir_all(path),
+        Ok(_) => fs::remove_file(path),
+        Err(_) => Ok(()),
+    }
+}

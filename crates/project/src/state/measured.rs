@@ -1,0 +1,281 @@
+//! What each test was seen to use, and a hash of each line of those files.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use forerun_model::{Alone, Footprint, Matrix, path_of};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::folder::Part;
+use super::following::{Followed, Snapshot, code_hash, line_hashes};
+use super::format_1;
+use super::inputs::UsedFile;
+
+/// The lines of all files are numbered in one sequence, from 0.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Measured {
+    pub files: Snapshot,
+    pub entries: Vec<Entry>,
+    /// The lines that ran while modules were imported.
+    pub(super) at_import: Numbers,
+}
+
+/// One test, or what the tests of one file share.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Entry {
+    pub name: String,
+    /// When it was measured.
+    pub time: u64,
+    pub lines: Numbers,
+    /// The files that it loaded or read, by their positions.
+    pub files: Numbers,
+    pub alone: Alone,
+    /// A hash of the file that it is in, if its name tells that.
+    pub own_code: Option<u32>,
+    /// Whether what it used had changed by the time that its lines were last numbered.
+    pub is_stale: bool,
+}
+
+/// A set of numbers, each as its distance from the one before, which takes a byte or two.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Numbers(Vec<u32>);
+
+impl FromIterator<u32> for Numbers {
+    fn from_iter<I: IntoIterator<Item = u32>>(numbers: I) -> Self {
+        let mut numbers = Vec::from_iter(numbers);
+        numbers.sort_unstable();
+        numbers.dedup();
+        for position in (1..numbers.len()).rev() {
+            numbers[position] -= numbers[position - 1];
+        }
+        Self(numbers)
+    }
+}
+
+impl Numbers {
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        self.0.iter().scan(0, |number, gap| {
+            *number += gap;
+            Some(*number)
+        })
+    }
+
+    pub fn are_below(&self, end: usize) -> bool {
+        self.0.is_empty() || self.0.iter().map(|&gap| u64::from(gap)).sum::<u64>() < end as u64
+    }
+}
+
+impl Part for Measured {
+    const FILE: &str = "coverage";
+    type Format1 = format_1::Coverage;
+
+    fn migrate(old: Self::Format1, root: &Path) -> Option<Self> {
+        old.into_measured(root)
+    }
+
+    fn is_sound(&self) -> bool {
+        let (lines, files) = (self.width(), self.files.len());
+        let is_sound = |entry: &Entry| entry.lines.are_below(lines) && entry.files.are_below(files);
+        self.at_import.are_below(lines) && self.entries.iter().all(is_sound)
+    }
+}
+
+/// Where a file is in a [`Measured`].
+#[derive(Clone, Copy)]
+struct Place {
+    file: u32,
+    first_line: u32,
+    lines: u32,
+}
+
+/// The files of a [`Measured`] that is being made.
+#[derive(Default)]
+struct Files {
+    snapshot: Snapshot,
+    places: HashMap<String, Place>,
+    lines: u32,
+}
+
+impl Files {
+    fn add(&mut self, path: String, hashes: Vec<u32>) -> Place {
+        *self.places.entry(path).or_insert_with_key(|path| {
+            let place = Place {
+                file: self.snapshot.len() as u32,
+                first_line: self.lines,
+                lines: hashes.len() as u32,
+            };
+            self.lines += place.lines;
+            self.snapshot.push((path.clone(), hashes));
+            place
+        })
+    }
+}
+
+impl Measured {
+    /// What a run has just measured. Files outside the project are left out.
+    pub fn of(footprints: Vec<Footprint>, root: &Path, time: u64) -> Self {
+        let root = root.canonicalize().unwrap_or(root.to_owned());
+        let (mut files, mut places) = (Files::default(), HashMap::new());
+        let mut place_of = |file: String| -> Option<Place> {
+            *places.entry(file).or_insert_with_key(|file| {
+                let path = root.join(file).canonicalize().ok()?;
+                let path = path.strip_prefix(&root).ok()?.to_str()?.replace('\\', "/");
+                let hashes = line_hashes(&root, &path)?;
+                Some(files.add(path, hashes))
+            })
+        };
+        let mut own_code = HashMap::new();
+        let mut entries: IndexMap<String, Entry> = IndexMap::new();
+        for footprint in footprints {
+            let own_file = path_of(&footprint.name).to_owned();
+            let entry = entries.entry(footprint.name.clone()).or_default();
+            let mut lines = Vec::from_iter(entry.lines.iter());
+            for (file, numbers) in footprint.lines {
+                let Some(place) = place_of(file) else {
+                    continue;
+                };
+                let within = numbers
+                    .into_iter()
+                    .filter(|n| (1..=place.lines).contains(n));
+                lines.extend(within.map(|number| place.first_line + number - 1));
+            }
+            let others = footprint.files.into_iter().filter(|file| *file != own_file);
+            let used = others.filter_map(&mut place_of).map(|place| place.file);
+            *entry = Entry {
+                name: footprint.name,
+                time,
+                lines: lines.into_iter().collect(),
+                files: entry.files.iter().chain(used).collect(),
+                alone: footprint.alone,
+                own_code: *own_code
+                    .entry(own_file)
+                    .or_insert_with_key(|file| code_hash(&root, file)),
+                is_stale: footprint.alone == Alone::Fails,
+            };
+        }
+        Self {
+            at_import: entries.shift_remove("").unwrap_or_default().lines,
+            entries: entries.into_values().collect(),
+            files: files.snapshot,
+        }
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.files.iter().map(|(_, hashes)| hashes.len()).sum()
+    }
+
+    /// The numbers of each file's lines.
+    pub(super) fn ranges(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
+        self.files.iter().scan(0, |end, (_, hashes)| {
+            Some(std::mem::replace(end, *end + hashes.len())..*end)
+        })
+    }
+
+    /// Whether no test uses anything.
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.entries.iter().map(|entry| &entry.name)
+    }
+
+    /// When the middle one of its tests was measured.
+    pub fn time(&self) -> u64 {
+        let mut times: Vec<u64> = self.entries.iter().map(|entry| entry.time).collect();
+        times.sort_unstable();
+        times.get(times.len() / 2).copied().unwrap_or_default()
+    }
+
+    /// A row for each of these tests, with its lines and those of the `used_files` that it uses.
+    pub fn matrix(&self, tests: &[String], used_files: &[UsedFile]) -> Matrix {
+        let mut elements = vec![None; self.files.len()];
+        for used in used_files {
+            elements[used.file] = Some(used.element);
+        }
+        let mut rows: HashMap<&str, (&Numbers, Vec<u32>)> = HashMap::new();
+        for entry in &self.entries {
+            let used = entry
+                .files
+                .iter()
+                .filter_map(|file| elements[file as usize]);
+            rows.insert(&entry.name, (&entry.lines, used.collect()));
+        }
+        let row = |test: &String| {
+            let shared = Some(path_of(test)).filter(|file| file != test);
+            let found = [Some(test.as_str()), shared].map(|name| rows.get(name?));
+            let found = found.into_iter().flatten();
+            found.flat_map(|(lines, used)| lines.iter().chain(used.iter().copied()))
+        };
+        Matrix::from_rows(self.width() + used_files.len(), tests.iter().map(row))
+    }
+
+    /// For each line, whether some test runs it.
+    pub fn covered_lines(&self) -> Vec<bool> {
+        self.marked(self.entries.iter().flat_map(|entry| entry.lines.iter()))
+    }
+
+    pub(super) fn marked(&self, lines: impl Iterator<Item = u32>) -> Vec<bool> {
+        let mut is_marked = vec![false; self.width()];
+        for line in lines {
+            is_marked[line as usize] = true;
+        }
+        is_marked
+    }
+
+    /// How many files have a line that ran.
+    pub fn covered_files(&self) -> usize {
+        let in_tests = self.entries.iter().flat_map(|entry| entry.lines.iter());
+        let has_run = self.marked(in_tests.chain(self.at_import.iter()));
+        self.ranges()
+            .filter(|lines| has_run[lines.clone()].contains(&true))
+            .count()
+    }
+
+    /// All of these in today's lines, with the newest measurement of each name that `is_wanted`.
+    pub fn merged(parts: Vec<(Self, Followed)>, is_wanted: impl Fn(&str) -> bool) -> Self {
+        let mut files = Files::default();
+        let mut entries: IndexMap<String, Entry> = IndexMap::new();
+        let mut at_import = Vec::new();
+        for (part, followed) in parts {
+            let are_stale = part.are_stale(&followed);
+            let (mut files_today, mut lines_today) = (Vec::new(), Vec::new());
+            for ((_, hashes), file) in part.files.iter().zip(followed.files) {
+                let Some(file) = file else {
+                    files_today.push(None);
+                    lines_today.extend(hashes.iter().map(|_| None));
+                    continue;
+                };
+                let place = files.add(file.path, file.hashes);
+                files_today.push(Some(place.file));
+                let lines = file.lines.iter();
+                lines_today.extend(lines.map(|line| Some(place.first_line + line.index)));
+            }
+            let renumbered = |numbers: &Numbers, today: &[Option<u32>]| -> Numbers {
+                numbers
+                    .iter()
+                    .filter_map(|old| today[old as usize])
+                    .collect()
+            };
+            at_import.extend(renumbered(&part.at_import, &lines_today).iter());
+            for (entry, is_stale) in part.entries.into_iter().zip(are_stale) {
+                let known = entries.get(&entry.name);
+                if is_wanted(&entry.name) && known.is_none_or(|known| known.time <= entry.time) {
+                    let entry = Entry {
+                        lines: renumbered(&entry.lines, &lines_today),
+                        files: renumbered(&entry.files, &files_today),
+                        is_stale,
+                        ..entry
+                    };
+                    entries.insert(entry.name.clone(), entry);
+                }
+            }
+        }
+        Self {
+            files: files.snapshot,
+            entries: entries.into_values().collect(),
+            at_import: at_import.into_iter().collect(),
+        }
+    }
+}

@@ -1,0 +1,301 @@
+//! The remembered builds.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use forerun_formats::TestResult;
+use forerun_model::{Build, Change, ChangedFile, History, TestRun, Verdict, limits, path_of};
+use indexmap::{IndexMap, IndexSet};
+use serde::{Deserialize, Serialize};
+
+use super::commands::{CommandRun, Fixtures};
+use super::folder::Part;
+use super::following::Snapshot;
+use super::format_1;
+
+/// The oldest builds are forgotten past either limit. The second also bounds the tests.
+const MOST_BUILDS: usize = 200;
+const MOST_RESULTS: usize = limits::TESTS.most as usize;
+/// The most changed files that are kept of one build.
+const MOST_CHANGED: usize = 200;
+
+/// Microseconds since 1970.
+pub fn now() -> u64 {
+    SystemTime::now()
+        .duration_since(UNIX_EPOCH)
+        .map_or(0, |time| time.as_micros() as u64)
+}
+
+/// The remembered builds.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Memory {
+    tests: IndexSet<String>,
+    /// Oldest first.
+    pub(super) builds: Vec<StoredBuild>,
+    /// The tests that the runner skipped when it last met them.
+    pub skipped: BTreeSet<String>,
+    /// The shared fixtures of each file of tests.
+    pub fixtures: Fixtures,
+    /// The commit of the last green run.
+    pub(crate) green_commit: Option<String>,
+    /// At that run, the measured files that were no longer as they had been measured.
+    pub(crate) green_files: Snapshot,
+}
+
+/// What is known of any build besides its results.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct RunFacts {
+    /// When it ended, which also tells one run from another.
+    pub time: u64,
+    pub commit: Option<String>,
+    /// A hash of the commit and of the edits since.
+    pub version: Option<u32>,
+    /// Its part and the number of parts, if it was split.
+    pub part: Option<(u32, u32)>,
+    pub changed_files: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredBuild {
+    facts: RunFacts,
+    /// `None` for a build that was recorded from reports.
+    pub command: Option<CommandRun>,
+    pub fixture_seconds: f64,
+    pub results: Vec<StoredResult>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredResult {
+    pub test: u32,
+    has_failed: bool,
+    microseconds: Option<u64>,
+}
+
+impl StoredBuild {
+    /// The sum of its tests' times.
+    pub fn seconds(&self) -> f64 {
+        self.results.iter().filter_map(StoredResult::seconds).sum()
+    }
+}
+
+impl StoredResult {
+    fn seconds(&self) -> Option<f64> {
+        self.microseconds.map(|time| time as f64 / 1e6)
+    }
+}
+
+impl Part for Memory {
+    const FILE: &str = "builds";
+    type Format1 = format_1::Builds;
+
+    fn migrate(old: Self::Format1, root: &Path) -> Option<Self> {
+        old.into_memory(root)
+    }
+
+    fn is_sound(&self) -> bool {
+        let mut results = self.builds.iter().flat_map(|build| &build.results);
+        results.all(|result| (result.test as usize) < self.tests.len())
+    }
+}
+
+/// One result for each test function, with the worst verdict and the whole time of its cases.
+pub fn without_parameters(results: impl IntoIterator<Item = TestResult>) -> Vec<TestResult> {
+    let mut functions: IndexMap<String, (Verdict, Option<f64>)> = IndexMap::new();
+    for mut result in results {
+        let length = forerun_model::without_parameters(&result.name).len();
+        result.name.truncate(length);
+        let (verdict, seconds) = functions
+            .entry(result.name)
+            .or_insert((Verdict::Skipped, None));
+        *verdict = result.verdict.max(*verdict);
+        if let Some(more) = result.seconds {
+            *seconds.get_or_insert(0.0) += more;
+        }
+    }
+    let result = |(name, (verdict, seconds))| TestResult {
+        name,
+        verdict,
+        seconds,
+    };
+    functions.into_iter().map(result).collect()
+}
+
+impl Memory {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.builds.is_empty()
+    }
+
+    /// Every test that has run.
+    pub fn tests(&self) -> &IndexSet<String> {
+        &self.tests
+    }
+
+    /// Whether each test failed when it last ran, by its name.
+    pub fn last_verdicts(&self) -> HashMap<&str, bool> {
+        let mut verdicts = vec![false; self.tests.len()];
+        for result in self.builds.iter().flat_map(|build| &build.results) {
+            verdicts[result.test as usize] = result.has_failed;
+        }
+        self.tests
+            .iter()
+            .map(String::as_str)
+            .zip(verdicts)
+            .collect()
+    }
+
+    /// The tests that have both failed and passed on the same code.
+    pub fn flaky_tests(&self) -> BTreeSet<String> {
+        let mut failures = HashSet::new();
+        for build in &self.builds {
+            let failed = build.results.iter().filter(|result| result.has_failed);
+            failures.extend(failed.filter_map(|result| Some((build.facts.version?, result.test))));
+        }
+        let versions: HashSet<u32> = failures.iter().map(|&(version, _)| version).collect();
+        let mut flaky = BTreeSet::new();
+        for build in &self.builds {
+            let within_run = build.command.iter().flat_map(|run| &run.flaky_tests);
+            flaky.extend(within_run.cloned());
+            let Some(version) = build.facts.version.filter(|it| versions.contains(it)) else {
+                continue;
+            };
+            for result in &build.results {
+                if !result.has_failed && failures.contains(&(version, result.test)) {
+                    flaky.insert(self.tests[result.test as usize].clone());
+                }
+            }
+        }
+        flaky
+    }
+
+    pub(crate) fn add(
+        &mut self,
+        mut facts: RunFacts,
+        results: &[TestResult],
+        mut command: Option<CommandRun>,
+    ) {
+        facts.changed_files.truncate(MOST_CHANGED);
+        // A clock may be set back, or differ between machines.
+        if let Some(last) = self.builds.last() {
+            facts.time = facts.time.max(last.facts.time.saturating_add(1));
+        }
+        let fixtures = command
+            .as_mut()
+            .map(|run| std::mem::take(&mut run.fixtures));
+        let each_once: BTreeMap<_, _> = fixtures
+            .iter()
+            .flat_map(Fixtures::values)
+            .flatten()
+            .collect();
+        let mut build = StoredBuild {
+            facts,
+            command,
+            fixture_seconds: each_once.into_values().sum(),
+            results: Vec::new(),
+        };
+        self.fixtures.extend(fixtures.unwrap_or_default());
+
+        if self.skipped.len() > self.tests.len() + results.len() {
+            self.skipped.clear();
+        }
+        for result in results {
+            if result.verdict == Verdict::Skipped {
+                self.skipped.insert(result.name.clone());
+                continue;
+            }
+            self.skipped.remove(&result.name);
+            build.results.push(StoredResult {
+                test: self.tests.insert_full(result.name.clone()).0 as u32,
+                has_failed: result.verdict == Verdict::Failed,
+                microseconds: result
+                    .seconds
+                    .map(|time| (time * 1e6).round().max(1.0) as u64),
+            });
+        }
+        if !build.results.is_empty() {
+            self.builds.push(build);
+        }
+        self.forget_the_oldest();
+    }
+
+    /// Takes in what another worker remembers. Returns how many of its builds are new here.
+    pub(crate) fn merge(&mut self, other: Self) -> usize {
+        let number = |test| self.tests.insert_full(test).0 as u32;
+        let numbers: Vec<u32> = other.tests.into_iter().map(number).collect();
+        let identity = |build: &StoredBuild| (build.facts.time, build.facts.part);
+        let known: HashSet<_> = self.builds.iter().map(identity).collect();
+        let before = self.builds.len();
+        for mut build in other.builds {
+            if known.contains(&identity(&build)) {
+                continue;
+            }
+            for result in &mut build.results {
+                result.test = numbers[result.test as usize];
+            }
+            self.builds.push(build);
+        }
+        let added = self.builds.len() - before;
+        self.builds.sort_by_key(|build| build.facts.time);
+        self.skipped.extend(other.skipped);
+        self.fixtures.extend(other.fixtures);
+        self.forget_the_oldest();
+        added
+    }
+
+    fn forget_the_oldest(&mut self) {
+        let (mut kept, mut results) = (0, 0);
+        for build in self.builds.iter().rev().take(MOST_BUILDS) {
+            results += build.results.len();
+            if kept > 0 && results > MOST_RESULTS {
+                break;
+            }
+            kept += 1;
+        }
+        if kept == self.builds.len() {
+            return;
+        }
+        self.builds.drain(..self.builds.len() - kept);
+        let old_tests = std::mem::take(&mut self.tests);
+        let mut numbers = vec![None; old_tests.len()];
+        for result in self.builds.iter_mut().flat_map(|build| &mut build.results) {
+            let old = result.test as usize;
+            result.test = *numbers[old]
+                .get_or_insert_with(|| self.tests.insert_full(old_tests[old].clone()).0 as u32);
+        }
+        let files: HashSet<&str> = self.tests.iter().map(|test| path_of(test)).collect();
+        self.fixtures
+            .retain(|file, _| files.contains(file.as_str()));
+    }
+
+    /// The parts of one split run are one build.
+    pub(crate) fn history(&self) -> History {
+        let mut builds: Vec<Build> = Vec::new();
+        let mut parts: Vec<&RunFacts> = Vec::new();
+        for StoredBuild { facts, results, .. } in &self.builds {
+            let is_sibling = |other: &&RunFacts| {
+                let are_parts = facts
+                    .part
+                    .zip(other.part)
+                    .is_some_and(|(own, other)| own.1 == other.1 && own.0 != other.0);
+                are_parts && facts.commit == other.commit
+            };
+            if parts.is_empty() || !parts.iter().all(is_sibling) {
+                parts.clear();
+                let files = facts.changed_files.iter().map(ChangedFile::named).collect();
+                builds.push(Build {
+                    id: facts.time.to_string(),
+                    runs: Vec::new(),
+                    change: Some(Change { files }),
+                });
+            }
+            parts.push(facts);
+            let build = builds.last_mut().expect("the first part starts a build");
+            for result in results {
+                let run = TestRun::new(result.test, result.has_failed, result.seconds());
+                build.runs.push(run);
+            }
+        }
+        let tests = self.tests.iter().cloned().collect();
+        History { tests, builds }
+    }
+}

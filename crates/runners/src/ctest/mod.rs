@@ -1,0 +1,218 @@
+//! CTest, through its listing, the numbers of its tests and its JUnit file.
+//!
+//! Every run rewrites `Testing/Temporary`, which `--rerun-failed` reads. So forerun's own runs
+//! start in a scratch folder, which has the build as its one subfolder.
+
+mod coverage;
+mod listing;
+mod preset;
+
+use std::cell::OnceCell;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::alone;
+use crate::error::Obstacle;
+use crate::invocation::Invocation;
+use crate::process::answer;
+use crate::reports::{ExpectedReport, start};
+use crate::runner::{Isolation, Listing, Purpose, Ran, Request, Runner, Setting, Traits};
+use listing::ListedTest;
+use preset::Preset;
+
+/// With these, CTest does something other than run the tests of one build.
+const OTHER_MODES: &str = "-S --script -SP --script-new-process -T --test-action -M --test-model \
+    -D --dashboard --build-and-test -N --show-only --print-labels --list-presets --help --version";
+/// These choose tests in ways that their numbers cannot narrow.
+const OTHER_CHOICES: [&str; 4] = [
+    "--rerun-failed",
+    "-F",
+    "--tests-from-file",
+    "--exclude-from-file",
+];
+/// The files of a build that CTest reads only in the folder where it starts.
+const SETTINGS: [&str; 4] = [
+    "CTestCustom.cmake",
+    "CTestCustom.ctest",
+    "CTestConfiguration.ini",
+    "DartConfiguration.tcl",
+];
+
+#[derive(Default)]
+pub struct CTest {
+    build: OnceCell<Build>,
+    tests: OnceCell<Vec<ListedTest>>,
+}
+
+struct Build {
+    folder: PathBuf,
+    /// What goes before the name of each test.
+    prefix: String,
+    preset: Preset,
+}
+
+impl Runner for CTest {
+    fn name(&self) -> &'static str {
+        "CTest"
+    }
+
+    fn list(&self, setting: &Setting) -> Result<Listing, Obstacle> {
+        let prefix = &self.build(setting)?.prefix;
+        Ok(listing::with_ties(self.tests(setting)?, prefix))
+    }
+
+    fn run(&self, setting: &Setting, request: Request) -> Result<Ran, Obstacle> {
+        let (build, folder) = (self.build(setting)?, setting.new_folder()?);
+        let mut invocation = setting.invocation.clone();
+        let mut chosen = Vec::new();
+        if let Some(only) = request.only {
+            let ids: HashSet<&String> = only.iter().collect();
+            let is_chosen =
+                |test: &&ListedTest| ids.contains(&format!("{}{}", build.prefix, test.name));
+            chosen.extend(self.tests(setting)?.iter().filter(is_chosen));
+            invocation = listing::with_only(&invocation, &chosen, &folder)?;
+        }
+        let mut report = invocation
+            .value(&["--output-junit"])
+            .or(build.preset.report.clone());
+        let stops = invocation.has(&["--stop-on-failure"]) || build.preset.stops_on_failure;
+        let is_measuring = request.purpose == Purpose::Measure;
+        let is_apart = is_measuring || request.purpose == Purpose::Trial;
+        if is_apart {
+            let properties = if is_measuring {
+                coverage::properties(&chosen, &folder)
+            } else {
+                String::new()
+            };
+            invocation = apart_from_build(&invocation, &build.folder, &folder, &properties)?;
+            report = None;
+        }
+        if is_measuring {
+            invocation = invocation.without_flags(&["--stop-on-failure"]);
+        }
+        let path = report
+            .as_ref()
+            .map_or(folder.join("junit.xml"), |it| build.folder.join(it));
+        if report.is_none() {
+            invocation = invocation.with(["--output-junit".as_ref(), path.as_os_str()]);
+        }
+
+        let expected = ExpectedReport::at(path);
+        let mut ran = start(&mut invocation.command(), request)?;
+        let listed = self.tests.get().into_iter().flatten();
+        let names = Vec::from_iter(listed.map(|test| test.name.clone()));
+        ran.outcomes = expected.outcomes(&names, &build.prefix);
+        ran.traits = Traits {
+            stops_at_first_failure: stops,
+            isolation: Isolation::Serial,
+            lacks_reports: is_apart,
+            ..Traits::default()
+        };
+        if is_measuring {
+            match coverage::footprints(&chosen, &folder, &build.prefix) {
+                Ok(footprints) => ran.footprints = footprints,
+                Err(obstacle) => ran.shortfall = Some(obstacle),
+            }
+            alone::settle(
+                &mut ran,
+                &[&build.folder, setting.root],
+                &folder.join("CTestTestfile.cmake"),
+            );
+        }
+        Ok(ran)
+    }
+
+    fn coverage_needs(&self) -> &'static str {
+        "build with GCC and --coverage, and have its gcov on the path or in GCOV"
+    }
+
+    fn is_early_run_safe(&self) -> bool {
+        false
+    }
+}
+
+impl CTest {
+    fn build(&self, setting: &Setting) -> Result<&Build, Obstacle> {
+        if let Some(build) = self.build.get() {
+            return Ok(build);
+        }
+        let invocation = &setting.invocation;
+        invocation.refuse(&Vec::from_iter(OTHER_MODES.split_whitespace()))?;
+        let preset = invocation.value(&["--preset"]);
+        let folder = match (invocation.value(&["--test-dir"]), &preset) {
+            (None, Some(_)) => preset_folder(invocation)?,
+            (folder, _) => fs::canonicalize(folder.unwrap_or(".".into()))?,
+        };
+        let cache = fs::read_to_string(folder.join("CMakeCache.txt")).unwrap_or_default();
+        let mut lines = cache.lines();
+        let source = lines.find_map(|line| line.strip_prefix("CMAKE_HOME_DIRECTORY:INTERNAL="));
+        let build = Build {
+            prefix: source.map_or(String::new(), |source| setting.prefix(source.as_ref())),
+            preset: preset.map_or(Ok(Preset::default()), |name| Preset::named(&name))?,
+            folder,
+        };
+        Ok(self.build.get_or_init(|| build))
+    }
+
+    fn tests(&self, setting: &Setting) -> Result<&[ListedTest], Obstacle> {
+        if let Some(tests) = self.tests.get() {
+            return Ok(tests);
+        }
+        let build = self.build(setting)?;
+        setting.invocation.refuse(&OTHER_CHOICES)?;
+        let apart = apart_from_build(
+            &setting.invocation,
+            &build.folder,
+            &setting.new_folder()?,
+            "",
+        )?;
+        let tests = listing::list(&apart)?;
+        Ok(self.tests.get_or_init(|| tests))
+    }
+}
+
+fn preset_folder(invocation: &Invocation) -> Result<PathBuf, Obstacle> {
+    let listing = answer(&mut without_files(invocation).with(["-N"]).command())?;
+    let listing = String::from_utf8_lossy(&listing);
+    let folder = listing
+        .lines()
+        .find_map(|line| line.strip_prefix("Test project "));
+    let reason = || Obstacle::Unsupported("it does not name its build folder".into());
+    Ok(folder.ok_or_else(reason)?.into())
+}
+
+/// The command with its output on the terminal.
+fn without_files(invocation: &Invocation) -> Invocation {
+    invocation
+        .without(&["--output-junit", "--output-log", "-O"])
+        .without_flags(&["-Q", "--quiet"])
+}
+
+/// The command in `folder`, where it finds the build's tests and sets these `properties`.
+fn apart_from_build(
+    invocation: &Invocation,
+    build: &Path,
+    folder: &Path,
+    properties: &str,
+) -> std::io::Result<Invocation> {
+    for name in SETTINGS.iter().filter(|name| build.join(name).is_file()) {
+        fs::copy(build.join(name), folder.join(name))?;
+    }
+    let tests = format!(
+        "subdirs({})\n{properties}",
+        literal(&build.to_string_lossy())
+    );
+    fs::write(folder.join("CTestTestfile.cmake"), tests)?;
+    let elsewhere = without_files(invocation).without(&["--test-dir"]);
+    Ok(elsewhere.with(["--test-dir".as_ref(), folder.as_os_str()]))
+}
+
+/// A bracket argument, in which CMake gives no character a meaning.
+fn literal(text: &str) -> String {
+    let fence = (1..)
+        .map(|length| "=".repeat(length))
+        .find(|fence| !text.contains(&format!("]{fence}")))
+        .unwrap_or_default();
+    format!("[{fence}[{text}]{fence}]")
+}

@@ -1,0 +1,104 @@
+//! A run of pytest, Jest or Vitest. forerun's plugin reads its job from a file, and each of the
+//! runner's processes writes what happens into a journal of JSON lines.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::Path;
+
+use forerun_model::{Footprint, Verdict};
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::error::Obstacle;
+use crate::invocation::Invocation;
+use crate::process::failure;
+use crate::reports::{files_below, start};
+use crate::runner::{Listed, Listing, Outcome, Purpose, Ran, Request, Setting, Traits};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Entry {
+    /// The command asks for something that this run would disturb.
+    Refusal(String),
+    Traits(Traits),
+    Listed(Listed),
+    /// A test has started. If no outcome follows, it has crashed the runner.
+    Started(String, String),
+    Outcome(Outcome),
+    Footprint(Footprint),
+}
+
+/// Starts the runner, whose plugin is in `folder`.
+pub fn run(
+    setting: &Setting,
+    request: Request,
+    folder: &Path,
+    invocation: &Invocation,
+) -> Result<(Ran, Vec<Listed>), Obstacle> {
+    let is_measuring = request.purpose == Purpose::Measure;
+    let files = if is_measuring {
+        (setting.files)()
+    } else {
+        Vec::new()
+    };
+    let root = setting.root.to_string_lossy();
+    let job = json!({ "request": request, "root": root, "files": files });
+    fs::write(folder.join("job.json"), job.to_string())?;
+    let mut command = invocation.command();
+    let mut ran = start(&mut command, request)?;
+
+    let (mut listed, mut unfinished, mut is_heard) = (Vec::new(), HashSet::new(), false);
+    for journal in files_below(folder, "journal") {
+        let text = fs::read(journal).unwrap_or_default();
+        // A process that was killed may have left half a line.
+        let lines = text.split(|&byte| byte == b'\n');
+        for entry in lines.filter_map(|line| serde_json::from_slice(line).ok()) {
+            match entry {
+                Entry::Refusal(reason) => return Err(Obstacle::Unsupported(reason)),
+                Entry::Traits(traits) => {
+                    let is_sharded = ran.traits.is_sharded || traits.is_sharded;
+                    (ran.traits, is_heard) = (
+                        Traits {
+                            is_sharded,
+                            ..traits
+                        },
+                        true,
+                    );
+                }
+                Entry::Listed(test) => listed.push(test),
+                Entry::Started(test, case) => _ = unfinished.insert((test, case)),
+                Entry::Outcome(outcome) => {
+                    unfinished.remove(&(outcome.test.clone(), outcome.case.clone()));
+                    ran.outcomes.push(outcome);
+                }
+                Entry::Footprint(footprint) => ran.footprints.push(footprint),
+            }
+        }
+    }
+    for (test, case) in unfinished
+        .into_iter()
+        .filter(|_| !ran.ending.is_interrupted)
+    {
+        ran.outcomes.push(Outcome {
+            case,
+            ..Outcome::of(test, Verdict::Failed, None)
+        });
+    }
+    let has_failed = match request.purpose {
+        Purpose::Full => false,
+        Purpose::List => !is_heard || ran.ending.code != 0,
+        _ => !is_heard,
+    };
+    if has_failed {
+        return Err(failure(&command, ran.ending, &ran.output));
+    }
+    Ok((ran, listed))
+}
+
+/// The listing of a run whose purpose was to list.
+pub fn listing((ran, tests): (Ran, Vec<Listed>)) -> Listing {
+    Listing {
+        tests,
+        is_sharded: ran.traits.is_sharded,
+    }
+}

@@ -1,0 +1,79 @@
+"""Offers forerun's plugin to pytest. Behind a wrapper such as make, it hands pytest's command over to forerun."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+# sitecustomize has set this.
+FOLDER: str = globals()["FOLDER"]
+SCRATCH = os.path.dirname(FOLDER)
+
+
+class PluginImporter:
+    """Loads forerun's other modules as this one was loaded."""
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        is_own = name.startswith("forerun_") and os.path.exists(os.path.join(FOLDER, name + ".py"))
+        return ModuleSpec(name, self) if is_own else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        with open(os.path.join(FOLDER, module.__name__ + ".py"), encoding="utf-8") as file:
+            code = compile(file.read(), f"<{module.__name__}>", "exec")
+        exec(code, vars(module))
+
+
+def remove_from_variable(name: str, separator: str, unwanted: str) -> None:
+    if name in os.environ:
+        os.environ[name] = separator.join(part for part in os.environ[name].split(separator) if part != unwanted)
+        if not os.environ[name]:
+            del os.environ[name]
+
+
+def leave_environment() -> None:
+    """The programs that tests start get the environment of the plain command."""
+    remove_from_variable("PYTHONPATH", os.pathsep, FOLDER)
+    remove_from_variable("PATH", os.pathsep, os.path.join(SCRATCH, "shims"))
+    remove_from_variable("PYTEST_PLUGINS", ",", "forerun_pytest")
+
+
+def hand_over(forerun: list[str]) -> None:
+    # Python knows its own command from 3.10 on.
+    words = getattr(sys, "orig_argv", [])[1:]
+    is_script = bool(words) and os.path.basename(words[0]) in ("pytest", "py.test")
+    if is_script or any(words[start : start + 2] == ["-m", "pytest"] for start in range(len(words))):
+        leave_environment()
+        os.execv(forerun[0], [*forerun, sys.executable, *words])
+
+
+def offer_plugin() -> None:
+    sys.meta_path.append(PluginImporter())
+    plugins = os.environ.get("PYTEST_PLUGINS")
+    os.environ["PYTEST_PLUGINS"] = f"{plugins},forerun_pytest" if plugins else "forerun_pytest"
+
+
+def import_hidden_sitecustomize() -> None:
+    sys.path[:] = [folder for folder in sys.path if folder != FOLDER]
+    own = sys.modules.pop("sitecustomize")
+    try:
+        __import__("sitecustomize")
+    except ModuleNotFoundError as error:
+        if error.name != "sitecustomize":
+            raise
+    finally:
+        sys.modules.setdefault("sitecustomize", own)
+
+
+with open(os.path.join(SCRATCH, "job.json"), encoding="utf-8") as job_file:
+    JOB = json.load(job_file)
+if "handover" in JOB:
+    hand_over(JOB["handover"])
+else:
+    offer_plugin()
+import_hidden_sitecustomize()

@@ -1,0 +1,103 @@
+//! Vitest, through a reporter. A test is a whole file.
+
+use std::io::IsTerminal;
+
+use crate::error::Obstacle;
+use crate::hooks::write_node_files;
+use crate::invocation::{Invocation, option};
+use crate::reports::files_below;
+use crate::runner::{Listed, Listing, Purpose, Ran, Request, Runner, Setting};
+use crate::{alone, detect, jest, journal};
+
+const OTHER_COMMANDS: &str = "watch dev bench list init";
+const OTHER_MODES: [&str; 6] = [
+    "--watch",
+    "-w",
+    "--ui",
+    "--standalone",
+    "--merge-reports",
+    "--mergeReports",
+];
+
+pub struct Vitest;
+
+impl Runner for Vitest {
+    fn name(&self) -> &'static str {
+        "Vitest"
+    }
+
+    fn list(&self, setting: &Setting) -> Result<Listing, Obstacle> {
+        start(setting, Request::LIST).map(journal::listing)
+    }
+
+    fn run(&self, setting: &Setting, request: Request) -> Result<Ran, Obstacle> {
+        Ok(start(setting, request)?.0)
+    }
+
+    fn coverage_needs(&self) -> &'static str {
+        "install @vitest/coverage-v8 or @vitest/coverage-istanbul"
+    }
+
+    fn test_files(&self) -> Option<fn(&str) -> bool> {
+        Some(jest::is_test_file)
+    }
+}
+
+fn start(setting: &Setting, request: Request) -> Result<(Ran, Vec<Listed>), Obstacle> {
+    let mut invocation = setting.invocation.clone();
+    refuse_all_but_one_run(&invocation, request)?;
+    // Vite leaves a package to Node, and may refuse any other file outside the project.
+    let folder = setting.new_folder()?.join("node_modules");
+    std::fs::create_dir(&folder)?;
+    write_node_files(&folder)?;
+    let mut lacks_reports = false;
+    if request.purpose != Purpose::Full {
+        invocation = invocation
+            .without_flags(&["--coverage", "--coverage.enabled", "--no-coverage"])
+            .with(["--coverage.enabled=false"]);
+    }
+    if !matches!(request.purpose, Purpose::Deciding | Purpose::Full) {
+        lacks_reports = invocation.has(&["--reporter"]);
+        invocation = invocation.without(&["--reporter"]);
+    }
+    invocation = invocation.with([option("--reporter", folder.join("vitest.cjs"))]);
+    let (mut ran, listed) = journal::run(setting, request, &folder, &invocation)?;
+    if ran.ending.code != 0
+        && !ran.ending.is_interrupted
+        && files_below(&folder, "journal").is_empty()
+    {
+        // No test has run, and forerun's reporter may be why.
+        return Err(Obstacle::Unsupported(
+            "it ended before it started its reporters".into(),
+        ));
+    }
+    ran.traits.lacks_reports |= lacks_reports;
+    if request.purpose == Purpose::Measure {
+        alone::settle(&mut ran, &[setting.root], &folder.join("job.json"));
+    }
+    Ok((ran, listed))
+}
+
+/// In a terminal Vitest goes on watching, unless it is told to run once.
+fn refuse_all_but_one_run(invocation: &Invocation, request: Request) -> Result<(), Obstacle> {
+    let is_off = |name| {
+        invocation
+            .value(&[name])
+            .is_some_and(|value| value == "false")
+    };
+    invocation.refuse(&Vec::from_iter(
+        OTHER_MODES.into_iter().filter(|name| !is_off(name)),
+    ))?;
+    let first = invocation.arguments.first().cloned().unwrap_or_default();
+    let runs_once = invocation.has(&["run", "--run", "--no-watch"])
+        || is_off("--watch")
+        || invocation.variable("CI").is_some()
+        || !std::io::stdin().is_terminal()
+        || request.purpose == Purpose::List;
+    if !runs_once || detect::is_among(&first.to_string_lossy(), OTHER_COMMANDS) {
+        return Err(Obstacle::Unsupported(
+            "the command is not `vitest run`".into(),
+        ));
+    }
+    Ok(())
+}
