@@ -135,4 +135,107 @@ fn a_state_of_format_1_opens_whole() {
             .err
             .contains("test_third covers the changed line moved.py:13")
     );
+    // A new build turns the state into today's format, and nothing is lost.
+    report(&lab, "Cart");
+    lab.run("record report.xml");
+    assert_eq!(lab.read(".forerun/format"), "2\n");
+    assert!(lab.run("replay").out.starts_with("2 of 4 builds failed"));
+    assert!(lab.run("order --explain").err.contains("moved.py:13"));
+}
+
+#[test]
+fn the_base_of_a_pull_request_is_found_in_each_ci_service() {
+    let lab = Lab::new();
+    report(&lab, "");
+    lab.write("src/User.java", "class User {}\n");
+    lab.commit_in("");
+    lab.run("record report.xml");
+    lab.git("", "checkout --quiet -b feature");
+    lab.write("src/Cart.java", "class Cart {}\n");
+    let release = lab.commit_in("");
+    lab.git("", "update-ref refs/remotes/origin/release HEAD");
+    lab.write("src/User.java", "class User { int age; }\n");
+    lab.commit_in("");
+    lab.write(
+        ".git/event",
+        format!(r#"{{"merge_group": {{"base_sha": "{release}"}}}}"#),
+    );
+    let is_cart_changed = |variable: &str, value: &str| {
+        let mut order = lab.command("order --explain");
+        let said = ends_with(
+            0,
+            order
+                .env_clear()
+                .env("PATH", std::env::var("PATH").unwrap())
+                .env(variable, value),
+        );
+        assert!(said.err.contains("User"), "{}", said.err);
+        said.err.contains("src/Cart.java")
+    };
+    assert!(is_cart_changed("CI", "true"));
+    for (variable, value) in [
+        ("GITHUB_BASE_REF", "release"),
+        ("GITHUB_EVENT_PATH", ".git/event"),
+        ("CI_MERGE_REQUEST_DIFF_BASE_SHA", &release),
+        ("CHANGE_TARGET", "release"),
+        ("SYSTEM_PULLREQUEST_TARGETBRANCH", "refs/heads/release"),
+        ("BITBUCKET_PR_DESTINATION_BRANCH", "release"),
+        ("BUILDKITE_PULL_REQUEST_BASE_BRANCH", "release"),
+    ] {
+        assert!(!is_cart_changed(variable, value), "{variable}");
+    }
+}
+
+#[test]
+fn gits_own_error_reaches_the_user() {
+    let lab = Lab::new();
+    report(&lab, "");
+    lab.commit_in("");
+    lab.run("record report.xml");
+    let said = ends_with(
+        0,
+        lab.command("order")
+            .env("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+            .env("GIT_CONFIG_GLOBAL", "none")
+            .env("GIT_CONFIG_NOSYSTEM", "1"),
+    );
+    assert!(said.err.contains("dubious ownership"), "{}", said.err);
+}
+
+#[test]
+fn a_test_is_flaky_if_it_fails_and_passes_on_the_same_code() {
+    let lab = Lab::new();
+    lab.write(".gitignore", "report.xml");
+    lab.write("Tax.java", "");
+    lab.commit_in("");
+    for (code, failing) in [("broken", "Tax"), ("mended", "Cart"), ("mended", "")] {
+        lab.write("Tax.java", code);
+        report(&lab, failing);
+        lab.run("record report.xml");
+    }
+    let replay = lab.run("replay").out;
+    assert!(
+        replay.ends_with("on the same code:\n  shop.CartTest#works\n"),
+        "{replay}"
+    );
+}
+
+/// Every later release must open this state. Never remake it.
+#[test]
+fn a_state_of_format_2_opens_whole() {
+    let lab = Lab::new();
+    for (name, bytes) in files_in(&Path::new(CHECKOUT).join("tests/fixtures/state-2")) {
+        lab.write(&name.replace("state/", ".forerun/"), bytes);
+    }
+    let replay = lab.run("replay").out;
+    assert!(
+        replay.starts_with("1 of 3 builds failed") && replay.ends_with("test_first\n"),
+        "{replay}"
+    );
+    lab.edit("rates.txt", "5", "6");
+    let explained = lab.run("order --explain").err;
+    assert!(
+        explained.contains("test_second covers the changed line rates.txt:1"),
+        "{explained}"
+    );
 }
