@@ -13,9 +13,11 @@ need make make
 need npm npm
 need pdflatex texlive-latex-base
 kpsewhich booktabs.sty >/dev/null || need booktabs.sty texlive-latex-recommended
-npm install --silent --no-audit --prefix "$CARGO_TARGET_DIR/node" \
+export NODE_PACKAGES=$CARGO_TARGET_DIR/node
+npm install --silent --no-audit --prefix "$NODE_PACKAGES/latest" \
     jest@30.5.2 jest-junit@17.0.0 vitest@4.1.12 @vitest/coverage-v8@4.1.12
-export NODE_MODULES=$CARGO_TARGET_DIR/node/node_modules
+npm install --silent --no-audit --prefix "$NODE_PACKAGES/older" \
+    jest@29.7.0 vitest@3.2.7 @vitest/coverage-v8@3.2.7 vite@6.4.6 pnpm@9.15.9 yarn@1.22.22
 cargo nextest --version >/dev/null || cargo install --locked cargo-nextest
 if ! rustup component add llvm-tools 2>/dev/null; then
     llvm=$(rustc -vV | sed -n 's/^LLVM version: \([0-9]*\).*/\1/p')

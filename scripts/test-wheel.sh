@@ -15,7 +15,7 @@ PATH=$scratch/venv/bin:/usr/bin:/bin
 cp -R scripts/samples/python "$scratch/project"
 cd "$scratch/project"
 forerun test -- python -m pytest -q >/dev/null
-same "the wheel runs and remembers every test" "$(python -m pytest -q --collect-only | grep :: | sort)" "$(forerun order | sort)"
+same "the wheel runs and remembers every test" "$(python -m pytest -q --collect-only | grep :: | cut -d[ -f1 | sort -u)" "$(forerun order | sort)"
 
 forerun init lab >/dev/null
 forerun run lab/experiments/regressions.toml >/dev/null

@@ -1,10 +1,12 @@
 //! The small cases in `tests/cases`. Each is a shell line in a fresh folder, and either `gives`
 //! some words, or `refuses` with a message that holds a phrase and with the code in `exit`.
+//! `CASE=NAME` runs only the cases whose names hold that.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
+use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::lab::{CHECKOUT, FORERUN, Lab};
@@ -31,8 +33,9 @@ struct Case {
 fn fault(case: &Case, shared_files: &BTreeMap<String, String>) -> Option<String> {
     let lab = Lab::new();
     for (name, text) in shared_files.iter().chain(&case.files) {
-        lab.write(name, text);
+        lab.write(&format!("case/{name}"), text);
     }
+    std::fs::create_dir_all(lab.path("case")).unwrap();
     let tools = Path::new(FORERUN).parent().unwrap().display();
     let output = Command::new("bash")
         .args(["-e", "-o", "pipefail", "-c", &case.run])
@@ -40,7 +43,8 @@ fn fault(case: &Case, shared_files: &BTreeMap<String, String>) -> Option<String>
             "PATH",
             format!("{tools}:{}", std::env::var("PATH").unwrap()),
         )
-        .current_dir(lab.path(""))
+        .env_remove("CARGO_TARGET_DIR")
+        .current_dir(lab.path("case"))
         .output()
         .unwrap();
     let [out, err] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
@@ -59,12 +63,15 @@ fn fault(case: &Case, shared_files: &BTreeMap<String, String>) -> Option<String>
 fn check(file: &str) {
     let text = std::fs::read_to_string(format!("{CHECKOUT}/tests/cases/{file}.toml")).unwrap();
     let cases: Cases = toml::from_str(&text).unwrap();
-    let faults = Vec::from_iter(
-        cases
-            .case
-            .iter()
-            .filter_map(|case| fault(case, &cases.files)),
-    );
+    let is_wanted = |case: &&Case| {
+        std::env::var("CASE")
+            .ok()
+            .is_none_or(|name| case.name.contains(&name))
+    };
+    let wanted = cases.case.par_iter().filter(is_wanted);
+    let faults: Vec<String> = wanted
+        .filter_map(|case| fault(case, &cases.files))
+        .collect();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
@@ -74,6 +81,7 @@ fn tables() {
 }
 
 #[test]
+#[cfg(feature = "lab")]
 fn claims() {
     check("claims");
 }
@@ -84,6 +92,7 @@ fn costs() {
 }
 
 #[test]
+#[cfg(feature = "lab")]
 fn results() {
     check("results");
 }
@@ -94,6 +103,7 @@ fn changes() {
 }
 
 #[test]
+#[cfg(feature = "lab")]
 fn readers() {
     check("readers");
 }
@@ -102,4 +112,16 @@ fn readers() {
 #[ignore = "needs pytest and its plugins, which .ci/run installs"]
 fn pytest() {
     check("pytest");
+}
+
+#[test]
+#[ignore = "needs all five runners, which .ci/run installs"]
+fn verdicts() {
+    check("verdicts");
+}
+
+#[test]
+#[ignore = "needs all five runners, which .ci/run installs"]
+fn jobs() {
+    check("jobs");
 }

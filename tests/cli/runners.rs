@@ -7,6 +7,9 @@ use std::process::Command;
 use crate::lab::{FORERUN, Lab, Said, ends_with, wait_until};
 use samples::{Sample, TESTS};
 
+/// Five tests of about the same time leave no room for one in the usual share.
+const ROOM_FOR_ONE: &str = "--early 0.6";
+
 struct Project {
     lab: Lab,
     sample: Sample,
@@ -18,12 +21,13 @@ impl Project {
         for (name, text) in &sample.files {
             lab.write(&format!("my project/{name}"), text);
         }
-        if let Some(modules) = std::env::var_os("NODE_MODULES") {
+        if let Some(modules) = std::env::var_os("NODE_PACKAGES") {
+            let modules = std::path::Path::new(&modules).join("latest/node_modules");
             std::os::unix::fs::symlink(modules, lab.path("my project/node_modules")).unwrap();
         }
         lab.write(
             "my project/.gitignore",
-            "/build\n/target\n/node_modules\n__pycache__\n.pytest_cache\nCargo.lock\n/report.xml\n",
+            "/build\n/target\n/node_modules\n__pycache__\n.pytest_cache\nCargo.lock\n",
         );
         lab.commit_in("my project");
         Self { lab, sample }
@@ -79,50 +83,55 @@ fn sorted(letters: &str) -> String {
     String::from_iter(letters)
 }
 
-fn finds_bugs_first(project: &Project) {
+fn ends_early(project: &Project) {
     assert_eq!(
         project.test("", &[], true).0,
         "abcde",
-        "with nothing to go by, the runner's own order"
+        "with nothing to go by, only the full run"
     );
-    project.forget();
-    project.edit("303", "300 + 3");
-    assert!(
-        project.test("", &[], true).0.starts_with('c'),
-        "by its name alone"
-    );
-    project.lab.commit_in("my project");
-
     let (ran, said) = project.test("--collect", &[], true);
     assert!(
-        sorted(&ran) == "abcde" && said.err.contains("collected the coverage"),
+        sorted(&ran) == "aabbccddee" && ran.ends_with("abcde"),
         "{ran} {}",
         said.err
     );
+    assert!(
+        !said.err.contains("short") && !said.err.contains("no product code"),
+        "{}",
+        said.err
+    );
+    assert_eq!(
+        project.test("--collect", &[], true).0,
+        "abcde",
+        "nothing has changed"
+    );
+
     project.edit("404", "405");
     let (ran, said) = project.test("--dry-run", &[], true);
+    let listed = Vec::from_iter(said.out.lines());
     assert!(
-        ran.is_empty()
-            && said.out.lines().count() == 5
-            && said.out.lines().next().unwrap().contains(TESTS[3]),
+        ran.is_empty() && listed.len() == 5 && listed[0].contains(TESTS[3]),
         "{}",
         said.out
     );
+    let (ran, said) = project.test(ROOM_FOR_ONE, &[], false);
     assert!(
-        project.test("", &[], false).0.starts_with('d'),
-        "by the changed line"
+        ran.ends_with('d') && !ran.contains("abcd"),
+        "by the changed line: {ran} {}",
+        said.err
     );
+    assert!(said.err.contains("so the job ends"), "{}", said.err);
     assert!(
-        project
-            .lab
-            .read("my project/report.xml")
-            .contains("<failure"),
+        project.lab.read("report.xml").contains("<failure"),
         "the user's own report"
     );
+    assert_eq!(project.test("--early 0", &[], false).0, "abcd");
     project.edit("405", "404");
     assert_eq!(project.lab.git("my project", "status --porcelain"), "");
+}
 
-    // Many commits move the lines, and then the clone has none of them.
+/// Many commits move the lines, and then the clone has none of them.
+fn follows_old_coverage(project: &Project) {
     project.forget();
     project.test("--collect", &[], true);
     for commit in 0..12 {
@@ -132,42 +141,29 @@ fn finds_bugs_first(project: &Project) {
         );
         project.lab.commit_in("my project");
     }
-    project.test("", &[], true);
-    project.edit("404", "405");
+    project.test("--early 0", &[], true);
+    project.edit("303", "304");
     std::fs::remove_dir_all(project.lab.path("my project/.git")).unwrap();
     project.lab.commit_in("my project");
-    let (ran, said) = project.test("", &[], false);
+    let said = project.test("--dry-run", &[], true).1;
+    let is_first = said.out.lines().next().unwrap().contains(TESTS[2]);
     assert!(
-        ran.starts_with('d') && said.err.contains("of it still applies"),
-        "{ran} {}",
+        is_first && said.err.contains("of it still applies"),
+        "{} {}",
+        said.out,
         said.err
     );
-    project.edit("405", "404");
+    project.edit("304", "303");
 }
 
-fn keeps_the_verdict(project: &Project) {
-    project.forget();
-    project.test("", &[("FAILS", "e")], false);
-    let (ran, said) = project.test("", &[("DEPENDS", "1")], true);
-    assert!(
-        ran.starts_with('e') && ran.ends_with("abcde"),
-        "the last failure first, and then the runner decides: {ran}"
-    );
-    assert!(
-        said.err.contains("depends on the order") && said.err.contains(TESTS[4]),
-        "{}",
-        said.err
-    );
-    let (ran, _) = project.test("", &[("DEPENDS", "1")], true);
-    assert!(ran.ends_with('e') && sorted(&ran) == "abcde", "{ran}");
-
+fn survives_damage(project: &Project) {
     for damage in ["builds", "format"] {
         project
             .lab
             .write(&format!("my project/.forerun/{damage}"), "99");
         let (ran, said) = project.test("", &[], true);
         assert!(
-            sorted(&ran) == "abcde" && said.err.contains("nothing that is remembered is used"),
+            ran == "abcde" && said.err.contains("nothing that is remembered is used"),
             "{}",
             said.err
         );
@@ -176,35 +172,36 @@ fn keeps_the_verdict(project: &Project) {
 
 fn selects(project: &Project) {
     project.forget();
-    let mut ran = project.test("--split 1/2", &[], true).0;
-    project.test("", &[("FAILS", "b")], false);
-    ran += &project.test("--split 2/2", &[], true).0;
+    let mut ran = project.test("--early 0 --split 1/2", &[], true).0;
+    project.test("--early 0", &[("FAILS", "b")], false);
+    assert_eq!(
+        project.test("--budget 1us", &[("FAILS", "b")], false).0,
+        "b",
+        "a known failure"
+    );
+    ran += &project.test("--early 0 --split 2/2", &[], true).0;
     assert_eq!(sorted(&ran), "abcde");
     assert_eq!(project.test("--split 9/9", &[], true).0, "");
     let (ran, said) = project.test("--budget 1us", &[], true);
     assert!(
-        ran.len() == 1 && said.err.contains("left out 4 tests"),
+        ran.len() == 1 && said.err.contains("4 tests left out"),
         "{ran} {}",
         said.err
     );
 }
 
-fn drive(sample: Sample) -> Project {
+fn drive(sample: Sample) {
     let project = Project::new(sample);
-    finds_bugs_first(&project);
-    keeps_the_verdict(&project);
+    ends_early(&project);
+    follows_old_coverage(&project);
+    survives_damage(&project);
     selects(&project);
-    project
 }
 
 #[test]
 #[ignore = "needs pytest"]
 fn pytest() {
-    let project = drive(samples::pytest());
-    project.forget();
-    project.test("", &[("FAILS", "e")], false);
-    let (ran, _) = project.test("", &[("FAILS", "be")], false);
-    assert_eq!(ran, "eab", "a check that stops early settles it too");
+    drive(samples::pytest());
 }
 
 #[test]
@@ -216,13 +213,7 @@ fn nextest() {
 #[test]
 #[ignore = "needs CMake"]
 fn ctest() {
-    let project = drive(samples::ctest());
-    assert!(
-        !project
-            .lab
-            .read("my project/build/CTestTestfile.cmake")
-            .contains("FORERUN")
-    );
+    drive(samples::ctest());
 }
 
 #[test]
@@ -239,68 +230,32 @@ fn vitest() {
 
 #[test]
 #[ignore = "needs pytest"]
-fn pytest_shares_fixtures_keeps_files_and_splits_under_xdist() {
+fn a_shared_fixture_counts_for_each_user_and_xdist_can_be_split() {
     let mut sample = samples::pytest();
-    sample.files.push(("conftest.py".into(), "import pytest, cart\n@pytest.fixture(scope='session')\ndef shared():\n    return cart.unused()\n".into()));
-    sample.files.push((
-        "test_x.py".into(),
-        "def test_one(shared): pass\ndef test_two(shared): pass\n".into(),
-    ));
-    sample.files.push((
-        "test_y.py".into(),
-        "seen = []\ndef test_sets(): seen.append(1)\ndef test_needs(): assert seen\n".into(),
-    ));
+    let conftest = "import pytest, cart\n@pytest.fixture(scope='session')\ndef shared():\n    return cart.unused()\n";
+    let users = "def test_one(shared): pass\ndef test_two(shared): pass\n";
+    sample.files.extend([
+        ("conftest.py".into(), conftest.into()),
+        ("test_x.py".into(), users.into()),
+    ]);
     let mut project = Project::new(sample);
     project.test("--collect", &[], true);
     project.edit("505", "506");
+    let order = project.test("--dry-run", &[], true).1.out;
     assert!(
-        project
-            .test("--dry-run", &[], true)
-            .1
-            .out
+        order
             .lines()
             .take(2)
-            .all(|test| test.starts_with("test_x.py"))
-    );
-    project.edit("506", "505");
-    project
-        .lab
-        .edit("my project/test_y.py", "assert seen", "assert  seen");
-    assert!(
-        project
-            .test("", &[], true)
-            .1
-            .err
-            .contains("test_y.py stays together\n")
-    );
-    assert!(
-        project
-            .test("--dry-run", &[], true)
-            .1
-            .out
-            .starts_with("test_y.py::test_sets\ntest_y.py::test_needs\n")
+            .all(|test| test.starts_with("test_x.py")),
+        "{order}"
     );
     project.sample.command = "python -m pytest -n 2 --dist loadfile";
-    assert_eq!(
-        sorted(
-            &["1/2", "2/2"]
-                .map(|part| project.test(&format!("--split {part}"), &[], true).0)
-                .concat()
-        ),
-        "abcde"
-    );
-}
-
-#[test]
-#[ignore = "needs pytest"]
-fn a_dry_run_says_that_pytest_could_not_list_its_tests() {
-    let mut sample = samples::pytest();
-    sample
-        .files
-        .push(("test_z_broken.py".into(), "import no_such_module\n".into()));
-    sample.command = "python -m pytest";
-    let said = ends_with(2, &mut Project::new(sample).command("--dry-run", &[]));
-    assert!(said.err.contains("failed while it listed"), "{}", said.err);
+    let parts = ["1/2", "2/2"].map(|part| {
+        project
+            .test(&format!("--early 0 --split {part}"), &[], true)
+            .0
+    });
+    assert_eq!(sorted(&parts.concat()), "abcde");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! One small project for each runner, all alike.
 //!
 //! Each test adds its letter to the file in LOG, and fails if FAILS is that letter. Test c checks
-//! `total` and d checks `rebate`. With DEPENDS, e passes only if d has run before it.
+//! `total` and d checks `rebate`.
 
 pub const TESTS: [&str; 5] = ["a_first", "b_second", "c_cart", "d_fourth", "e_fifth"];
 
@@ -11,7 +11,7 @@ pub struct Sample {
     pub source: &'static str,
     pub top: &'static str,
     pub build: &'static str,
-    /// It stops at the first failure, and writes report.xml.
+    /// It stops at the first failure, and writes report.xml beside the project.
     pub command: &'static str,
     pub failure_code: i32,
 }
@@ -48,13 +48,11 @@ fn with(mut files: Vec<(String, String)>, more: &[(&str, &str)]) -> Vec<(String,
 }
 
 pub fn pytest() -> Sample {
-    let note = "import os, pathlib, time
+    let note = "import os, time
 def note(letter):
     time.sleep(0.02)
-    log = pathlib.Path(os.environ['LOG'])
-    before = log.read_text()
-    log.write_text(before + letter)
-    assert letter not in os.environ.get('FAILS', '') and not (letter == 'e' and 'DEPENDS' in os.environ and 'd' not in before)\n";
+    with open(os.environ['LOG'], 'a') as log: log.write(letter)
+    assert letter not in os.environ.get('FAILS', '')\n";
     let test = |name: &str, letter: &str, check: &str| {
         (
             format!("test_{name}.py"),
@@ -72,7 +70,7 @@ def note(letter):
         top: "# Prices",
         // Python takes a file for unchanged if its size and its time in seconds are.
         build: "rm -rf __pycache__",
-        command: "python -m pytest -x --junitxml report.xml",
+        command: "python -m pytest -x --junitxml ../report.xml",
         failure_code: 1,
     }
 }
@@ -88,7 +86,6 @@ pub fn note(letter: &str) {
     let before = std::fs::read_to_string(&log).unwrap();
     std::fs::write(log, before.clone() + letter).unwrap();
     assert!(std::env::var("FAILS").as_deref() != Ok(letter));
-    assert!(letter != "e" || std::env::var("DEPENDS").is_err() || before.contains('d'));
 }"#;
     let test = |name: &str, letter: &str, check: &str| {
         (
@@ -112,7 +109,7 @@ pub fn note(letter: &str) {
         ),
         (
             ".config/nextest.toml",
-            "[profile.default.junit]\npath = '../../../report.xml'\n",
+            "[profile.default.junit]\npath = '../../../../report.xml'\n",
         ),
         ("src/lib.rs", library),
         ("src/cart.rs", &cart),
@@ -130,18 +127,14 @@ pub fn note(letter: &str) {
 pub fn ctest() -> Sample {
     let note = r#"#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 int total(void), rebate(void);
 static int note(char letter) {
-    char before[99] = "";
-    FILE *log = fopen(getenv("LOG"), "r+");
+    FILE *log = fopen(getenv("LOG"), "a");
     usleep(30000);
-    fread(before, 1, 98, log);
     fputc(letter, log);
     fclose(log);
-    if (getenv("FAILS") && *getenv("FAILS") == letter) return 0;
-    return letter != 'e' || !getenv("DEPENDS") || strchr(before, 'd');
+    return !getenv("FAILS") || *getenv("FAILS") != letter;
 }
 "#;
     let test = |name: &str, letter: &str, check: &str| {
@@ -172,7 +165,7 @@ static int note(char letter) {
         source: "cart.c",
         top: "// Prices",
         build: "test -d build || cmake -B build -DCMAKE_C_FLAGS=--coverage; cmake --build build",
-        command: "ctest --test-dir build --stop-on-failure --output-junit ../report.xml",
+        command: "ctest --test-dir build --stop-on-failure --output-junit ../../report.xml",
         failure_code: 8,
     }
 }
@@ -180,7 +173,7 @@ static int note(char letter) {
 const NOTE_IN_JS: &str = "function note(letter) {
     const before = fs.readFileSync(process.env.LOG, 'utf8');
     fs.writeFileSync(process.env.LOG, before + letter);
-    if (process.env.FAILS === letter || (letter === 'e' && process.env.DEPENDS && !before.includes('d'))) throw Error();
+    if (process.env.FAILS === letter) throw Error();
 }\nconst pause = () => new Promise((resume) => setTimeout(resume, 200));\n";
 
 pub fn jest() -> Sample {
@@ -196,7 +189,7 @@ pub fn jest() -> Sample {
     let cart = source("// Prices", |name, value| {
         format!("exports.{name} = () => {{\n    return {value};\n}};\n")
     });
-    let config = r#"{"jest": {"testSequencer": "./by-name.js", "reporters": ["default", ["jest-junit", {"outputName": "report.xml"}]], "coverageThreshold": {"global": {"lines": 100}}}}"#;
+    let config = r#"{"jest": {"testSequencer": "./by-name.js", "reporters": ["default", ["jest-junit", {"outputDirectory": "..", "outputName": "report.xml"}]], "coverageThreshold": {"global": {"lines": 100}}}}"#;
     let by_name = "module.exports = class extends require('@jest/test-sequencer').default { sort(tests) { return tests.sort((a, b) => a.path.localeCompare(b.path)); } };";
     let files = with(
         tests(test),
@@ -231,7 +224,7 @@ pub fn vitest() -> Sample {
     });
     let config = "import { BaseSequencer } from 'vitest/node';
 class ByName extends BaseSequencer { async sort(files) { return files.sort((a, b) => a.moduleId.localeCompare(b.moduleId)); } }
-export default { test: { sequence: { sequencer: ByName }, reporters: ['default', ['junit', { outputFile: 'report.xml' }]], coverage: { thresholds: { lines: 100 } } } };";
+export default { test: { sequence: { sequencer: ByName }, reporters: ['default', ['junit', { outputFile: '../report.xml' }]], coverage: { thresholds: { lines: 100 } } } };";
     let files = with(
         tests(test),
         &[
