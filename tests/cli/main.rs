@@ -1,29 +1,43 @@
 //! Each feature, through the real binary.
 
-#![cfg(feature = "lab")]
+// The light build has only the tests of its own commands, which use fewer helpers.
+#![cfg_attr(not(feature = "lab"), allow(dead_code))]
 
+#[cfg(feature = "lab")]
 mod bad_specs;
 #[cfg(unix)]
 mod cases;
+#[cfg(feature = "lab")]
 mod claims;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "lab"))]
 mod commands;
+#[cfg(feature = "lab")]
 mod fetching;
+#[cfg(feature = "lab")]
 mod folders;
 mod lab;
+#[cfg(feature = "lab")]
 mod listings;
 mod ordering;
 mod projects;
+#[cfg(feature = "lab")]
 mod replays;
+#[cfg(feature = "lab")]
 mod reports;
-#[cfg(unix)]
+#[cfg(all(unix, feature = "lab"))]
 mod resuming;
+#[cfg(feature = "lab")]
 mod reusing;
 #[cfg(unix)]
 mod runners;
+#[cfg(feature = "lab")]
 mod runs;
 mod scoring;
+#[cfg(feature = "lab")]
 mod shards;
+#[cfg(feature = "lab")]
 mod stored_formats;
+#[cfg(feature = "lab")]
 mod studies;
+#[cfg(feature = "lab")]
 mod subjects;

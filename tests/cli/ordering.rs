@@ -1,5 +1,4 @@
 use std::collections::BTreeSet;
-use std::process::Stdio;
 
 use crate::lab::{Lab, SPEC, ends_with};
 
@@ -131,6 +130,7 @@ fn files_can_be_kept_together() {
 }
 
 #[test]
+#[cfg(feature = "lab")]
 fn generate_prints_a_matrix_that_order_reads() {
     let lab = Lab::new();
     let matrix = lab
@@ -159,12 +159,13 @@ fn generate_prints_a_matrix_that_order_reads() {
 }
 
 #[test]
+#[cfg(feature = "lab")]
 fn a_closed_pipe_is_a_quiet_exit() {
     let lab = Lab::new();
     let mut generate = lab.command("generate --tests 1000 --requirement-factor 1");
     let mut child = generate
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
+        .stdout(std::process::Stdio::piped())
+        .stderr(std::process::Stdio::piped())
         .spawn()
         .unwrap();
     drop(child.stdout.take());
@@ -173,6 +174,7 @@ fn a_closed_pipe_is_a_quiet_exit() {
 }
 
 #[test]
+#[cfg(feature = "lab")]
 fn every_command_has_examples_and_completions() {
     let lab = Lab::new();
     let completions = lab.run("completions bash").out;
