@@ -59,14 +59,15 @@ fn is_sent_to_all(signal: i32) -> bool {
     signal == SIGINT && terminal.is_ok_and(is_in_foreground)
 }
 
-/// `make` and shells wait for their children without telling them of Ctrl-C, so those get it too.
+/// `make` and shells wait for their children without passing on any signal but SIGTERM, so those
+/// children get it from here.
 pub fn pass_on(signal: i32, child: &mut Child) {
     let mut receivers = vec![Pid::from_child(child)];
     while let Some(process) = receivers.pop().filter(|_| !is_sent_to_all(signal)) {
         let name = std::fs::read_to_string(format!("/proc/{}/comm", process.as_raw_nonzero()));
         let is_silent =
             |name: String| ["make", "gmake", "sh", "dash", "bash"].contains(&name.trim());
-        if signal == SIGINT && name.is_ok_and(is_silent) {
+        if signal != SIGTERM && name.is_ok_and(is_silent) {
             receivers.extend(children(process));
         }
         _ = kill_process(
