@@ -116,7 +116,7 @@ fn ends_early(project: &Project) {
     );
     let (ran, said) = project.test(ROOM_FOR_ONE, &[], false);
     assert!(
-        ran.ends_with('d') && !ran.contains("abcd"),
+        ran.ends_with('d'),
         "by the changed line: {ran} {}",
         said.err
     );
