@@ -26,4 +26,4 @@ pub use kernels::vector::Vectors;
 pub use meter::Meter;
 pub use registry::{ORIGINAL, Registry, settings};
 pub use settings::Invalid;
-pub use values::{Mistake, UnknownName, from_value};
+pub use values::{Mistake, from_value};

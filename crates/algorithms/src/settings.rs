@@ -1,6 +1,8 @@
 //! Refusals of an algorithm's settings.
 
-use crate::values::{Mistake, UnknownName};
+use forerun_wording::UnknownName;
+
+use crate::values::Mistake;
 
 /// A setting that an algorithm cannot work with.
 #[derive(Debug, thiserror::Error)]

@@ -2,6 +2,7 @@
 
 use forerun_store::design::CellKind;
 use forerun_store::dimension::Dimension;
+use forerun_wording::plural;
 
 use crate::results::{POPULATION, Series};
 
@@ -78,10 +79,7 @@ pub fn dimension_value(series: &Series, dimension: Dimension) -> String {
         POPULATION if value != cell.group => format!("{} subjects", value.trim_end_matches('s')),
         Dimension::Algorithm => series.key.algorithm.label.clone(),
         Dimension::Suites | Dimension::SuitesFamily if cell.kind == CellKind::Suites => {
-            format!(
-                "{value} {}",
-                if cell.count == 1 { "suite" } else { "suites" }
-            )
+            format!("{value} {}", plural(cell.count, "suite"))
         }
         Dimension::Factor(factor @ ("tests" | "costs")) => format!("{value} {factor}"),
         Dimension::Factor(_) if dimension != POPULATION => {

@@ -2,10 +2,10 @@
 
 use std::fmt::{self, Display};
 
-use forerun_formats::{counted, some_of};
 use forerun_ordering::duration;
 use forerun_runners::{NAMES, Obstacle, Output};
 use forerun_verdict::Event as Finding;
+use forerun_wording::{counted, some_of};
 
 use crate::split::Split;
 

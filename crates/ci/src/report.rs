@@ -1,7 +1,7 @@
 //! What a whole job did, as `--report` writes it and as its closing line says it.
 
-use forerun_formats::counted;
 use forerun_ordering::duration;
+use forerun_wording::counted;
 use serde::{Deserialize, Serialize};
 
 /// What a whole job did.

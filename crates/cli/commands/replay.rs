@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use forerun_algorithms::Registry;
-use forerun_formats::{Log, counted, read_build_changes, read_history};
+use forerun_formats::{Log, read_build_changes, read_history};
+use forerun_wording::counted;
 
 use crate::failure::Result;
 use crate::inputs::project;

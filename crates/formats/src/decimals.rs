@@ -1,8 +1,9 @@
 //! Times and costs, under one decimal mark for a whole input.
 
+use forerun_wording::quoted;
+
 use crate::error::{Problem, ambiguous};
 use crate::numbers::is_digits;
-use crate::wording::quoted;
 
 /// The character between a number's whole part and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use forerun_wording::{counted, quoted, some_of};
+
 use crate::error::{InFile, Problem, Result, ambiguous, mismatch};
 use crate::log::Log;
 use crate::numbers::{stem_and_number, whole};
 use crate::spelling::respell;
-use crate::wording::{counted, quoted, some_of};
 
 /// The tests that are known so far.
 #[derive(Clone, Copy)]

@@ -26,7 +26,6 @@ mod subject_files;
 mod table;
 mod text;
 mod texts;
-mod wording;
 mod xml;
 
 pub use costs::read_costs;
@@ -44,4 +43,3 @@ pub use spelling::respell;
 pub use subject_files::{find_coverage, find_faults, find_text};
 pub use text::read_text;
 pub use texts::Texts;
-pub use wording::{counted, some_of};

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use forerun_wording::quoted;
+
 use crate::decimals::{MarkEvidence, is_decimal};
 use crate::error::{InFile, Result, invalid};
 use crate::log::Log;
 use crate::table::Table;
 use crate::table::headings::Role;
 use crate::text::Text;
-use crate::wording::quoted;
 
 /// One value, and the runs that it is about.
 pub struct PublishedValue {

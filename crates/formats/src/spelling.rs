@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use forerun_wording::quoted;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Problem, invalid};
-use crate::wording::quoted;
 
 /// A name must come back as it is, on a line of its own.
 pub fn check_test_name(name: &[u8]) -> Result<&str, Problem> {

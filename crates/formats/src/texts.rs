@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use forerun_model::limits;
+use forerun_wording::{counted, quoted, some_of};
 
 use crate::coverage::Coverage;
 use crate::error::{InFile, Result, invalid, mismatch};
@@ -11,7 +12,6 @@ use crate::log::Log;
 use crate::spelling::check_test_name;
 use crate::table::Table;
 use crate::text::{Text, decoded, read_to_end};
-use crate::wording::{counted, quoted, some_of};
 
 const TEXT_HEADINGS: [&str; 5] = ["text", "source", "code", "body", "content"];
 

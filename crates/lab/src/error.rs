@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use forerun_algorithms::UnknownName;
 use forerun_store::StoreError;
+use forerun_wording::UnknownName;
 
 /// Why a command of the laboratory failed.
 #[derive(Debug, thiserror::Error)]

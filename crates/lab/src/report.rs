@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use forerun_algorithms::UnknownName;
 use forerun_analysis::Subset;
 use forerun_store::design::Design;
 use forerun_store::dimension::Dimension;
 use forerun_store::plan::Plan;
 use forerun_store::{Folder, Manifest, open_all};
+use forerun_wording::UnknownName;
 
 use crate::error::Error;
 use crate::observer::{Event, Observer};

@@ -178,8 +178,8 @@ fn add_tests(
             .of(history));
         }
         let (count, names) = (
-            forerun_formats::counted(lacking.len(), "test"),
-            forerun_formats::some_of(&lacking),
+            forerun_wording::counted(lacking.len(), "test"),
+            forerun_wording::some_of(&lacking),
         );
         log.note(
             history,

@@ -1,9 +1,9 @@
 //! How much sooner a team's own builds would have failed.
 
 use forerun_algorithms::{Context, Evidence, Meter, Registry, checked};
-use forerun_formats::counted;
 use forerun_model::{History, Rng, Test};
 use forerun_suites::{Failures, Replay, ReplayedBuild, shuffled};
+use forerun_wording::counted;
 
 use crate::error::Error;
 use crate::prioritize::RISKIEST_FIRST;

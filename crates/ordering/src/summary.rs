@@ -1,7 +1,7 @@
 //! What an order gains, in tests and time.
 
-use forerun_formats::counted;
 use forerun_model::{Matrix, Test};
+use forerun_wording::counted;
 
 use crate::known::Known;
 use crate::prioritize::{Choice, Ordered};

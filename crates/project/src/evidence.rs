@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use forerun_formats::{TestResult, counted};
+use forerun_formats::TestResult;
 use forerun_model::{Alone, Change, History, SourceMap, limits, path_of};
 use forerun_ordering::{Known, Lines};
+use forerun_wording::counted;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use forerun_formats::{Log, Report, counted, test_results};
+use forerun_formats::{Log, Report, test_results};
 use forerun_model::{Verdict, is_source_file, path_of};
+use forerun_wording::counted;
 
 use crate::error::{Error, StateError};
 use crate::evidence::Evidence;

@@ -4,9 +4,10 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use forerun_algorithms::{Mistake, UnknownName, from_value};
+use forerun_algorithms::{Mistake, from_value};
 use forerun_formats::{Log, read_text};
 use forerun_model::limits;
+use forerun_wording::UnknownName;
 use indexmap::{IndexMap, IndexSet};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};

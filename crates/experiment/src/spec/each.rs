@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use forerun_formats::{counted, file_stem, some_of};
+use forerun_formats::file_stem;
 use forerun_model::limits;
+use forerun_wording::{counted, some_of};
 use serde_json::Value;
 
 use super::document::{Node, Result};

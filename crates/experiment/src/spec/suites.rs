@@ -1,9 +1,10 @@
 //! The `[suites.*]` tables.
 
-use forerun_formats::{Log, Problem, counted, read_text};
+use forerun_formats::{Log, Problem, read_text};
 use forerun_model::{Test, limits};
 use forerun_store::design::{Cell, CellKind, Factors};
 use forerun_suites::{Failures, Generator, GeneratorError, Replay};
+use forerun_wording::counted;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use forerun_model::{Verdict, limits};
+use forerun_wording::{counted, quoted, some_of};
 
 use super::table;
 use crate::coverage::{Coverage, Format, gzoltar, sysmon};
@@ -12,7 +13,6 @@ use crate::folders::distinct;
 use crate::junit::{NamesFrom, Report, Tests};
 use crate::log::Log;
 use crate::text::Text;
-use crate::wording::{counted, quoted, some_of};
 
 /// Test names, each once, with their costs where known.
 struct Costs {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use forerun_model::limits;
+use forerun_wording::quoted;
 
 use crate::decimals::{MarkEvidence, is_decimal};
 use crate::error::{InFile, Problem, Result, ambiguous, invalid};
@@ -13,7 +14,6 @@ use crate::spelling::check_test_name;
 use crate::table::headings::{Role, is_one_of};
 use crate::table::{DurationHeading, Table, TestColumns, Unit};
 use crate::text::Text;
-use crate::wording::quoted;
 
 const COST_HEADINGS: [&str; 2] = ["cost", "costs"];
 

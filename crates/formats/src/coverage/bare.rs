@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
+use forerun_wording::quoted;
+
 use super::collector::Collector;
 use super::options::Format;
 use crate::error::{Problem, Result, ambiguous, invalid};
 use crate::numbers::{is_above_zero, is_bit, is_digits};
 use crate::table::Table;
 use crate::text::{Text, words};
-use crate::wording::quoted;
 
 /// `None` if the file is not bare numbers.
 pub fn detect(text: &Text) -> Result<Option<Format>, Problem> {

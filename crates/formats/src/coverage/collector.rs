@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use forerun_model::{Matrix, limits};
+use forerun_wording::quoted;
 
 use super::data::Coverage;
 use super::options::{Criterion, Format, Options};
@@ -13,7 +14,6 @@ use crate::names::{NameList, Names};
 use crate::sources::{Checkout, unify_files};
 use crate::spelling::check_test_name;
 use crate::table::headings::is_one_of;
-use crate::wording::quoted;
 
 pub struct Collector<'a> {
     pub options: Options<'a>,

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use forerun_wording::{quoted, some_of};
+
 use super::data::Coverage;
 use super::options::Format;
 use crate::error::{Result, invalid, mismatch};
@@ -11,7 +13,6 @@ use crate::numbers::is_digits;
 use crate::spelling::check_test_name;
 use crate::table::Table;
 use crate::text::Text;
-use crate::wording::{quoted, some_of};
 
 pub fn name_tests(path: &Path, coverage: &mut Coverage, log: &mut Log) -> Result<()> {
     let (test_list, test_map) = (

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use forerun_wording::quoted;
+
 use super::detect::FileReader;
 use super::gcov::test_of_folder;
 use crate::error::{Result, invalid};
 use crate::folders::{TABLE_ENDINGS, ends_in, entries, files_below, name};
 use crate::subject_files::find_coverage;
-use crate::wording::quoted;
 
 const GCOV_ENDINGS: [&str; 2] = [".gcov.json.gz", ".gcov.json"];
 const LCOV_ENDINGS: [&str; 4] = [".info", ".info.gz", ".lcov", ".lcov.gz"];

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use forerun_wording::quoted;
+
 use super::collector::Collector;
 use crate::error::{InFile, Result, invalid, mismatch};
 use crate::log::Log;
 use crate::numbers::{is_above_zero, is_digits, whole};
 use crate::spelling::check_test_name;
 use crate::text::{Text, words};
-use crate::wording::quoted;
 
 pub const TESTS_HEADER: &[u8] = b"name,outcome,runtime";
 

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use forerun_model::limits;
+use forerun_wording::quoted;
 
 use super::collector::Collector;
 use super::options::{Criterion, Format};
@@ -11,7 +12,6 @@ use crate::error::{InFile, Problem, Result, invalid};
 use crate::folders;
 use crate::numbers::is_above_zero;
 use crate::text::Text;
-use crate::wording::quoted;
 
 /// gcovr writes this into every file.
 const GCOVR_NAME: &[u8] = b"GCOVR_report";

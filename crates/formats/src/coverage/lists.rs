@@ -1,10 +1,11 @@
 //! FAST and AGA: a test a line, as element ids between spaces. An empty line covers nothing.
 
+use forerun_wording::quoted;
+
 use super::collector::Collector;
 use crate::error::{Problem, Result, invalid};
 use crate::numbers::{is_digits, whole};
 use crate::text::{Text, words};
-use crate::wording::quoted;
 
 /// Ids below this are looked up in an array, which is several times faster than hashing them.
 const SMALL_IDS: usize = 1 << 24;

@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use forerun_model::limits;
+use forerun_wording::some_of;
 use serde_pickle::{DeOptions, Value};
 
 use super::collector::Collector;
 use super::options::Format;
 use crate::error::{InFile, Problem, Result, ambiguous, invalid};
 use crate::folders::{self, ends_in};
-use crate::wording::some_of;
 
 type Lists = BTreeMap<u64, Vec<u64>>;
 

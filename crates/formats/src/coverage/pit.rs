@@ -1,9 +1,10 @@
 //! PIT's `mutations.xml`, from a run with `fullMutationMatrix`: each mutant names all its killers.
 
+use forerun_wording::counted;
+
 use super::collector::Collector;
 use crate::error::{Problem, Result, invalid};
 use crate::text::Text;
-use crate::wording::counted;
 use crate::xml::{self, Node};
 
 pub fn read(text: Text, collector: &mut Collector) -> Result<()> {

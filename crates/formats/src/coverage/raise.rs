@@ -1,10 +1,11 @@
 //! RAISE and modificare: zeros and ones, a requirement a row, with sums in the last row and column.
 
+use forerun_wording::quoted;
+
 use super::collector::Collector;
 use crate::error::{Problem, Result, invalid};
 use crate::numbers::whole;
 use crate::text::{Text, words};
-use crate::wording::quoted;
 
 const CURE: &str =
     "the file may be truncated; if it has no sums, choose --format `matrix` or `transposed`";

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use forerun_wording::{counted, quoted, some_of};
+
 use super::collector::Collector;
 use super::data::Coverage;
 use super::detect::FileReader;
@@ -9,7 +11,6 @@ use super::options::{Format, Options};
 use super::{companions, folder};
 use crate::error::{InFile, Problem, Result, mismatch};
 use crate::log::Log;
-use crate::wording::{counted, quoted, some_of};
 
 /// Reads files and folders, and unites the tests of one name.
 pub fn read_coverage(paths: &[PathBuf], options: Options, log: &mut Log) -> Result<Coverage> {

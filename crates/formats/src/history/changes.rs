@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use forerun_model::{Change, ChangedFile, History, Hunk};
+use forerun_wording::{counted, quoted, some_of};
 
 use super::columns::BUILD_HEADINGS;
 use crate::coverage::Coverage;
@@ -14,7 +15,6 @@ use crate::sources::normal;
 use crate::spelling::respell;
 use crate::table::{Row, Table};
 use crate::text::Text;
-use crate::wording::{counted, quoted, some_of};
 
 const FILE_HEADINGS: [&str; 6] = [
     "file",

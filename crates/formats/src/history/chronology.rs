@@ -1,9 +1,10 @@
 //! Which build came first: by their dates, else by their numbers, else as they first appear.
 
+use forerun_wording::quoted;
+
 use crate::dates::{self, Readings};
 use crate::decimals::DecimalMark;
 use crate::error::{Problem, ambiguous, invalid};
-use crate::wording::quoted;
 
 const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
 

@@ -1,11 +1,12 @@
 //! What each column holds in a table with one result in each row.
 
+use forerun_wording::quoted;
+
 use super::verdicts::VerdictColumns;
 use crate::dates::{is_date, is_time_of_day};
 use crate::error::{Problem, ambiguous};
 use crate::table::headings::{is_one_of, words_of};
 use crate::table::{DurationHeading, Row, Table, TestColumns, Unit};
-use crate::wording::quoted;
 
 /// Of several in one table, the earliest here is the build.
 pub const BUILD_HEADINGS: [&str; 13] = [

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use forerun_wording::quoted;
+
 use super::builder::HistoryBuilder;
 use super::columns::Columns;
 use super::verdicts::check_rivals;
 use crate::decimals::{DecimalMark, MarkEvidence};
 use crate::error::{InFile, Problem, Result, invalid};
 use crate::table::{Row, Table, Unit};
-use crate::wording::quoted;
 
 /// Durations, which wait until the table has shown its decimal mark.
 struct Durations {

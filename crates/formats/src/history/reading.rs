@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use forerun_model::History;
+use forerun_wording::{counted, quoted};
 
 use super::builder::HistoryBuilder;
 use super::columns::{BUILD_HEADINGS, Columns};
@@ -13,7 +14,6 @@ use crate::log::Log;
 use crate::spelling::respell;
 use crate::table::Table;
 use crate::text::Text;
-use crate::wording::{counted, quoted};
 
 /// Reads one table, a folder with a JUnit file or folder for each build, or several of those
 /// files or folders. The `known` tests, if there are any, decide how its tests are named.

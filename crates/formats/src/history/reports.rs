@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use forerun_wording::quoted;
+
 use super::builder::HistoryBuilder;
 use super::chronology::with_padded_numbers;
 use crate::error::{InFile, Result};
 use crate::folders::{self, ends_in, files_below};
 use crate::junit::{NamesFrom, Report, Tests};
 use crate::log::Log;
-use crate::wording::quoted;
 
 /// Returns what was set aside. The `known` tests, if there are any, decide how cases are named.
 pub fn read(

@@ -1,12 +1,12 @@
 //! How a table says that a test passed or failed.
 
 use forerun_model::Verdict;
+use forerun_wording::quoted;
 
 use crate::error::{Problem, ambiguous, invalid};
 use crate::numbers::{Count, is_above_zero, is_bit};
 use crate::table::Row;
 use crate::table::headings::is_one_of;
-use crate::wording::quoted;
 
 const WORDS: [(Verdict, &[&str]); 3] = [
     (

@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use forerun_wording::quoted;
 use memchr::memmem;
 
 use super::case::Case;
 use crate::folders;
-use crate::wording::quoted;
 
 /// The cases of one file.
 pub struct ReportFile {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use forerun_model::{Verdict, limits};
+use forerun_wording::{counted, quoted};
 use quick_xml::events::BytesStart;
 
 use super::case::{Case, Suite};
@@ -15,7 +16,6 @@ use crate::error::{InFile, Result, invalid};
 use crate::folders::{self, ends_in, files_below};
 use crate::log::Log;
 use crate::text::Text;
-use crate::wording::{counted, quoted};
 use crate::xml::{self, Node, attribute};
 
 /// Each suite holds the names of all those around it.

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use forerun_model::Verdict;
+use forerun_wording::quoted;
 
 use super::case::Case;
 use super::namesakes;
@@ -11,7 +12,6 @@ use super::report::Report;
 use crate::error::{InFile, Problem, Result, ambiguous};
 use crate::rounding::time_of_a_zero;
 use crate::spelling::check_test_name;
-use crate::wording::quoted;
 
 /// One test's cases, taken together.
 #[derive(Clone, Debug, PartialEq)]

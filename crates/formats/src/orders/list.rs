@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use forerun_model::{Test, limits};
+use forerun_wording::{quoted, some_of};
 
 use crate::error::{Result, mismatch};
 use crate::log::Log;
 use crate::spelling::respell;
 use crate::text::Text;
-use crate::wording::{quoted, some_of};
 
 /// Reads an order that must hold each of `tests` exactly once.
 pub fn read_order(path: &Path, tests: &[String], log: &mut Log) -> Result<Vec<Test>> {

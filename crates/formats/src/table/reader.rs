@@ -5,13 +5,13 @@ use std::io::Read;
 use std::path::Path;
 
 use csv::{Reader, ReaderBuilder};
+use forerun_wording::quoted;
 
 use super::headings::Role;
 use super::row::Row;
 use crate::error::{Problem, Result, invalid};
 use crate::numbers::is_count;
 use crate::text::{Text, unreadable};
-use crate::wording::quoted;
 
 const SAMPLED_ROWS: usize = 500;
 const MOST_TITLE_ROWS: usize = 20;

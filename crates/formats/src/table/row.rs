@@ -1,11 +1,11 @@
 //! One row of a table.
 
 use csv::ByteRecord;
+use forerun_wording::quoted;
 
 use super::headings::{Role, is_one_of};
 use crate::error::{Problem, invalid};
 use crate::numbers::is_bit;
-use crate::wording::quoted;
 
 #[derive(Clone, Default)]
 pub struct Row {

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use forerun_model::is_source_file;
+use forerun_wording::quoted;
 
 use super::headings::{Role, is_one_of, words_of};
 use super::row::Row;
 use crate::error::{Problem, ambiguous};
 use crate::known_names::{KnownNames, sample};
 use crate::spelling::holds;
-use crate::wording::quoted;
 
 /// A part of a test's name, which decides what joins it to the next.
 #[derive(Clone, Copy, PartialEq, Eq)]

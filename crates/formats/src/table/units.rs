@@ -1,9 +1,10 @@
 //! The headings of durations, and the units that they name.
 
+use forerun_wording::quoted;
+
 use super::Table;
 use super::headings::{Role, words_of};
 use crate::error::{Problem, invalid};
-use crate::wording::quoted;
 
 /// A unit as a fraction of seconds, since multiplying by 0.001 would add a rounding error.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,10 +5,11 @@
 
 use std::path::Path;
 
+use forerun_wording::quoted;
+
 use super::grid::{FRACTION, Grid, Line, kept};
 use crate::error::{Problem, Result, ambiguous, invalid};
 use crate::table::headings::Role;
-use crate::wording::quoted;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Axis {

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use forerun_wording::quoted;
+
 use super::grid::{Grid, Line, kept};
 use super::layout::Layout;
 use crate::coverage::options::Format;
@@ -9,7 +11,6 @@ use crate::error::{Problem, ambiguous};
 use crate::numbers::stem_and_number;
 use crate::spelling;
 use crate::table::headings::{Role, words_of};
-use crate::wording::quoted;
 
 /// How many names are looked at to tell what they are.
 const SAMPLED_NAMES: usize = 200;

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use forerun_wording::quoted;
+
 use super::grid::{Grid, kept};
 use super::layout::Layout;
 use super::margins::Margins;
@@ -11,7 +13,6 @@ use crate::coverage::collector::Collector;
 use crate::coverage::options::Format;
 use crate::error::{InFile, Problem, Result, invalid};
 use crate::table::Table;
-use crate::wording::quoted;
 
 /// Returns `Matrix` or `Transposed`.
 pub fn read(table: Table, collector: &mut Collector) -> Result<Format> {

@@ -2,12 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use forerun_wording::quoted;
+
 use super::status::Status;
 use crate::error::{Problem, ambiguous};
 use crate::numbers::{is_bit, is_count};
 use crate::table::headings::Role;
 use crate::table::{Row, Table};
-use crate::wording::quoted;
 
 pub struct Columns {
     pub has_header: bool,

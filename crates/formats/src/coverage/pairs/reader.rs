@@ -2,6 +2,8 @@
 
 use std::mem::take;
 
+use forerun_wording::quoted;
+
 use super::columns::Columns;
 use super::status::Status;
 use crate::coverage::collector::Collector;
@@ -10,7 +12,6 @@ use crate::names::NameList;
 use crate::numbers::whole;
 use crate::table::headings::Role;
 use crate::table::{Row, Table};
-use crate::wording::quoted;
 
 /// How many rows are recorded at once.
 const BATCH: usize = 512;
