@@ -48,8 +48,8 @@ impl Reading {
     }
 }
 
-pub fn format(name: &str) -> Result<Format, forerun_algorithms::Mistake> {
-    forerun_algorithms::from_value(&name.to_lowercase().into()).map_err(|(_, mistake)| mistake)
+pub fn format(name: &str) -> Result<Format, forerun_deserializer::Mistake> {
+    forerun_deserializer::from_value(&name.to_lowercase().into()).map_err(|(_, mistake)| mistake)
 }
 
 /// `K/N`, as a part and the number of parts.

@@ -16,7 +16,6 @@ mod search;
 mod settings;
 mod similarity;
 mod ties;
-mod values;
 mod words;
 
 pub use algorithm::{Algorithm, Failure, Learner, Nature, NoPermutation, Order, checked};
@@ -26,4 +25,3 @@ pub use kernels::vector::Vectors;
 pub use meter::Meter;
 pub use registry::{ORIGINAL, Registry, settings};
 pub use settings::Invalid;
-pub use values::{Mistake, from_value};

@@ -1,12 +1,12 @@
 //! Turns a kind's name and settings into an algorithm.
 
+use forerun_deserializer::{Mistake, from_value};
 use forerun_wording::UnknownName;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::algorithm::Algorithm;
 use crate::settings::Invalid;
-use crate::values::{Mistake, from_value};
 use crate::{baselines, change, coverage, history, risk, search, similarity};
 
 /// The kind that leaves a suite as it is. It alone sees how a replayed build lists its tests.

@@ -1,8 +1,7 @@
 //! Refusals of an algorithm's settings.
 
+use forerun_deserializer::Mistake;
 use forerun_wording::UnknownName;
-
-use crate::values::Mistake;
 
 /// A setting that an algorithm cannot work with.
 #[derive(Debug, thiserror::Error)]

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use forerun_algorithms::{Mistake, from_value};
+use forerun_deserializer::{Mistake, from_value};
 use forerun_formats::{Log, read_text};
 use forerun_model::limits;
 use forerun_wording::UnknownName;

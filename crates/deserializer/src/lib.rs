@@ -1,4 +1,7 @@
 //! Reads typed settings from the values of a spec, with mistakes in the spec's own terms.
+//!
+//! serde's messages speak of Rust's types, such as `u64` and "a sequence". These speak of whole
+//! numbers and lists, and keep an unknown name apart, so that the nearest one can be suggested.
 
 use std::fmt::Display;
 
@@ -182,5 +185,49 @@ impl<'a> Deserializer<'a> for Reader<'a> {
     serde::forward_to_deserialize_any! {
         <W: Visitor<'a>>
         i8 i16 i32 i64 u8 f32 char str bytes byte_buf unit unit_struct tuple tuple_struct identifier ignored_any
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[derive(Debug, PartialEq, serde::Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Settings {
+        sizes: Vec<u16>,
+        rate: Option<f64>,
+    }
+
+    fn mistake(value: Value) -> String {
+        let (keys, mistake) = from_value::<Settings>(&value).unwrap_err();
+        format!("{}: {mistake}", keys.join("."))
+    }
+
+    #[test]
+    fn a_whole_number_will_do_for_a_fraction() {
+        let read = from_value(&json!({ "sizes": [2], "rate": 1 }));
+        assert_eq!(
+            read,
+            Ok(Settings {
+                sizes: vec![2],
+                rate: Some(1.0)
+            })
+        );
+    }
+
+    #[test]
+    fn a_mistake_names_its_place_and_no_type_of_rust() {
+        assert_eq!(
+            mistake(json!({ "sizes": [1, -1] })),
+            "sizes.1: found -1, but expected a whole number up to 65535"
+        );
+        assert_eq!(
+            mistake(json!({ "size": [] })),
+            "size: unknown key `size`, expected one of `sizes`, `rate`"
+        );
+        assert_eq!(mistake(json!({})), ": missing key `sizes`");
     }
 }
