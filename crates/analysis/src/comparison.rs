@@ -1,7 +1,7 @@
 //! The algorithms of one scope, set against each other on one quantity.
 
+use forerun_questions::Unit;
 use forerun_store::dimension::{Dimension, REPETITION, SUITE};
-use forerun_store::questions::Unit;
 use indexmap::IndexSet;
 
 use crate::quantity::Quantity;

@@ -1,8 +1,8 @@
 //! `report.html`: one page that needs no other file.
 
+use forerun_questions::spelled;
 use forerun_store::Manifest;
 use forerun_store::design::Entry;
-use forerun_store::questions::spelled;
 use minijinja::{Environment, Value, context};
 
 use crate::claims::Verdict;

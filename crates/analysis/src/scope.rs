@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use forerun_questions::Filter;
 use forerun_store::design::{Cell, Design, Entry};
 use forerun_store::dimension::Dimension;
-use forerun_store::questions::Filter;
 use indexmap::IndexSet;
 use polars::prelude::{
     BooleanChunked, ChunkCompareEq, ChunkFull, Column, DataFrame, GroupsIndicator, IdxCa,

@@ -1,13 +1,13 @@
 //! The resolved spec: every sweep expanded and every default of the design filled in.
 
 use forerun_model::{Metric, Objective};
+use forerun_questions::{Filter, Questions};
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::dimension::{Dimension, KEY_COLUMNS, TESTS};
 use crate::files::{BOUND_COLUMNS, TIME_COLUMNS};
-use crate::questions::{Filter, Questions};
 
 /// The values of a sweep's factors, as `runs.csv` has them.
 pub type Factors = IndexMap<String, String>;

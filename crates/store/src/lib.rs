@@ -13,7 +13,6 @@ mod manifest;
 mod migration;
 mod origin;
 pub mod plan;
-pub mod questions;
 pub mod record;
 mod row_reader;
 mod row_writer;

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use forerun_questions::Example;
 use serde_json::json;
 
 use crate::cells::CsvText;
@@ -13,7 +14,6 @@ use crate::dimension::{Dimension, KEY_COLUMNS};
 use crate::error::{At, Result};
 use crate::files::{self, CURVES, LANDSCAPE, ORDERS, RUNS, SUBJECTS, TIMINGS};
 use crate::plan::{Plan, RowId};
-use crate::questions::Example;
 use crate::record::{Climb, Record, Run, SavedOrder, Size};
 
 /// How much text is gathered before it goes to its file.

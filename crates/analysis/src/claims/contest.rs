@@ -1,7 +1,7 @@
 //! One case of a claim: its algorithms and their contrasts.
 
+use forerun_questions::{Claim, Variant};
 use forerun_store::dimension::Dimension;
-use forerun_store::questions::{Claim, Variant};
 
 use super::contrast::{Contrast, corrected};
 use crate::claimed_pairs::PairKey;

@@ -10,7 +10,7 @@ use crate::stats::Fit;
 use crate::words::fixed;
 
 /// Fits time = c × tests^a × elements^b to one algorithm's runs, and compares the exponents.
-pub fn size_drives_time(contest: &Contest) -> Finding {
+pub fn size_drives_time(contest: &Contest, factor: f64) -> Finding {
     let scope = &contest.comparison.scope;
     let points = logarithms(scope, contest.comparison.quantity);
     let Some(fit) = Fit::of(&points) else {
@@ -18,11 +18,7 @@ pub fn size_drives_time(contest: &Contest) -> Finding {
     };
     let [of_tests, of_elements] = fit.slopes;
     // Where time falls with the elements, it must still grow with the tests.
-    let factor = if of_elements > 0.0 {
-        contest.claim.factor()
-    } else {
-        0.0
-    };
+    let factor = if of_elements > 0.0 { factor } else { 0.0 };
     let estimate = fit.first_less_second(factor);
     let caveat = if scope.algorithm().groups.is_empty() {
         ""

@@ -1,8 +1,8 @@
 //! Splits a claim into its cases, and adds up their findings.
 
+use forerun_questions::{Claim, ClaimKind, Sides, Unit, Values, Variant};
 use forerun_store::design::Entry;
 use forerun_store::dimension::Dimension;
-use forerun_store::questions::{Claim, ClaimKind, Unit, Values, Variant};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
@@ -39,7 +39,7 @@ pub fn judge_all(everything: &Scope, variant: Option<&Variant>) -> Vec<Verdict> 
 
 fn judge(everything: &Scope, claim: &Claim, variant: Option<&Variant>) -> Verdict {
     let design = everything.design();
-    let usual = if claim.kind == ClaimKind::SizeDrivesTime {
+    let usual = if matches!(claim.kind, ClaimKind::SizeDrivesTime { .. }) {
         Quantity::Seconds
     } else {
         Quantity::Score(design.metrics[0])
@@ -109,12 +109,14 @@ fn method(claim: &Claim, tests: &IndexSet<Test>, outcomes: &[Outcome]) -> String
         _ => format!("{} with Holm's correction", test.name()),
     };
     let how = match claim.kind {
-        ClaimKind::SizeDrivesTime => return "By a least-squares fit, for each algorithm.".into(),
+        ClaimKind::SizeDrivesTime { .. } => {
+            return "By a least-squares fit, for each algorithm.".into();
+        }
         _ if !tests.is_empty() => tests.iter().map(name).collect::<Vec<_>>().join(", and by "),
         _ if outcomes.iter().all(|&case| case == Outcome::Untested) => {
             return "No test was possible.".into();
         }
-        ClaimKind::VariesMore => "the standard deviations, without a test".into(),
+        ClaimKind::VariesMore { .. } => "the standard deviations, without a test".into(),
         _ => "the means, without a test".into(),
     };
     let unit = match (claim.unit, claim.paired) {
@@ -167,25 +169,29 @@ fn entrants<'a>(everything: &Scope<'a>, claim: &Claim, variant: Option<&Variant>
 
 /// A claim without `algorithms` is about all, and one without `than` about all but the oracles.
 fn is_named(claim: &Claim, entry: &Entry) -> bool {
-    let (own, rivals) = (&claim.algorithms.0, &claim.than.0);
-    own.is_empty()
-        || own.contains(&entry.name)
-        || rivals.contains(&entry.name)
-        || (claim.kind.has_rivals() && rivals.is_empty() && !entry.is_oracle)
+    let has = |names: &Values| names.0.contains(&entry.name);
+    match (&claim.kind, claim.kind.sides()) {
+        (ClaimKind::Alike { algorithms, .. }, _) => has(algorithms),
+        (_, Some(Sides { algorithms, than })) => {
+            has(algorithms) || has(than) || (than.0.is_empty() && !entry.is_oracle)
+        }
+        _ => true,
+    }
 }
 
 /// The dimensions whose values are judged apart.
 fn dimensions<'a>(claim: &'a Claim, runs: &Scope<'a>) -> Vec<Dimension<'a>> {
-    let across = claim.across.as_deref().map(Dimension::named);
+    let across = claim.kind.across().map(Dimension::named);
+    let is_about_growth = matches!(claim.kind, ClaimKind::SizeDrivesTime { .. });
     let mut dimensions = match (claim.unit, claim.paired) {
-        _ if claim.kind == ClaimKind::SizeDrivesTime => vec![Dimension::Algorithm],
+        _ if is_about_growth => vec![Dimension::Algorithm],
         _ if across == Some(Dimension::Group) => Vec::new(),
         (Unit::Subject, _) => vec![POPULATION],
         (Unit::Suite, true) if across != Some(Dimension::Subject) => vec![Dimension::Subject],
         (Unit::Suite, _) if across == Some(Dimension::Subject) => vec![POPULATION],
         (Unit::Suite, _) => vec![Dimension::Group],
     };
-    if claim.kind != ClaimKind::SizeDrivesTime && across != Some(Dimension::Suites) {
+    if !is_about_growth && across != Some(Dimension::Suites) {
         dimensions.extend(
             runs.suites_dimensions()
                 .into_iter()

@@ -1,13 +1,14 @@
 //! What each kind of claim asks of one case. The case holds if all its findings do.
 
+use forerun_questions::ClaimKind;
 use forerun_store::dimension::Dimension;
-use forerun_store::questions::ClaimKind;
 use indexmap::IndexSet;
 
 use super::contest::{Contest, Pair};
 use super::contrast::{Contrast, corrected};
+use super::growth::size_drives_time;
+use super::trends::{lead_shrinks, same_ranking};
 use super::verdict::Finding;
-use super::{growth, trends};
 use crate::comparison::pairs;
 use crate::significance::Sample;
 use crate::stats::{deviation, mean};
@@ -19,39 +20,45 @@ pub fn apply(contest: &Contest) -> Vec<Finding> {
 }
 
 fn findings(contest: &Contest) -> Option<Vec<Finding>> {
-    let (claim, pairs) = (contest.claim, named_pairs(contest)?);
-    let (better, margin) = (contest.comparison.quantity.direction(), claim.margin());
-    let across = claim.across.as_deref().map(Dimension::named);
+    let pairs = named_pairs(contest)?;
+    let better = contest.comparison.quantity.direction();
     let of_means = |rule: &dyn Fn(&Contrast) -> Finding| {
         Vec::from_iter(contest.contrasts(&pairs).iter().map(rule))
     };
-    Some(match claim.kind {
-        ClaimKind::Better => of_means(&|contrast| contrast.has_sign(better)),
-        ClaimKind::Best => of_means(&|contrast| contrast.has_sign_or_none(better)),
-        ClaimKind::Worst => of_means(&|contrast| contrast.has_sign_or_none(-better)),
-        ClaimKind::Alike => of_means(&|contrast| contrast.is_alike(margin)),
-        ClaimKind::AllDiffer => all_differ(contest, &pairs)?,
-        ClaimKind::Close => close(contest, &pairs),
-        ClaimKind::VariesMore => varies_more(contest, &pairs),
-        ClaimKind::LeadShrinks => trends::lead_shrinks(contest, &pairs, across?),
-        ClaimKind::SameRanking => trends::same_ranking(contest, &pairs, across?),
-        ClaimKind::SizeDrivesTime => vec![growth::size_drives_time(contest)],
+    Some(match &contest.claim.kind {
+        ClaimKind::Better(_) => of_means(&|contrast| contrast.has_sign(better)),
+        ClaimKind::Best(_) => of_means(&|contrast| contrast.has_sign_or_none(better)),
+        ClaimKind::Worst(_) => of_means(&|contrast| contrast.has_sign_or_none(-better)),
+        ClaimKind::Alike { margin, .. } => of_means(&|contrast| contrast.is_alike(margin.get())),
+        ClaimKind::AllDiffer { except, margin } => {
+            all_differ(contest, &pairs, except, margin.get())?
+        }
+        ClaimKind::Close { margin, .. } => close(contest, &pairs, margin.get()),
+        ClaimKind::VariesMore { factor, .. } => varies_more(contest, &pairs, factor.get()),
+        ClaimKind::LeadShrinks { across, .. } => {
+            lead_shrinks(contest, &pairs, Dimension::named(across))
+        }
+        ClaimKind::SameRanking { across, margin } => {
+            same_ranking(contest, &pairs, Dimension::named(across), margin.get())
+        }
+        ClaimKind::SizeDrivesTime { factor } => vec![size_drives_time(contest, factor.get())],
     })
 }
 
 /// The pairs that the claim is about. Its tests are corrected for these and no others.
 fn named_pairs(contest: &Contest) -> Option<Vec<Pair>> {
-    let claim = contest.claim;
+    let kind = &contest.claim.kind;
     let find_all = |names: &[String]| -> Option<IndexSet<usize>> {
         names.iter().map(|name| contest.find(name)).collect()
     };
-    let (own, mut rivals) = (find_all(&claim.algorithms.0)?, find_all(&claim.than.0)?);
-    if own.is_empty() && !claim.kind.has_rivals() {
-        return Some(pairs(contest.len()).collect());
-    }
-    if claim.kind == ClaimKind::Alike {
+    if let ClaimKind::Alike { algorithms, .. } = kind {
+        let own = find_all(&algorithms.0)?;
         return Some(pairs(own.len()).map(|(a, b)| (own[a], own[b])).collect());
     }
+    let Some(sides) = kind.sides() else {
+        return Some(pairs(contest.len()).collect());
+    };
+    let (own, mut rivals) = (find_all(&sides.algorithms.0)?, find_all(&sides.than.0)?);
     if rivals.is_empty() {
         rivals.extend(
             (0..contest.len()).filter(|other| !own.contains(other) && !contest.is_oracle(*other)),
@@ -65,13 +72,17 @@ fn named_pairs(contest: &Contest) -> Option<Vec<Pair>> {
     Some(named)
 }
 
-fn all_differ(contest: &Contest, pairs: &[Pair]) -> Option<Vec<Finding>> {
+fn all_differ(
+    contest: &Contest,
+    pairs: &[Pair],
+    except: &[[String; 2]],
+    margin: f64,
+) -> Option<Vec<Finding>> {
     let find = |[a, b]: &[String; 2]| contest.find(a).zip(contest.find(b));
-    let excepted: Option<Vec<Pair>> = contest.claim.except.iter().map(find).collect();
-    let excepted = excepted?;
+    let excepted: Vec<Pair> = except.iter().map(find).collect::<Option<_>>()?;
     let mut findings = Vec::new();
     for (&(a, b), contrast) in pairs.iter().zip(contest.contrasts(pairs)) {
-        let mut finding = contrast.is_alike(contest.claim.margin());
+        let mut finding = contrast.is_alike(margin);
         if excepted.contains(&(a, b)) || excepted.contains(&(b, a)) {
             finding.about += ", said not to differ";
         } else {
@@ -83,8 +94,7 @@ fn all_differ(contest: &Contest, pairs: &[Pair]) -> Option<Vec<Finding>> {
     Some(findings)
 }
 
-fn close(contest: &Contest, pairs: &[Pair]) -> Vec<Finding> {
-    let margin = contest.claim.margin();
+fn close(contest: &Contest, pairs: &[Pair], margin: f64) -> Vec<Finding> {
     let beyond = |&pair: &Pair| contest.contrast(pair).beyond(margin);
     let contrasts = corrected(pairs.iter().map(beyond).collect());
     Vec::from_iter(contrasts.iter().map(|contrast| contrast.is_close(margin)))
@@ -92,8 +102,8 @@ fn close(contest: &Contest, pairs: &[Pair]) -> Vec<Finding> {
 
 /// Levene's test on squares: a variance is the mean of squared distances from the mean, so two
 /// variances are compared as two means are.
-fn varies_more(contest: &Contest, pairs: &[Pair]) -> Vec<Finding> {
-    let (comparison, factor) = (&contest.comparison, contest.claim.factor());
+fn varies_more(contest: &Contest, pairs: &[Pair], factor: f64) -> Vec<Finding> {
+    let comparison = &contest.comparison;
     let quantity = comparison.quantity;
     let (mut centres, mut deviations, mut corrections) = (Vec::new(), Vec::new(), Vec::new());
     for algorithm in &comparison.algorithms {

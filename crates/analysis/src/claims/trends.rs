@@ -18,7 +18,12 @@ fn in_part(contest: &Contest, part: &Contest, pairs: &[Pair]) -> Option<Vec<Pair
     pairs.iter().map(find).collect()
 }
 
-pub fn same_ranking(contest: &Contest, pairs: &[Pair], across: Dimension) -> Vec<Finding> {
+pub fn same_ranking(
+    contest: &Contest,
+    pairs: &[Pair],
+    across: Dimension,
+    margin: f64,
+) -> Vec<Finding> {
     let parts = contest.across(across);
     if parts.len() < 2 {
         return vec![Finding::untested(ONE_VALUE)];
@@ -33,13 +38,13 @@ pub fn same_ranking(contest: &Contest, pairs: &[Pair], across: Dimension) -> Vec
             contrasts.push(contrast);
         }
     }
-    let judge = |contrasts: &Vec<Contrast>| keeps_its_order(contest, contrasts);
+    let judge = |contrasts: &Vec<Contrast>| keeps_its_order(contest, contrasts, margin);
     by_pair.iter().map(judge).collect()
 }
 
 /// Fails where one of a pair is significantly better in one part, and worse in another. Holds
 /// where each part shows the same winner, or shows that the two are alike.
-fn keeps_its_order(contest: &Contest, parts: &[Contrast]) -> Finding {
+fn keeps_its_order(contest: &Contest, parts: &[Contrast], margin: f64) -> Finding {
     let better = contest.comparison.quantity.direction();
     let win = |part: &Contrast, sign: f64| {
         Some(part.has_sign(sign)).filter(|finding| finding.outcome == Outcome::Holds)
@@ -48,7 +53,7 @@ fn keeps_its_order(contest: &Contest, parts: &[Contrast]) -> Finding {
     for part in parts {
         let won = win(part, better).or_else(|| win(part, -better));
         findings.push(won.unwrap_or_else(|| {
-            let mut finding = part.is_alike(contest.claim.margin());
+            let mut finding = part.is_alike(margin);
             // The two differ, but the ranks and the means name different winners.
             if finding.outcome == Outcome::Fails {
                 finding.outcome = if contest.claim.paired {

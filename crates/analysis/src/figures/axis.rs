@@ -1,6 +1,6 @@
 //! Where values lie along an axis, and which of them get a label.
 
-use forerun_store::questions::Scale;
+use forerun_questions::Scale;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 

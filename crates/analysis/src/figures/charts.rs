@@ -1,7 +1,7 @@
 //! The panels of a figure of boxes or lines, with their axes.
 
+use forerun_questions::{Figure, FigureKind};
 use forerun_store::dimension::Dimension;
-use forerun_store::questions::{Figure, FigureKind};
 use indexmap::IndexSet;
 
 use super::axis::{Axis, Spacing};

@@ -1,9 +1,9 @@
 //! The figures of a spec that names none.
 
 use forerun_model::Metric;
+use forerun_questions::{Figure, FigureKind, Unit};
 use forerun_store::design::CellKind;
 use forerun_store::dimension::Dimension;
-use forerun_store::questions::{Figure, FigureKind, Unit};
 
 use crate::results::POPULATION;
 use crate::scope::Scope;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use forerun_model::Metric;
-use forerun_store::questions::{Example, Figure, FigureKind, Unit};
+use forerun_questions::{Example, Figure, FigureKind, Unit};
 use rayon::prelude::*;
 use serde::Serialize;
 

@@ -1,7 +1,7 @@
 //! Which runs go into which panel of a figure.
 
+use forerun_questions::{Figure, FigureKind, Unit};
 use forerun_store::dimension::Dimension;
-use forerun_store::questions::{Figure, FigureKind, Unit};
 
 use crate::results::POPULATION;
 use crate::scope::Scope;

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use forerun_model::{Metric, Objective};
+use forerun_questions::Unit;
 use forerun_store::design::CellKind;
 use forerun_store::dimension::Dimension;
-use forerun_store::questions::Unit;
 use forerun_store::record::Points;
 use indexmap::IndexSet;
 

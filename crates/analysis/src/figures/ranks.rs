@@ -1,6 +1,6 @@
 //! Demšar's rank diagram, with the tests of the verdicts in place of his critical difference.
 
-use forerun_store::questions::Unit;
+use forerun_questions::Unit;
 
 use super::canvas::{Align, Canvas, INK, WIDTH, svg};
 use super::facets::Facet;

@@ -1,7 +1,7 @@
 //! Which tables a report has, and their files.
 
+use forerun_questions::Unit;
 use forerun_store::dimension::Dimension;
-use forerun_store::questions::Unit;
 use rayon::prelude::*;
 
 use super::table::Table;

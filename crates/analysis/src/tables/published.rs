@@ -1,7 +1,7 @@
 //! A paper's values beside ours.
 
+use forerun_questions::{Published, Statistic};
 use forerun_store::dimension::Dimension;
-use forerun_store::questions::{Published, Statistic};
 
 use super::field::Field;
 use super::table::Table;

@@ -1,9 +1,9 @@
 //! The `[[published]]` tables: a paper's values, to be set beside ours.
 
 use forerun_formats::{Log, Problem, read_published};
+use forerun_questions::{Filter, Published, Statistic, Values};
 use forerun_store::design::{Design, SeriesKey};
 use forerun_store::dimension::Dimension;
-use forerun_store::questions::{Filter, Published, Statistic, Values};
 use forerun_wording::some_of;
 use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;

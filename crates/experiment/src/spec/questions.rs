@@ -1,12 +1,10 @@
 //! Checks that claims, variants, figures and examples speak of things that the design has.
 
 use forerun_model::Metric;
+use forerun_questions::{Claim, ClaimKind, Example, Figure, FigureKind, Filter, Unit, spelled};
 use forerun_store::design::{CellKind, Design};
 use forerun_store::dimension::Dimension;
 use forerun_store::files::TIME_COLUMNS;
-use forerun_store::questions::{
-    Claim, ClaimKind, Example, Figure, FigureKind, Filter, Unit, spelled,
-};
 use indexmap::IndexSet;
 
 use super::document::{Node, Result};
@@ -95,35 +93,56 @@ fn check_selection(
     })
 }
 
-fn check_claim(node: &Node, claim: &Claim, design: &Design) -> Result<()> {
-    let (needed, optional): (&[&str], &[&str]) = match claim.kind {
-        ClaimKind::Better | ClaimKind::Best | ClaimKind::Worst => (&["algorithms"], &["than"]),
-        ClaimKind::Close => (&["algorithms"], &["than", "margin"]),
-        ClaimKind::VariesMore => (&["algorithms"], &["than", "factor"]),
-        ClaimKind::LeadShrinks => (&["algorithms", "across"], &["than"]),
-        ClaimKind::Alike => (&["algorithms"], &["margin"]),
-        ClaimKind::AllDiffer => (&[], &["except", "margin"]),
-        ClaimKind::SameRanking => (&["across"], &["margin"]),
-        ClaimKind::SizeDrivesTime => (&[], &["factor"]),
+/// Each kind of claim, with the keys that it needs and those that it may have.
+const CLAIM_KEYS: [(&str, &[&str], &[&str]); 10] = [
+    ("better", &["algorithms"], &["than"]),
+    ("best", &["algorithms"], &["than"]),
+    ("worst", &["algorithms"], &["than"]),
+    ("close", &["algorithms"], &["than", "margin"]),
+    ("alike", &["algorithms"], &["margin"]),
+    ("all-differ", &[], &["except", "margin"]),
+    ("varies-more", &["algorithms"], &["than", "factor"]),
+    ("same-ranking", &["across"], &["margin"]),
+    ("lead-shrinks", &["algorithms", "across"], &["than"]),
+    ("size-drives-time", &[], &["factor"]),
+];
+
+/// Checks the keys of a claim's kind before the claim is read, since serde would report a mistake
+/// in them without its line.
+pub fn check_claim_keys(node: &Node) -> Result<()> {
+    let kind = node.get("kind");
+    node.ensure(kind.is_given(), "missing key `kind`")?;
+    let name: String = kind.parse()?;
+    let Some((_, needed, optional)) = CLAIM_KEYS.iter().find(|keys| keys.0 == name) else {
+        return kind.ensure_known("value", &name, CLAIM_KEYS.map(|keys| keys.0));
     };
     let common = [
         "text", "kind", "value", "where", "each", "share", "paired", "unit",
     ];
-    node.ensure_keys("key for this kind", needed, &[&common, optional].concat())?;
+    node.ensure_keys("key for this kind", needed, &[&common, *optional].concat())?;
+    node.get("across").parse::<Option<String>>()?;
+    node.get("except").parse::<Option<Vec<[String; 2]>>>()?;
+    for number in [node.get("margin"), node.get("factor")] {
+        let is_sound = |number: f64| number.is_finite() && number >= 0.0;
+        number.ensure(
+            number.parse::<Option<f64>>()?.is_none_or(is_sound),
+            "this is a number from 0 on",
+        )?;
+    }
+    Ok(())
+}
+
+fn check_claim(node: &Node, claim: &Claim, design: &Design) -> Result<()> {
     node.get("text").ensure_name(&claim.text)?;
-    node.get("algorithms").ensure(
-        claim.kind != ClaimKind::Alike || IndexSet::<_>::from_iter(&claim.algorithms.0).len() > 1,
-        "name at least two algorithms",
-    )?;
+    if let ClaimKind::Alike { algorithms, .. } = &claim.kind {
+        let distinct: IndexSet<&String> = algorithms.0.iter().collect();
+        node.get("algorithms")
+            .ensure(distinct.len() > 1, "name at least two algorithms")?;
+    }
     node.get("share").ensure(
         claim.share.is_none_or(|share| (0.0..1.0).contains(&share)),
         "`share` is from 0 to below 1",
     )?;
-    for (key, number) in [("margin", claim.margin()), ("factor", claim.factor())] {
-        let is_sound = number.is_finite() && number >= 0.0;
-        node.get(key)
-            .ensure(is_sound, "this is a number from 0 on")?;
-    }
     check_selection(node, &claim.filter, claim.value.as_ref(), design)?;
     for item in ["each", "across"]
         .iter()

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use forerun_model::limits;
+use forerun_questions::spelled;
 use forerun_store::design::Factors;
-use forerun_store::questions::spelled;
 use serde_json::Value;
 
 use super::document::{Node, Result};

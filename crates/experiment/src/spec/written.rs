@@ -1,12 +1,13 @@
 //! The top level of a spec.
 
 use forerun_model::Metric;
-use forerun_store::questions::{Claim, Example, Figure, Questions, Variant};
+use forerun_questions::{Claim, Example, Figure, Questions, Variant};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::document::{Node, Result};
+use super::questions::check_claim_keys;
 
 type Table = Map<String, Value>;
 
@@ -42,6 +43,10 @@ pub struct Written {
 
 impl Written {
     pub fn read(root: &Node) -> Result<Self> {
+        root.get("claim")
+            .items()
+            .iter()
+            .try_for_each(check_claim_keys)?;
         let written: Self = root.parse()?;
         root.get("metrics").distinct_names()?;
         root.get("budget").ensure_budget()?;
