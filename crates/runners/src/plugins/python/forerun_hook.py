@@ -14,9 +14,13 @@ SCRATCH = os.path.dirname(FOLDER)
 
 
 class PluginImporter:
-    """Loads forerun's other modules as this one was loaded."""
+    """Offers the plugin once pytest is imported, and loads forerun's other modules as this one was loaded."""
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        # Not sooner, since a launcher such as pipenv may hand this variable to a Python that lacks the plugin.
+        if name == "_pytest":
+            plugins = os.environ.get("PYTEST_PLUGINS")
+            os.environ["PYTEST_PLUGINS"] = f"{plugins},forerun_pytest" if plugins else "forerun_pytest"
         is_own = name.startswith("forerun_") and os.path.exists(os.path.join(FOLDER, name + ".py"))
         return ModuleSpec(name, self) if is_own else None  # type: ignore[arg-type]
 
@@ -40,7 +44,6 @@ def leave_environment() -> None:
     """The programs that tests start get the environment of the plain command."""
     remove_from_variable("PYTHONPATH", os.pathsep, FOLDER)
     remove_from_variable("PATH", os.pathsep, os.path.join(SCRATCH, "shims"))
-    remove_from_variable("PYTEST_PLUGINS", ",", "forerun_pytest")
 
 
 def hand_over(forerun: list[str]) -> None:
@@ -50,12 +53,6 @@ def hand_over(forerun: list[str]) -> None:
     if is_script or any(words[start : start + 2] == ["-m", "pytest"] for start in range(len(words))):
         leave_environment()
         os.execv(forerun[0], [*forerun, sys.executable, *words])
-
-
-def offer_plugin() -> None:
-    sys.meta_path.append(PluginImporter())
-    plugins = os.environ.get("PYTEST_PLUGINS")
-    os.environ["PYTEST_PLUGINS"] = f"{plugins},forerun_pytest" if plugins else "forerun_pytest"
 
 
 def import_hidden_sitecustomize() -> None:
@@ -75,5 +72,5 @@ with open(os.path.join(SCRATCH, "job.json"), encoding="utf-8") as job_file:
 if "handover" in JOB:
     hand_over(JOB["handover"])
 else:
-    offer_plugin()
+    sys.meta_path.insert(0, PluginImporter())
 import_hidden_sitecustomize()

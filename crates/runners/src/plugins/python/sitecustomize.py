@@ -8,7 +8,7 @@ import sys
 
 hook = sys.modules["forerun_hook"] = type(sys)("forerun_hook")
 vars(hook)["FOLDER"] = os.path.dirname(__file__)
-if sys.version_info >= (3, 7):  # noqa: UP036, since a wrapper may start any Python
+if sys.version_info >= (3, 9):  # noqa: UP036, since a wrapper may start any Python
     with open(os.path.join(hook.FOLDER, "forerun_hook.py"), "rb") as source:
         code = compile(source.read(), "<forerun_hook>", "exec")
     exec(code, vars(hook))
