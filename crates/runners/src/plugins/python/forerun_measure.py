@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import enum
 import functools
@@ -62,11 +63,14 @@ def start_fork(work: Callable[[], Ending]) -> int:
     if process := os.fork():
         return process
     ending = Ending.FAILED
+    # Each process cleans up what it has started itself.
+    atexit._clear()
     try:
         # Tests must not find each other's temporary files either.
         temporary = tempfile.tempdir = os.environ["TMPDIR"] = os.path.join(SCRATCH, str(os.getpid()))
         os.mkdir(temporary)
         ending = work()
+        atexit._run_exitfuncs()
         effects.undo()
         shutil.rmtree(temporary, ignore_errors=True)
         sys.stdout.flush()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import sys
 import threading
@@ -10,7 +11,7 @@ from time import perf_counter
 from typing import Any
 
 import pytest
-from forerun_hook import leave_environment
+from forerun_hook import leave_environment, remove_from_variable
 from forerun_job import FIRST, IS_SHARDED, ONLY, PURPOSE, RANKS, file_of, has_dependency, id_of, name_of, note, rank_of
 
 Wrapper = Generator[None, Any, None]
@@ -44,6 +45,8 @@ WRITES_REPORTS = PURPOSE in ("deciding", "full")
 traits = {"stops_at_first_failure": False, "lacks_reports": False}
 # Whether a failure in this process ends the job.
 is_deciding = PURPOSE == "deciding"
+is_fork = False
+asks_for_workers = False
 FIRST_GROUP_PASSED = 70
 
 
@@ -137,6 +140,7 @@ class Narrowing:
 
 listener = Listener()
 deselected_by_pytest = 0
+remove_from_variable("PYTEST_PLUGINS", ",", "forerun_pytest")
 
 if PURPOSE == "measure" and hasattr(os, "fork"):
     import forerun_probes
@@ -163,17 +167,19 @@ def pytest_cmdline_main(config: pytest.Config) -> Wrapper:
 
 
 def prepare_own_run(config: pytest.Config, options: dict[str, Any]) -> None:
+    global asks_for_workers
     refusals = [f"the command has {flag}" for option, flag in REFUSED.items() if options.get(option)]
     if PURPOSE == "measure" and not hasattr(os, "fork"):
         refusals.append("this system cannot fork")
     if refusals:
         note("refusal", refusals[0])
-        os._exit(0)
+        sys.exit(0)
     if PURPOSE == "measure":
         import forerun_measure
 
         config.pluginmanager.register(forerun_measure.Measuring(options, listener, Narrowing()))
     if "numprocesses" in options:
+        asks_for_workers = bool(options["numprocesses"] or options["tx"])
         options.update(numprocesses=0, dist="no", distload=False, tx=[])
     options.update(cacheclear=False, collectonly=PURPOSE == "list")
     if PURPOSE == "list":
@@ -200,7 +206,8 @@ def pytest_runtestloop(session: pytest.Session) -> Wrapper:
     yield
     if is_deciding and listener.failures:
         note("traits", {**traits, "ended_alone": True})
-    elif is_deciding and PURPOSE == "trial":
+    elif is_fork:
+        atexit._run_exitfuncs()
         effects.undo()
         os._exit(FIRST_GROUP_PASSED)
     else:
@@ -229,30 +236,40 @@ def fork_for_first_group() -> None:
 
     The fork returns from here with that group. If it passes, this process returns with the others.
     """
-    global is_deciding
+    global is_deciding, is_fork
     is_safe = sys.platform == "linux" and threading.active_count() == 1
     if not (FIRST and is_safe and traits["stops_at_first_failure"]) or traits["lacks_reports"]:
         return
+    if set(RANKS) == set(FIRST):
+        is_deciding = True
+        return
     sys.stdout.flush()
     fork = os.fork()
-    is_deciding = fork == 0
+    is_deciding = is_fork = fork == 0
     for name in set(RANKS).difference(FIRST) if is_deciding else FIRST:
         del RANKS[name]
-    if fork:
-        code = os.WEXITSTATUS(os.waitpid(fork, 0)[1])
-        if code != FIRST_GROUP_PASSED or not RANKS:
-            os._exit(0 if code == FIRST_GROUP_PASSED else code or 1)
+    if is_fork:
+        # Each process cleans up what it has started itself.
+        atexit._clear()
+        return
+    code = os.waitstatus_to_exitcode(os.waitpid(fork, 0)[1])
+    if code != FIRST_GROUP_PASSED:
+        atexit._run_exitfuncs()
+        os._exit(128 - code if code < 0 else code)
 
 
 def protect_cache(cache: Any) -> None:
-    """--lf and --nf read what any run writes. Only the run that ends the job may write it."""
-    write = cache.set
+    """--lf, plugins and fixtures read what any run writes. Only the run that ends the job may write it."""
+    read, write = cache.get, cache.set
+    unwritten: dict[str, object] = {}
 
     def write_unless_protected(key: str, value: object) -> None:
-        if not key.startswith("cache/") or (is_deciding and listener.failures):
+        unwritten[key] = value
+        if is_deciding and listener.failures:
             write(key, value)
 
     cache.set = write_unless_protected
+    cache.get = lambda key, default: unwritten[key] if key in unwritten else read(key, default)
 
 
 def pytest_deselected(items: list[pytest.Item]) -> None:
@@ -297,3 +314,6 @@ def note_listing(items: list[pytest.Item]) -> None:
 def pytest_sessionfinish(session: pytest.Session) -> None:
     if PURPOSE in ("list", "measure") and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
         session.exitstatus = pytest.ExitCode.OK
+    # xdist counts the stop at a failure as an interruption.
+    if asks_for_workers and session.shouldfail and session.exitstatus == pytest.ExitCode.TESTS_FAILED:
+        session.exitstatus = pytest.ExitCode.INTERRUPTED
