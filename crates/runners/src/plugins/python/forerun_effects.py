@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import shutil
 import sys
 from typing import Any
 
@@ -15,6 +16,7 @@ CACHES = ("/__pycache__", "/.pytest_cache", "/.hypothesis", "/site-packages/")
 # After these, a test may have changed a database or a server.
 REMOTE_EVENTS = {"socket.connect", "subprocess.Popen", "os.system", "os.posix_spawn"}
 PATH_EVENTS = {"open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "shutil.rmtree", "sqlite3.connect"}
+LINK_EVENTS = {"os.symlink", "os.link"}
 # Tests may replace these functions.
 _lstat, _getcwd, _normpath, _fsdecode = os.lstat, os.getcwd, os.path.normpath, os.fsdecode
 
@@ -47,7 +49,7 @@ class Effects:
     def on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event in REMOTE_EVENTS:
             self.has_changed_state = True
-        elif event in PATH_EVENTS:
+        elif event in PATH_EVENTS or event in LINK_EVENTS:
             # An error in here would fail the test.
             try:  # noqa: SIM105
                 self.on_path_event(event, arguments)
@@ -61,11 +63,13 @@ class Effects:
             is_own = path is None or path in self.created
             self.change(path)
             self.change(self.path_of(arguments[1]), may_create=is_own)
+        elif event in LINK_EVENTS:
+            self.change(self.path_of(arguments[1]), may_create=True)
         elif path is None:
             return
         elif event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
             self.read.add(path)
-        elif event == "open" and arguments[2] & os.O_APPEND:
+        elif event == "open" and arguments[2] & os.O_APPEND and os.path.dirname(path) not in self.created:
             self.written.add(path)
         elif event == "sqlite3.connect":
             self.read.add(path)
@@ -98,7 +102,11 @@ class Effects:
         """Removes the files that tests have made in the project, so that the next run starts as this one did."""
         for path in self.created[::-1] if self.can_undo else []:
             with contextlib.suppress(OSError):
-                (os.rmdir if os.path.isdir(path) else os.remove)(path)
+                if os.path.isdir(path) and not os.path.islink(path):
+                    shutil.rmtree(os.path.join(path, "__pycache__"), ignore_errors=True)
+                    os.rmdir(path)
+                else:
+                    os.remove(path)
 
 
 effects = Effects()
