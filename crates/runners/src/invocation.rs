@@ -40,6 +40,14 @@ impl Invocation {
         invocation
     }
 
+    /// With these words before the user's, whose last option might take one of them as its value.
+    pub(crate) fn with_first(&self, more: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        let mut invocation = self.clone();
+        let words = more.into_iter().map(|word| word.as_ref().to_owned());
+        invocation.arguments.splice(..0, words);
+        invocation
+    }
+
     /// The value that the runner will find in a variable, which a word such as `NAME=value` may set.
     pub(crate) fn variable(&self, name: &str) -> Option<OsString> {
         let assigned = self

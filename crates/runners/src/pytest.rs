@@ -37,8 +37,7 @@ fn start(setting: &Setting, request: Request) -> Result<(Ran, Vec<Listed>), Obst
     let mut invocation = hook_python(&setting.invocation, &folder)?;
     if !request.only_listens() {
         // Where the plugin cannot be loaded, this makes pytest fail and not run every test.
-        let plugin = ["-p".into(), "forerun_pytest".into()];
-        invocation.arguments.splice(..0, plugin);
+        invocation = invocation.with_first(["-p", "forerun_pytest"]);
     }
     if request.purpose == Purpose::List {
         // Rewriting the assertions is most of the time of a cold collection.

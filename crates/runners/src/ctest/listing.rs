@@ -53,10 +53,11 @@ fn with_range(invocation: &Invocation, range: impl AsRef<std::ffi::OsStr>) -> In
         "-U",
         "--union",
     ];
-    let invocation = invocation
+    // The listing already has the fixtures' tests that the command would run, so none is added.
+    invocation
         .without(&own)
-        .with(["-U", "ON", "-R", "^$", "-I"]);
-    invocation.with([range])
+        .with_first(["-I".as_ref(), range.as_ref()])
+        .with_first(["-U", "ON", "-R", "^$", "-FA", ".*"])
 }
 
 /// The numbers are in a file, since a command line has no room for any number of them.
@@ -73,7 +74,7 @@ pub fn with_only(
 }
 
 pub fn list(invocation: &Invocation) -> Result<Vec<ListedTest>, Obstacle> {
-    let shown = answer(&mut invocation.with(["--show-only=json-v1"]).command())?;
+    let shown = answer(&mut invocation.with_first(["--show-only=json-v1"]).command())?;
     let start = shown
         .iter()
         .position(|&byte| byte == b'{')
@@ -81,7 +82,7 @@ pub fn list(invocation: &Invocation) -> Result<Vec<ListedTest>, Obstacle> {
     let mut json = serde_json::Deserializer::from_slice(&shown[start..]);
     let mut tests = Shown::deserialize(&mut json)?.tests;
 
-    let numbered = answer(&mut with_range(invocation, ",,1").with(["-N"]).command())?;
+    let numbered = answer(&mut with_range(invocation, ",,1").with_first(["-N"]).command())?;
     let numbered = String::from_utf8_lossy(&numbered);
     let mut numbers: HashMap<&str, Vec<String>> = HashMap::new();
     for line in numbered.lines() {

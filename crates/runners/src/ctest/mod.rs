@@ -95,7 +95,7 @@ impl Runner for CTest {
             .as_ref()
             .map_or(folder.join("junit.xml"), |it| build.folder.join(it));
         if report.is_none() {
-            invocation = invocation.with(["--output-junit".as_ref(), path.as_os_str()]);
+            invocation = invocation.with_first(["--output-junit".as_ref(), path.as_os_str()]);
         }
 
         let expected = ExpectedReport::at(path);
@@ -173,7 +173,7 @@ impl CTest {
 }
 
 fn preset_folder(invocation: &Invocation) -> Result<PathBuf, Obstacle> {
-    let listing = answer(&mut without_files(invocation).with(["-N"]).command())?;
+    let listing = answer(&mut without_files(invocation).with_first(["-N"]).command())?;
     let listing = String::from_utf8_lossy(&listing);
     let folder = listing
         .lines()
@@ -205,7 +205,7 @@ fn apart_from_build(
     );
     fs::write(folder.join("CTestTestfile.cmake"), tests)?;
     let elsewhere = without_files(invocation).without(&["--test-dir"]);
-    Ok(elsewhere.with(["--test-dir".as_ref(), folder.as_os_str()]))
+    Ok(elsewhere.with_first(["--test-dir".as_ref(), folder.as_os_str()]))
 }
 
 /// A bracket argument, in which CMake gives no character a meaning.
