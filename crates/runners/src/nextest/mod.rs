@@ -96,9 +96,9 @@ impl Runner for Nextest {
         let mut settings = format!("[profile.default.junit]\npath = {}\n", json!(report));
         if let Some(only) = request.only {
             settings += &self.filter(setting, only, &prefix)?;
-            // The listing has passed these filters, and they would count other positions now.
+            // The listing has passed these filters. Positions and `default()` would mean other tests now.
             invocation = invocation
-                .without(&["--partition"])
+                .without(&["--partition", "-E", "--filterset", "--filter-expr"])
                 .without_flags(&["--ignore-default-filter"]);
         }
         fs::write(&config, settings)?;
