@@ -1,5 +1,6 @@
 //! Vitest, through a reporter. A test is a whole file.
 
+use std::ffi::OsStr;
 use std::io::IsTerminal;
 
 use crate::error::Obstacle;
@@ -46,19 +47,21 @@ impl Runner for Vitest {
 fn start(setting: &Setting, request: Request) -> Result<(Ran, Vec<Listed>), Obstacle> {
     let mut invocation = setting.invocation.clone();
     refuse_all_but_one_run(&invocation, request)?;
+    if !request.only_listens() && invocation.arguments.iter().any(|word| names_a_line(word)) {
+        // If such a file is left out, Vitest runs no test and still ends green.
+        let reason = "the command names a test by its line";
+        return Err(Obstacle::Unsupported(reason.into()));
+    }
     // Vite leaves a package to Node, and may refuse any other file outside the project.
     let folder = setting.new_folder()?.join("node_modules");
     std::fs::create_dir(&folder)?;
     write_node_files(&folder)?;
     let mut lacks_reports = false;
-    if request.purpose != Purpose::Full {
-        invocation = invocation
-            .without_flags(&["--coverage", "--coverage.enabled", "--no-coverage"])
-            .with(["--coverage.enabled=false"]);
-    }
     if !matches!(request.purpose, Purpose::Deciding | Purpose::Full) {
         lacks_reports = invocation.has(&["--reporter"]);
-        invocation = invocation.without(&["--reporter"]);
+        invocation = without_coverage(invocation)
+            .without(&["--reporter"])
+            .with(["--coverage.enabled=false"]);
     }
     invocation = invocation.with([option("--reporter", folder.join("vitest.cjs"))]);
     let (mut ran, listed) = journal::run(setting, request, &folder, &invocation)?;
@@ -76,6 +79,22 @@ fn start(setting: &Setting, request: Request) -> Result<(Ran, Vec<Listed>), Obst
         alone::settle(&mut ran, &[setting.root], &folder.join("job.json"));
     }
     Ok((ran, listed))
+}
+
+/// Such as `a.test.js:12`.
+fn names_a_line(word: &OsStr) -> bool {
+    let word = word.to_string_lossy();
+    let line = word.rsplit_once(':').map(|(_, line)| line.parse::<u32>());
+    !word.starts_with('-') && matches!(line, Some(Ok(_)))
+}
+
+/// A `true` or `false` after the flag goes too, since alone it would be a filter of files.
+fn without_coverage(mut invocation: Invocation) -> Invocation {
+    const FLAGS: [&str; 3] = ["--coverage", "--coverage.enabled", "--no-coverage"];
+    invocation.arguments.dedup_by(|next, word| {
+        FLAGS.iter().any(|flag| word == flag) && (next == "true" || next == "false")
+    });
+    invocation.without_flags(&FLAGS)
 }
 
 /// In a terminal Vitest goes on watching, unless it is told to run once.

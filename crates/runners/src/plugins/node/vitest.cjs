@@ -84,6 +84,8 @@ module.exports = class {
     const stops = config.bail === 1;
     if (purpose !== "full") {
       config.passWithNoTests = true;
+      // A few files must not be held to the thresholds, nor raise them.
+      config.coverage.thresholds = undefined;
       vitest.cache.results.writeToCache = async () => {};
     }
     if (purpose === "measure") {
@@ -92,7 +94,9 @@ module.exports = class {
     }
     const isolations = projects.map((project) => isolationOf(project.config));
     const isolation = ["none", "serial"].find((least) => isolations.includes(least)) ?? "parallel";
-    note("traits", { stops_at_first_failure: stops, isolation, lacks_reports: await restoreReporters(vitest) });
+    const lacksCoverage = purpose === "trial" && config.coverage.reportOnFailure;
+    const lacksReports = (await restoreReporters(vitest)) || Boolean(lacksCoverage);
+    note("traits", { stops_at_first_failure: stops, isolation, lacks_reports: lacksReports });
   }
 
   // Vitest 2 calls the first of these, 4 the second, and 3 both.
