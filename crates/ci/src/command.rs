@@ -17,10 +17,10 @@ use forerun_runners::{
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
-use crate::event::Event;
-use crate::job::{Context, Job};
-use crate::options::Options;
-use crate::report::{Report, ReportedRun, RunKind};
+use crate::job::{Job, JobContext};
+use crate::message::Message;
+use crate::options::JobOptions;
+use crate::report::{JobReport, ReportedRun, RunKind};
 
 /// Why `forerun test` could not do its job.
 #[derive(Debug, thiserror::Error)]
@@ -39,7 +39,7 @@ pub enum Error {
 /// What the forerun around a wrapper tells the one inside it, which may get no variables.
 #[derive(Serialize, Deserialize)]
 struct Handover {
-    options: Options,
+    options: JobOptions,
     pull_request_base: Vec<String>,
 }
 
@@ -48,29 +48,29 @@ struct Handover {
 pub fn test(
     project: &Project,
     command: &[OsString],
-    options: &Options,
+    options: &JobOptions,
     registry: &Registry,
-    tell: &dyn Fn(Event),
-) -> Result<Report, Error> {
-    let context = Context::new(project, options, registry, tell)?;
+    tell: &dyn Fn(Message),
+) -> Result<JobReport, Error> {
+    let context = JobContext::new(project, options, registry, tell)?;
     let mut report = match (detect(command), Wrapper::detect(command)) {
         (Some((runner, invocation)), _) => {
             match with_job(&context, &*runner, invocation, |job| {
                 job.run().map(|()| std::mem::take(&mut job.report))
             }) {
                 Ok(report) => report,
-                Err(obstacle) => {
-                    as_typed(command, || tell(Event::NotHeard(runner.name(), &obstacle)))?
-                }
+                Err(obstacle) => as_typed(command, || {
+                    tell(Message::NotHeard(runner.name(), &obstacle))
+                })?,
             }
         }
         (None, Some(wrapper)) => match wrapped(&context, &wrapper) {
             Ok(report) => report,
             Err(error) => as_typed(command, || {
-                tell(Event::NotHeard("the command", &error.into()))
+                tell(Message::NotHeard("the command", &error.into()))
             })?,
         },
-        (None, None) => as_typed(command, || tell(Event::UnknownCommand))?,
+        (None, None) => as_typed(command, || tell(Message::UnknownCommand))?,
     };
     if let Some(interruption) = pending_interruption().filter(|_| report.exit_code <= 1) {
         report.exit_code = interruption.code;
@@ -85,13 +85,13 @@ pub fn test_inside(
     mut project: Project,
     command: &[OsString],
     registry: &Registry,
-    tell: &dyn Fn(Event),
-) -> Result<Report, Error> {
+    tell: &dyn Fn(Message),
+) -> Result<JobReport, Error> {
     let handover = fs::read(folder.join("handover.json")).ok();
     let Some(handover) = handover.and_then(|json| serde_json::from_slice::<Handover>(&json).ok())
     else {
         return as_typed(command, || {
-            tell(Event::Note("the forerun around this command has ended"))
+            tell(Message::Note("the forerun around this command has ended"))
         });
     };
     project.pull_request_base = handover.pull_request_base;
@@ -113,11 +113,11 @@ fn now() -> u128 {
 pub fn dry_run(
     project: &Project,
     command: &[OsString],
-    options: &Options,
+    options: &JobOptions,
     registry: &Registry,
-    tell: &dyn Fn(Event),
-) -> Result<(Vec<String>, Report), Error> {
-    let context = Context::new(project, options, registry, tell)?;
+    tell: &dyn Fn(Message),
+) -> Result<(Vec<String>, JobReport), Error> {
+    let context = JobContext::new(project, options, registry, tell)?;
     let unlisted = |obstacle| Error::Unlisted(Box::new(obstacle));
     let of_script = || detect(&Wrapper::detect(command)?.script_command()?);
     let unknown = format!("the command is none of {NAMES}, and to start it might run a test");
@@ -128,12 +128,12 @@ pub fn dry_run(
     with_job(&context, &*runner, invocation, dry_run).map_err(unlisted)
 }
 
-impl<'a> Context<'a> {
+impl<'a> JobContext<'a> {
     fn new(
         project: &'a Project,
-        options: &'a Options,
+        options: &'a JobOptions,
         registry: &'a Registry,
-        tell: &'a dyn Fn(Event),
+        tell: &'a dyn Fn(Message),
     ) -> Result<Self, ReadError> {
         let started = Instant::now();
         pending_interruption();
@@ -177,7 +177,7 @@ fn scratch_folder() -> std::io::Result<TempDir> {
 }
 
 fn with_job<T>(
-    context: &Context,
+    context: &JobContext,
     runner: &dyn Runner,
     invocation: Invocation,
     work: impl FnOnce(&mut Job) -> Result<T, Obstacle>,
@@ -192,7 +192,7 @@ fn with_job<T>(
     work(&mut Job::new(context, runner, setting))
 }
 
-fn as_typed(command: &[OsString], tell_why: impl FnOnce()) -> Result<Report, Error> {
+fn as_typed(command: &[OsString], tell_why: impl FnOnce()) -> Result<JobReport, Error> {
     if pending_interruption().is_none() {
         tell_why();
     }
@@ -201,15 +201,15 @@ fn as_typed(command: &[OsString], tell_why: impl FnOnce()) -> Result<Report, Err
         .map_err(|error| Error::Start(command[0].to_string_lossy().into(), error))?;
     let run =
         ReportedRun::without_tests(RunKind::Full, started.elapsed().as_secs_f64(), ending.code);
-    Ok(Report {
+    Ok(JobReport {
         exit_code: ending.code,
         runs: vec![run],
-        ..Report::default()
+        ..JobReport::default()
     })
 }
 
 /// Runs the wrapper, and joins the reports of the runners that it has started.
-fn wrapped(context: &Context, wrapper: &Wrapper) -> std::io::Result<Report> {
+fn wrapped(context: &JobContext, wrapper: &Wrapper) -> std::io::Result<JobReport> {
     let scratch = scratch_folder()?;
     let folder = scratch.path();
     let mut options = context.options.clone();
@@ -229,9 +229,9 @@ fn wrapped(context: &Context, wrapper: &Wrapper) -> std::io::Result<Report> {
         folder.into(),
         "--".into(),
     ];
-    let mut report = Report {
+    let mut report = JobReport {
         exit_code: wrapper.run(folder, &inner)?.code,
-        ..Report::default()
+        ..JobReport::default()
     };
 
     let paths = fs::read_dir(folder)
@@ -243,7 +243,7 @@ fn wrapped(context: &Context, wrapper: &Wrapper) -> std::io::Result<Report> {
         Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|it| it == "report")));
     paths.sort();
     for path in &paths {
-        let inner: Report =
+        let inner: JobReport =
             serde_json::from_slice(&fs::read(path).unwrap_or_default()).unwrap_or_default();
         report.runs.extend(inner.runs);
         report.left_out.extend(inner.left_out);
@@ -256,7 +256,7 @@ fn wrapped(context: &Context, wrapper: &Wrapper) -> std::io::Result<Report> {
             report.exit_code,
         ));
         if pending_interruption().is_none() {
-            (context.tell)(Event::NoRunnerInside(wrapper.runners()));
+            (context.tell)(Message::NoRunnerInside(wrapper.runners()));
         }
     }
     Ok(report)

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use forerun_algorithms::Registry;
 use forerun_model::{Alone, path_of};
 use forerun_ordering::{Choice, RISKIEST_FIRST, prioritize};
-use forerun_project::{Evidence, Measurement, Project};
+use forerun_project::{Knowledge, Measurement, Project};
 use forerun_runners::Listed;
 use indexmap::{IndexMap, IndexSet};
 
@@ -59,7 +59,7 @@ impl Groups {
         listed: &[Listed],
         are_in_files: bool,
         project: &Project,
-        evidence: &Evidence,
+        evidence: &Knowledge,
         registry: &Registry,
     ) -> Self {
         let mut tests: IndexMap<&str, &Listed> = IndexMap::new();
@@ -181,7 +181,7 @@ impl Group {
 /// The positions of the tests, the riskiest first, and each test's expected seconds.
 fn rank(
     tests: Vec<String>,
-    evidence: &Evidence,
+    evidence: &Knowledge,
     registry: &Registry,
 ) -> (Vec<usize>, Option<Vec<f64>>) {
     let mut known = evidence.about(tests);

@@ -4,9 +4,9 @@
 //! how the job ends, `forerun-runners` speaks to the runners, and `forerun-project` remembers.
 
 mod command;
-mod event;
 mod group;
 mod job;
+mod message;
 mod options;
 mod report;
 mod results;
@@ -14,7 +14,7 @@ mod selection;
 mod split;
 
 pub use command::{Error, dry_run, test, test_inside};
-pub use event::Event;
-pub use options::Options;
-pub use report::Report;
+pub use message::Message;
+pub use options::JobOptions;
+pub use report::JobReport;
 pub use split::Split;

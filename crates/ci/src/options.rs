@@ -8,7 +8,7 @@ use crate::split::Split;
 
 /// How to run the tests.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Options {
+pub struct JobOptions {
     /// The branch or commit that the change is against, if not the usual one.
     pub base: Option<String>,
     /// The most that the early run may take, as a share of the suite's time.
@@ -23,7 +23,7 @@ pub struct Options {
     pub plan: Option<PathBuf>,
 }
 
-impl Options {
+impl JobOptions {
     /// Whether some tests may be left out.
     pub(crate) fn narrows(&self) -> bool {
         self.budget.is_some() || self.split.is_some()

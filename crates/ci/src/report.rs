@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a whole job did.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Report {
+pub struct JobReport {
     /// The job's exit code.
     pub exit_code: i32,
     /// How long the whole job took.
@@ -68,7 +68,7 @@ impl ReportedRun {
     }
 }
 
-impl Report {
+impl JobReport {
     /// One line on the whole job, unless forerun only started the command.
     pub fn closing_line(&self) -> Option<String> {
         let is_heard = |run: &ReportedRun| run.kind != RunKind::Full || !run.tests.is_empty();

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use forerun_formats::TestResult;
 use forerun_model::{Alone, Footprint, Verdict, path_of};
 use forerun_project::Fixtures;
-use forerun_runners::{Isolation, Outcome, Ran};
-use forerun_verdict::{Event as Finding, Run, Step};
+use forerun_runners::{CaseResult, Isolation, Ran};
+use forerun_verdict::{Ruling, Run, Step};
 use indexmap::IndexMap;
 
 use crate::group::Groups;
@@ -15,7 +15,7 @@ use crate::report::{ReportedRun, RunKind};
 /// A test's id, and the parameters of one case of it.
 pub type Case = (String, String);
 
-fn case(outcome: &Outcome) -> Case {
+fn case(outcome: &CaseResult) -> Case {
     (outcome.test.clone(), outcome.case.clone())
 }
 
@@ -140,30 +140,30 @@ pub struct EarlyFailures {
 }
 
 impl EarlyFailures {
-    /// Takes in a finding, and returns it with the tests' ids in place of their cases.
-    pub fn add(&mut self, finding: Finding<Case>) -> Finding<String> {
+    /// Takes in a ruling, and returns it with the tests' ids in place of their cases.
+    pub fn add(&mut self, ruling: Ruling<Case>) -> Ruling<String> {
         let ids = |cases: Vec<Case>| {
             Vec::from_iter(BTreeSet::from_iter(cases.into_iter().map(|it| it.0)))
         };
-        let finding = match finding {
-            Finding::FailedEarly(cases) => Finding::FailedEarly(ids(cases)),
-            Finding::FailedAlone(cases) => Finding::FailedAlone(ids(cases)),
-            Finding::SetAside(cases) => Finding::SetAside(ids(cases)),
-            Finding::NotRepeated(cases) => Finding::NotRepeated(ids(cases)),
-            Finding::NotRun(cases) => Finding::NotRun(ids(cases)),
+        let ruling = match ruling {
+            Ruling::FailedEarly(cases) => Ruling::FailedEarly(ids(cases)),
+            Ruling::FailedAlone(cases) => Ruling::FailedAlone(ids(cases)),
+            Ruling::SetAside(cases) => Ruling::SetAside(ids(cases)),
+            Ruling::NotRepeated(cases) => Ruling::NotRepeated(ids(cases)),
+            Ruling::NotRun(cases) => Ruling::NotRun(ids(cases)),
         };
-        match &finding {
-            Finding::FailedEarly(_) => {}
-            Finding::SetAside(tests) => self.set_aside.extend(tests.clone()),
-            Finding::NotRepeated(tests) => {
+        match &ruling {
+            Ruling::FailedEarly(_) => {}
+            Ruling::SetAside(tests) => self.set_aside.extend(tests.clone()),
+            Ruling::NotRepeated(tests) => {
                 self.not_repeated.extend(tests.clone());
                 self.counted.extend(tests.clone());
             }
-            Finding::FailedAlone(tests) | Finding::NotRun(tests) => {
+            Ruling::FailedAlone(tests) | Ruling::NotRun(tests) => {
                 self.counted.extend(tests.clone())
             }
         }
-        finding
+        ruling
     }
 }
 

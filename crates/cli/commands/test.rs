@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use forerun_algorithms::Registry;
-use forerun_ci::{Event, Options, Report, Split};
+use forerun_ci::{JobOptions, JobReport, Message, Split};
 
 use crate::failure::Result;
 use crate::inputs::{part, project};
@@ -76,7 +76,7 @@ fn share(text: &str) -> std::result::Result<f64, &'static str> {
 
 impl Test {
     pub fn execute(self, registry: &Registry) -> Result<ExitCode> {
-        let options = Options {
+        let options = JobOptions {
             base: self.base,
             early_share: self.early,
             collects: self.collect,
@@ -95,7 +95,7 @@ impl Test {
         } else {
             let report = forerun_ci::test(&project, command, &options, registry, &show)?;
             if let Some(line) = report.closing_line() {
-                show(Event::Note(&line));
+                show(Message::Note(&line));
             }
             report
         };
@@ -109,9 +109,9 @@ impl Test {
 }
 
 /// Standard output is that of the one run that stands for the user's command.
-fn show(event: Event) {
+fn show(event: Message) {
     match event {
-        Event::Printed { output, is_last } => {
+        Message::Printed { output, is_last } => {
             if is_last {
                 _ = print(|out| out.write_all(&output.out));
             } else {
@@ -124,7 +124,7 @@ fn show(event: Event) {
 }
 
 /// The exit code stays that of the tests.
-fn write_report(report: &Report, path: PathBuf) {
+fn write_report(report: &JobReport, path: PathBuf) {
     let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     let json = format!("{:#}\n", serde_json::json!(report));
     if let Err(error) = folder.and_then(|()| std::fs::write(&path, json)) {

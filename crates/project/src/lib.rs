@@ -2,15 +2,15 @@
 
 mod base;
 mod error;
-mod evidence;
 mod git;
+mod knowledge;
 mod project;
 mod record;
 mod state;
 
 pub use base::pull_request_base;
 pub use error::{Error, StateError};
-pub use evidence::{Evidence, Measurement};
+pub use knowledge::{Knowledge, Measurement};
 pub use project::Project;
 pub use record::record;
 pub use state::{CommandRun, Fixtures, KnownSuite, Memory, SuiteKey};

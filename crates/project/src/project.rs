@@ -7,7 +7,7 @@ use forerun_model::{Footprint, History};
 
 use crate::error::{GitError, StateError};
 use crate::git::Repository;
-use crate::state::{FOLDER, Followed, Measured, Memory, StateFolder, now};
+use crate::state::{FOLDER, Followed, Footprints, Memory, StateFolder, now};
 
 /// A user's project: its root, its repository and its `.forerun/`.
 pub struct Project {
@@ -66,30 +66,30 @@ impl Project {
         repository.map_or(Vec::new(), |found| found.files(&["--cached", "--others"]))
     }
 
-    pub(crate) fn follow(&self, measured: &Measured) -> Followed {
+    pub(crate) fn follow(&self, measured: &Footprints) -> Followed {
         Followed::of(&measured.files, &self.root, || self.files())
     }
 
     /// Remembers what tests were seen to use. Returns how many files have lines that ran.
     pub fn remember_footprints(&self, footprints: Vec<Footprint>) -> Result<usize, StateError> {
-        let measured = Measured::of(footprints, &self.root, now());
+        let measured = Footprints::of(footprints, &self.root, now());
         let covered_files = measured.covered_files();
         self.remember_coverage(measured)?;
         Ok(covered_files)
     }
 
     /// Adds to the remembered coverage. That of tests which have not run for long is dropped.
-    pub(crate) fn remember_coverage(&self, new: Measured) -> Result<(), StateError> {
+    pub(crate) fn remember_coverage(&self, new: Footprints) -> Result<(), StateError> {
         let memory: Memory = self.state.read()?;
         let names = memory.tests().iter().chain(&memory.skipped);
         let mut wanted: HashSet<String> = new.names().cloned().collect();
         wanted.extend(names.flat_map(|test| [test.clone(), forerun_model::path_of(test).into()]));
-        self.state.update(|measured: &mut Measured| {
+        self.state.update(|measured: &mut Footprints| {
             let parts = [std::mem::take(measured), new].map(|part| {
                 let followed = self.follow(&part);
                 (part, followed)
             });
-            *measured = Measured::merged(parts.into(), |name| wanted.contains(name));
+            *measured = Footprints::merged(parts.into(), |name| wanted.contains(name));
         })
     }
 }

@@ -7,9 +7,9 @@ use forerun_model::{Verdict, is_source_file, path_of};
 use forerun_wording::counted;
 
 use crate::error::{Error, StateError};
-use crate::evidence::Evidence;
+use crate::knowledge::Knowledge;
 use crate::project::Project;
-use crate::state::{FOLDER, Measured, Memory, StateFolder, without_parameters};
+use crate::state::{FOLDER, Footprints, Memory, StateFolder, without_parameters};
 
 /// Remembers all JUnit XML among `paths` as one build, and takes in what each `.forerun/` among
 /// them remembers. Returns a line for each thing that it did.
@@ -19,7 +19,7 @@ pub fn record(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result<Vec
         match state_folder(project, path) {
             Some(folder) => workers.push((
                 folder.read::<Memory>()?,
-                folder.read::<Measured>()?,
+                folder.read::<Footprints>()?,
                 folder.path,
             )),
             None => reports.push(path.clone()),
@@ -59,7 +59,7 @@ fn record_reports(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result
             format!("starts afresh, since {damaged}"),
         );
     }
-    let evidence = Evidence::gather(project, None);
+    let evidence = Knowledge::gather(project, None);
     // A report names its files from the current folder, and the memory from the root.
     let prefix = project.prefix();
     let as_reported = |test: &String| test.strip_prefix(&prefix).unwrap_or(test).to_owned();

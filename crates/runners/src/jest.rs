@@ -3,7 +3,7 @@
 use crate::error::Obstacle;
 use crate::hooks::{hook_node, write_node_files};
 use crate::invocation::option;
-use crate::runner::{Listed, Listing, Purpose, Ran, Request, Runner, Setting};
+use crate::runner::{Listed, ListedSuite, Purpose, Ran, Request, Runner, Setting};
 use crate::{alone, journal};
 
 pub struct Jest;
@@ -13,7 +13,7 @@ impl Runner for Jest {
         "Jest"
     }
 
-    fn list(&self, setting: &Setting) -> Result<Listing, Obstacle> {
+    fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
         start(setting, Request::LIST).map(journal::listing)
     }
 

@@ -13,7 +13,7 @@ use crate::error::Obstacle;
 use crate::invocation::Invocation;
 use crate::process::failure;
 use crate::reports::{files_below, start};
-use crate::runner::{Listed, Listing, Outcome, Purpose, Ran, Request, Setting, Traits};
+use crate::runner::{CaseResult, Listed, ListedSuite, Purpose, Ran, Request, Setting, Traits};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -24,7 +24,7 @@ enum Entry {
     Listed(Listed),
     /// A test has started. If no outcome follows, it has crashed the runner.
     Started(String, String),
-    Outcome(Outcome),
+    Outcome(CaseResult),
     Footprint(Footprint),
 }
 
@@ -79,9 +79,9 @@ pub fn run(
         .into_iter()
         .filter(|_| !ran.ending.is_interrupted)
     {
-        ran.outcomes.push(Outcome {
+        ran.outcomes.push(CaseResult {
             case,
-            ..Outcome::of(test, Verdict::Failed, None)
+            ..CaseResult::of(test, Verdict::Failed, None)
         });
     }
     let has_failed = match request.purpose {
@@ -96,8 +96,8 @@ pub fn run(
 }
 
 /// The listing of a run whose purpose was to list.
-pub fn listing((ran, tests): (Ran, Vec<Listed>)) -> Listing {
-    Listing {
+pub fn listing((ran, tests): (Ran, Vec<Listed>)) -> ListedSuite {
+    ListedSuite {
         tests,
         is_sharded: ran.traits.is_sharded,
     }

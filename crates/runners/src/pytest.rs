@@ -3,7 +3,7 @@
 use crate::error::Obstacle;
 use crate::hooks::hook_python;
 use crate::journal;
-use crate::runner::{Listed, Listing, Purpose, Ran, Request, Runner, Setting};
+use crate::runner::{Listed, ListedSuite, Purpose, Ran, Request, Runner, Setting};
 
 pub struct Pytest;
 
@@ -12,7 +12,7 @@ impl Runner for Pytest {
         "pytest"
     }
 
-    fn list(&self, setting: &Setting) -> Result<Listing, Obstacle> {
+    fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
         start(setting, Request::LIST).map(journal::listing)
     }
 

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use crate::error::Obstacle;
 use crate::process::{self, Output};
-use crate::runner::{Outcome, Purpose, Ran, Request};
+use crate::runner::{CaseResult, Purpose, Ran, Request};
 
 /// Runs the command to its end. The adapter adds the results.
 pub fn start(command: &mut Command, request: Request) -> std::io::Result<Ran> {
@@ -44,7 +44,7 @@ impl ExpectedReport {
 
     /// The results, unless the file is still the earlier one. `names` are as the runner lists its
     /// tests, and each gets the `prefix` to make its id.
-    pub fn outcomes(self, names: &[String], prefix: &str) -> Vec<Outcome> {
+    pub fn outcomes(self, names: &[String], prefix: &str) -> Vec<CaseResult> {
         if modified(&self.path) == self.earlier {
             return Vec::new();
         }
@@ -53,7 +53,7 @@ impl ExpectedReport {
         let mut outcomes = Vec::new();
         for result in results.unwrap_or_default() {
             let test = format!("{prefix}{}", result.name);
-            outcomes.push(Outcome::of(test, result.verdict, result.seconds));
+            outcomes.push(CaseResult::of(test, result.verdict, result.seconds));
         }
         outcomes
     }

@@ -15,7 +15,7 @@ pub trait Runner {
     fn name(&self) -> &'static str;
 
     /// The tests that the command would run. It runs none.
-    fn list(&self, setting: &Setting) -> Result<Listing, Obstacle>;
+    fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle>;
 
     /// Starts the runner once.
     fn run(&self, setting: &Setting, request: Request) -> Result<Ran, Obstacle>;
@@ -64,7 +64,7 @@ impl Setting<'_> {
 
 /// The tests of a command, in the runner's own order.
 #[derive(Default)]
-pub struct Listing {
+pub struct ListedSuite {
     /// The tests.
     pub tests: Vec<Listed>,
     /// Whether a plugin chose among the collected tests, perhaps by their positions.
@@ -149,7 +149,7 @@ pub struct Ran {
     /// What it showed of the command.
     pub traits: Traits,
     /// The results.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<CaseResult>,
     /// What the tests used, if they were measured.
     pub footprints: Vec<Footprint>,
     /// What could not be measured, and why.
@@ -187,7 +187,7 @@ pub enum Isolation {
 
 /// The result of one case of a test.
 #[derive(Clone, Debug, Deserialize)]
-pub struct Outcome {
+pub struct CaseResult {
     /// The test's id, from the root and without parameters.
     pub test: String,
     /// What tells it from the test's other cases. It may hold a secret, so it is never stored.
@@ -205,7 +205,7 @@ pub struct Outcome {
     pub is_collection: bool,
 }
 
-impl Outcome {
+impl CaseResult {
     /// The result of a test that has no cases.
     pub(crate) fn of(test: String, verdict: Verdict, seconds: Option<f64>) -> Self {
         Self {

@@ -7,7 +7,7 @@ use crate::error::Obstacle;
 use crate::hooks::write_node_files;
 use crate::invocation::{Invocation, option};
 use crate::reports::files_below;
-use crate::runner::{Listed, Listing, Purpose, Ran, Request, Runner, Setting};
+use crate::runner::{Listed, ListedSuite, Purpose, Ran, Request, Runner, Setting};
 use crate::{alone, detect, jest, journal};
 
 const OTHER_COMMANDS: &str = "watch dev bench list init";
@@ -27,7 +27,7 @@ impl Runner for Vitest {
         "Vitest"
     }
 
-    fn list(&self, setting: &Setting) -> Result<Listing, Obstacle> {
+    fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
         start(setting, Request::LIST).map(journal::listing)
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::run::{Group, Plan, Run, Step};
+use crate::run::{EarlyPlan, GroupNumber, Run, Step};
 
 /// A suite whose failures keep changing is not repeated for ever.
 const MOST_REPEATS: usize = 4;
@@ -13,7 +13,7 @@ pub struct Decision<T> {
     /// What to do now.
     pub next: Next,
     /// What to tell the user first.
-    pub events: Vec<Event<T>>,
+    pub rulings: Vec<Ruling<T>>,
 }
 
 /// What to do now.
@@ -27,7 +27,7 @@ pub enum Next {
 
 /// Something that the user should know, with the tests that it is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Event<T> {
+pub enum Ruling<T> {
     /// They failed in the early run, and the full run will decide.
     FailedEarly(Vec<T>),
     /// They failed alone in the last run, and are known to pass alone. The job ends.
@@ -41,58 +41,64 @@ pub enum Event<T> {
 }
 
 /// What follows `runs`, which are the steps that this function has asked for so far.
-pub fn decide<T: Ord + Clone>(plan: &Plan, runs: &[Run<T>]) -> Decision<T> {
-    let (next, events) = match runs.split_last() {
+pub fn decide<T: Ord + Clone>(plan: &EarlyPlan, runs: &[Run<T>]) -> Decision<T> {
+    let (next, rulings) = match runs.split_last() {
         None if plan.early.is_empty() => (Next::Run(Step::Full), Vec::new()),
         None => (Next::Run(Step::Early(plan.early.clone())), Vec::new()),
         Some((last, _)) if last.is_interrupted => (Next::End(last.code.max(1)), Vec::new()),
         Some((full, early)) if full.step == Step::Full => after_full_run(early, full),
         Some((last, _)) => before_full_run(plan, runs, last),
     };
-    Decision { next, events }
+    Decision { next, rulings }
 }
 
 fn before_full_run<T: Ord + Clone>(
-    plan: &Plan,
+    plan: &EarlyPlan,
     runs: &[Run<T>],
     last: &Run<T>,
-) -> (Next, Vec<Event<T>>) {
+) -> (Next, Vec<Ruling<T>>) {
     let is_repeat = |run: &&Run<T>| matches!(run.step, Step::Repeat(_));
     let repeats = runs.iter().filter(is_repeat).count();
     if let Some(group) = deciding_group(plan, last).filter(|_| repeats == 0) {
         if last.is_isolated && last.wrote_reports {
             let failed = last.failed.keys().cloned().collect();
-            return (Next::End(last.code), vec![Event::FailedAlone(failed)]);
+            return (Next::End(last.code), vec![Ruling::FailedAlone(failed)]);
         }
         if runs.len() == 1 {
             return (Next::Run(Step::Alone(group)), Vec::new());
         }
     }
 
-    let mut events = Vec::new();
+    let mut rulings = Vec::new();
     if repeats == 0 && !runs[0].failed.is_empty() {
-        events.push(Event::FailedEarly(runs[0].failed.keys().cloned().collect()));
+        rulings.push(Ruling::FailedEarly(
+            runs[0].failed.keys().cloned().collect(),
+        ));
     }
     let mut unsettled = failures(runs);
     unsettled.retain(|&test| repetition(test, runs) == Repetition::Unknown);
     if unsettled.is_empty() || repeats == MOST_REPEATS {
-        return (Next::Run(Step::Full), events);
+        return (Next::Run(Step::Full), rulings);
     }
     let groups = groups_to_repeat(plan, runs, &unsettled);
-    (Next::Run(Step::Repeat(groups)), events)
+    (Next::Run(Step::Repeat(groups)), rulings)
 }
 
 /// A group that failed in this run, and would end the job by failing alone.
-fn deciding_group<T>(plan: &Plan, run: &Run<T>) -> Option<Group> {
+fn deciding_group<T>(plan: &EarlyPlan, run: &Run<T>) -> Option<GroupNumber> {
     let mut failed_groups = run.failed.values().flatten().copied();
     let may_end = run.stops_at_first_failure && run.code != 0;
     failed_groups.find(|group| may_end && plan.passing_alone.contains(group))
 }
 
 /// A failure may need the groups before it, unless the groups are isolated.
-fn groups_to_repeat<T: Ord>(plan: &Plan, runs: &[Run<T>], tests: &BTreeSet<&T>) -> Vec<Group> {
+fn groups_to_repeat<T: Ord>(
+    plan: &EarlyPlan,
+    runs: &[Run<T>],
+    tests: &BTreeSet<&T>,
+) -> Vec<GroupNumber> {
     let failed = runs.iter().flat_map(|run| &run.failed);
-    let their_groups: Option<BTreeSet<Group>> = failed
+    let their_groups: Option<BTreeSet<GroupNumber>> = failed
         .filter(|(test, _)| tests.contains(test))
         .map(|(_, group)| *group)
         .collect();
@@ -102,7 +108,7 @@ fn groups_to_repeat<T: Ord>(plan: &Plan, runs: &[Run<T>], tests: &BTreeSet<&T>) 
     }
 }
 
-fn after_full_run<T: Ord + Clone>(early: &[Run<T>], full: &Run<T>) -> (Next, Vec<Event<T>>) {
+fn after_full_run<T: Ord + Clone>(early: &[Run<T>], full: &Run<T>) -> (Next, Vec<Ruling<T>>) {
     if full.code != 0 {
         return (Next::End(full.code), Vec::new());
     }
@@ -125,11 +131,11 @@ fn after_full_run<T: Ord + Clone>(early: &[Run<T>], full: &Run<T>) -> (Next, Vec
         let failed_run = early.iter().find(|run| run.failed.contains_key(test));
         code = failed_run.map_or(1, |run| run.code.max(1));
     }
-    let mut events = Vec::new();
-    events.extend((!set_aside.is_empty()).then_some(Event::SetAside(set_aside)));
-    events.extend((!not_repeated.is_empty()).then_some(Event::NotRepeated(not_repeated)));
-    events.extend((!not_run.is_empty()).then_some(Event::NotRun(not_run)));
-    (Next::End(code), events)
+    let mut rulings = Vec::new();
+    rulings.extend((!set_aside.is_empty()).then_some(Ruling::SetAside(set_aside)));
+    rulings.extend((!not_repeated.is_empty()).then_some(Ruling::NotRepeated(not_repeated)));
+    rulings.extend((!not_run.is_empty()).then_some(Ruling::NotRun(not_run)));
+    (Next::End(code), rulings)
 }
 
 fn failures<T: Ord>(runs: &[Run<T>]) -> BTreeSet<&T> {

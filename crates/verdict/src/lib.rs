@@ -10,5 +10,5 @@
 mod decision;
 mod run;
 
-pub use decision::{Decision, Event, Next, decide};
-pub use run::{Group, Plan, Run, Step};
+pub use decision::{Decision, Next, Ruling, decide};
+pub use run::{EarlyPlan, GroupNumber, Run, Step};

@@ -3,26 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The number of a set of tests that can run apart from the others.
-pub type Group = usize;
+pub type GroupNumber = usize;
 
 /// What is settled before any test runs.
 #[derive(Clone, Debug, Default)]
-pub struct Plan {
+pub struct EarlyPlan {
     /// The groups of the early run. Without any, the job is the full run.
-    pub early: Vec<Group>,
+    pub early: Vec<GroupNumber>,
     /// The groups that are known to pass alone.
-    pub passing_alone: BTreeSet<Group>,
+    pub passing_alone: BTreeSet<GroupNumber>,
 }
 
 /// One start of the test runner.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
     /// These groups, before the others.
-    Early(Vec<Group>),
+    Early(Vec<GroupNumber>),
     /// The early run again, or the part of it that matters, to see whether its failures repeat.
-    Repeat(Vec<Group>),
+    Repeat(Vec<GroupNumber>),
     /// One group alone. It writes the user's reports, since it may be the last run.
-    Alone(Group),
+    Alone(GroupNumber),
     /// The user's command.
     Full,
 }
@@ -43,7 +43,7 @@ pub struct Run<T> {
     /// Whether it wrote every report that the command asks for.
     pub wrote_reports: bool,
     /// The tests that failed, each with its group if it has one.
-    pub failed: BTreeMap<T, Option<Group>>,
+    pub failed: BTreeMap<T, Option<GroupNumber>>,
     /// The tests that ran and passed.
     pub passed: BTreeSet<T>,
 }

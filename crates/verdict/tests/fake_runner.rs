@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use forerun_model::Rng;
-use forerun_verdict::{Event, Next, Plan, Run, Step, decide};
+use forerun_verdict::{EarlyPlan, Next, Ruling, Run, Step, decide};
 
 const RED: i32 = 7;
 
@@ -60,12 +60,12 @@ impl Suite {
     }
 
     /// A test that needs another is never known to pass alone.
-    fn random_plan(&self, rng: &mut Rng) -> Plan {
+    fn random_plan(&self, rng: &mut Rng) -> EarlyPlan {
         let mut early = Vec::from_iter((0..self.tests.len()).filter(|_| rng.chance(0.6)));
         rng.shuffle(&mut early);
         let is_known =
             |test: &usize| !matches!(self.tests[*test], Nature::Needs(_)) && rng.chance(0.7);
-        Plan {
+        EarlyPlan {
             passing_alone: early.iter().copied().filter(is_known).collect(),
             early,
         }
@@ -110,14 +110,20 @@ impl Suite {
         }
     }
 
-    fn job(&mut self, plan: &Plan) -> Job {
-        let (mut runs, mut events) = (Vec::new(), Vec::new());
+    fn job(&mut self, plan: &EarlyPlan) -> Job {
+        let (mut runs, mut rulings) = (Vec::new(), Vec::new());
         loop {
             let decision = decide(plan, &runs);
-            events.extend(decision.events);
+            rulings.extend(decision.rulings);
             match decision.next {
                 Next::Run(step) => runs.push(self.run(step)),
-                Next::End(code) => return Job { code, runs, events },
+                Next::End(code) => {
+                    return Job {
+                        code,
+                        runs,
+                        rulings,
+                    };
+                }
             }
             assert!(runs.len() < 9, "the job does not end");
         }
@@ -128,7 +134,7 @@ impl Suite {
 struct Job {
     code: i32,
     runs: Vec<Run<usize>>,
-    events: Vec<Event<usize>>,
+    rulings: Vec<Ruling<usize>>,
 }
 
 impl Job {
@@ -137,7 +143,7 @@ impl Job {
     }
 }
 
-fn random_jobs(has_flaky_tests: bool) -> impl Iterator<Item = (Suite, Plan, Job)> {
+fn random_jobs(has_flaky_tests: bool) -> impl Iterator<Item = (Suite, EarlyPlan, Job)> {
     let mut rng = Rng::named(1, &["jobs"]);
     (0..20_000).map(move |_| {
         let suite = Suite::random(&mut rng, has_flaky_tests);
@@ -197,8 +203,8 @@ fn a_job_ends_early_only_by_the_third_rule_and_its_last_run_writes_the_reports()
     assert!(ended_early > 500, "only {ended_early} jobs ended early");
 }
 
-fn plan(early: &[usize], passing_alone: &[usize]) -> Plan {
-    Plan {
+fn plan(early: &[usize], passing_alone: &[usize]) -> EarlyPlan {
+    EarlyPlan {
         early: early.to_vec(),
         passing_alone: passing_alone.iter().copied().collect(),
     }
@@ -208,19 +214,19 @@ fn plan(early: &[usize], passing_alone: &[usize]) -> Plan {
 fn a_broken_test_ends_the_job_after_two_starts() {
     let job = Suite::of(&[Nature::Passes, Nature::Broken], true).job(&plan(&[0, 1], &[1]));
     assert_eq!(job.steps(), [Step::Early(vec![0, 1]), Step::Alone(1)]);
-    assert_eq!(job.events, [Event::FailedAlone(vec![1])]);
+    assert_eq!(job.rulings, [Ruling::FailedAlone(vec![1])]);
 }
 
 #[test]
-fn each_failure_before_a_green_full_run_has_its_event() {
-    for (nature, code, event) in [
-        (Nature::Needs(0), 0, Event::SetAside(vec![1])),
-        (Nature::FailsOnTry(0), RED, Event::NotRepeated(vec![1])),
-        (Nature::Vanishes, RED, Event::NotRun(vec![1])),
+fn each_failure_before_a_green_full_run_has_its_ruling() {
+    for (nature, code, ruling) in [
+        (Nature::Needs(0), 0, Ruling::SetAside(vec![1])),
+        (Nature::FailsOnTry(0), RED, Ruling::NotRepeated(vec![1])),
+        (Nature::Vanishes, RED, Ruling::NotRun(vec![1])),
     ] {
         let job = Suite::of(&[Nature::Passes, nature], false).job(&plan(&[1], &[]));
         assert_eq!(job.code, code);
-        assert_eq!(job.events, [Event::FailedEarly(vec![1]), event]);
+        assert_eq!(job.rulings, [Ruling::FailedEarly(vec![1]), ruling]);
     }
 }
 

@@ -6,7 +6,7 @@ use forerun_project::{CommandRun, StateError};
 use forerun_runners::Ran;
 
 use super::{Job, Start};
-use crate::event::Event;
+use crate::message::Message;
 use crate::report::RunKind;
 use crate::results::{self, EarlyFailures};
 
@@ -93,7 +93,7 @@ impl Job<'_> {
 
     fn remember_measurement(&self, mut measured: Ran, full: &Ran) -> Result<(), StateError> {
         if let Some(shortfall) = &measured.shortfall {
-            self.tell(Event::Shortfall(shortfall));
+            self.tell(Message::Shortfall(shortfall));
         }
         results::settle_failures(&mut measured.footprints, full);
         if self
@@ -102,7 +102,7 @@ impl Job<'_> {
             .remember_footprints(measured.footprints)?
             == 0
         {
-            self.tell(Event::NoCodeMeasured(self.runner.coverage_needs()));
+            self.tell(Message::NoCodeMeasured(self.runner.coverage_needs()));
         }
         Ok(())
     }

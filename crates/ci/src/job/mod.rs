@@ -7,32 +7,32 @@ use std::collections::HashMap;
 use std::time::Instant;
 
 use forerun_algorithms::Registry;
-use forerun_project::{Evidence, KnownSuite, Project, StateError, SuiteKey};
+use forerun_project::{Knowledge, KnownSuite, Project, StateError, SuiteKey};
 use forerun_runners::{Isolation, Obstacle, Purpose, Ran, Request, Runner, Setting};
-use forerun_verdict::{Event as Finding, Next, Plan, Step, decide};
+use forerun_verdict::{EarlyPlan, Next, Ruling, Step, decide};
 
-use crate::event::Event;
 use crate::group::{Group, Groups};
-use crate::options::Options;
-use crate::report::{Report, RunKind};
+use crate::message::Message;
+use crate::options::JobOptions;
+use crate::report::{JobReport, RunKind};
 use crate::results::{self, EarlyFailures};
 
 /// What a job works with.
-pub struct Context<'a> {
+pub struct JobContext<'a> {
     pub project: &'a Project,
-    pub options: &'a Options,
+    pub options: &'a JobOptions,
     pub registry: &'a Registry,
     /// Each test's seconds, as all workers have them.
     pub plan: HashMap<String, f64>,
-    pub tell: &'a dyn Fn(Event),
+    pub tell: &'a dyn Fn(Message),
     pub started: Instant,
 }
 
 pub struct Job<'a> {
-    context: &'a Context<'a>,
+    context: &'a JobContext<'a>,
     runner: &'a dyn Runner,
     setting: Setting<'a>,
-    evidence: Evidence,
+    evidence: Knowledge,
     key: SuiteKey,
     suite: Option<KnownSuite>,
     is_sharded: bool,
@@ -41,7 +41,7 @@ pub struct Job<'a> {
     chosen: Option<Vec<usize>>,
     /// What the early run asks the runner for, each with its group.
     early: Vec<(usize, String)>,
-    pub report: Report,
+    pub report: JobReport,
 }
 
 /// One start of the runner.
@@ -52,10 +52,10 @@ struct Start {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(context: &'a Context, runner: &'a dyn Runner, setting: Setting<'a>) -> Self {
-        let evidence = Evidence::gather(context.project, context.options.base.as_deref());
+    pub fn new(context: &'a JobContext, runner: &'a dyn Runner, setting: Setting<'a>) -> Self {
+        let evidence = Knowledge::gather(context.project, context.options.base.as_deref());
         for note in &evidence.notes {
-            (context.tell)(Event::Note(note));
+            (context.tell)(Message::Note(note));
         }
         let key = SuiteKey::new(
             runner.name(),
@@ -68,7 +68,7 @@ impl<'a> Job<'a> {
             groups: Groups::default(),
             chosen: None,
             early: Vec::new(),
-            report: Report::default(),
+            report: JobReport::default(),
             context,
             runner,
             setting,
@@ -78,8 +78,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn tell(&self, event: Event) {
-        (self.context.tell)(event);
+    fn tell(&self, message: Message) {
+        (self.context.tell)(message);
     }
 
     /// Runs the job to its end. An error means that the user's command has not been started.
@@ -94,8 +94,8 @@ impl<'a> Job<'a> {
             (Vec::new(), Vec::new(), EarlyFailures::default());
         loop {
             let decision = decide(&plan, &runs);
-            for finding in decision.events {
-                self.tell_finding(failures.add(finding), &starts);
+            for ruling in decision.rulings {
+                self.tell_ruling(failures.add(ruling), &starts);
             }
             let step = match decision.next {
                 Next::Run(step) => step,
@@ -137,17 +137,17 @@ impl<'a> Job<'a> {
         if let Err(error) = self.remember(starts, &failures) {
             // A newer or unreadable state has had its line already.
             if !matches!(error, StateError::Newer(..)) {
-                self.tell(Event::NotRemembered(&error));
+                self.tell(Message::NotRemembered(&error));
             }
         }
         Ok(())
     }
 
-    fn without_own_runs(&mut self, obstacle: &Obstacle) -> Plan {
+    fn without_own_runs(&mut self, obstacle: &Obstacle) -> EarlyPlan {
         if forerun_runners::pending_interruption().is_none() {
-            self.tell(Event::NoOwnRuns(self.runner.name(), obstacle));
+            self.tell(Message::NoOwnRuns(self.runner.name(), obstacle));
         }
-        Plan::default()
+        EarlyPlan::default()
     }
 
     fn start(&self, step: &Step) -> Result<Start, Obstacle> {
@@ -183,7 +183,7 @@ impl<'a> Job<'a> {
             ),
         };
         if kind == RunKind::Early {
-            self.tell(Event::EarlyRun(&self.evidence.grounds));
+            self.tell(Message::EarlyRun(&self.evidence.grounds));
         }
         let first = self
             .early
@@ -211,24 +211,21 @@ impl<'a> Job<'a> {
     }
 
     /// Measuring finds the tests that fail alone on purpose, so it shows only a failure that counts.
-    fn tell_finding(&self, finding: Finding<String>, starts: &[Start]) {
+    fn tell_ruling(&self, ruling: Ruling<String>, starts: &[Start]) {
         let collects = self.context.options.collects;
-        let shown = match &finding {
-            Finding::FailedEarly(_) if collects => return,
-            Finding::SetAside(tests) if collects => return self.tell(Event::NeedOthers(tests)),
-            Finding::NotRepeated(_) | Finding::NotRun(_) if collects => starts.first(),
-            Finding::FailedEarly(_) => starts.first(),
-            Finding::FailedAlone(_) => starts.last(),
+        let shown = match &ruling {
+            Ruling::FailedEarly(_) if collects => return,
+            Ruling::SetAside(tests) if collects => return self.tell(Message::NeedOthers(tests)),
+            Ruling::NotRepeated(_) | Ruling::NotRun(_) if collects => starts.first(),
+            Ruling::FailedEarly(_) => starts.first(),
+            Ruling::FailedAlone(_) => starts.last(),
             _ => None,
         };
         if let Some(start) = shown {
-            let (output, is_last) = (
-                &start.ran.output,
-                matches!(finding, Finding::FailedAlone(_)),
-            );
-            self.tell(Event::Printed { output, is_last });
+            let (output, is_last) = (&start.ran.output, matches!(ruling, Ruling::FailedAlone(_)));
+            self.tell(Message::Printed { output, is_last });
         }
-        self.tell(Event::Finding(&finding));
+        self.tell(Message::Ruling(&ruling));
     }
 }
 

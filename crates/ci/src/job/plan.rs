@@ -5,12 +5,12 @@ use std::time::Instant;
 
 use forerun_model::{Alone, path_of};
 use forerun_runners::{Listed, Obstacle};
-use forerun_verdict::Plan;
+use forerun_verdict::EarlyPlan;
 use indexmap::IndexSet;
 
-use super::{Context, Job};
-use crate::event::Event;
+use super::{Job, JobContext};
 use crate::group::{Group, Groups};
+use crate::message::Message;
 use crate::report::{LeftOut, Reason, ReportedRun, RunKind};
 use crate::selection;
 
@@ -41,12 +41,12 @@ impl Job<'_> {
     }
 
     /// Finds the groups, and those that run or are measured before the full run.
-    pub(super) fn plan(&mut self) -> Result<Plan, Obstacle> {
+    pub(super) fn plan(&mut self) -> Result<EarlyPlan, Obstacle> {
         let options = self.context.options;
         let has_early_run =
             options.early_share > 0.0 && options.budget.is_none() && self.suite.is_some();
         if !has_early_run && !options.collects && !options.narrows() {
-            return Ok(Plan::default());
+            return Ok(EarlyPlan::default());
         }
         let knows_all_tests =
             !self.is_sharded && self.suite.as_ref().is_some_and(|suite| suite.is_whole);
@@ -60,10 +60,10 @@ impl Job<'_> {
         let (groups, chosen) = (&self.groups.all, self.all_chosen());
         if options.collects {
             let stale = Vec::from_iter(chosen.into_iter().filter(|&group| groups[group].is_stale));
-            self.tell(Event::Measuring(self.groups.test_count(&stale)));
-            return Ok(Plan {
+            self.tell(Message::Measuring(self.groups.test_count(&stale)));
+            return Ok(EarlyPlan {
                 early: stale,
-                ..Plan::default()
+                ..EarlyPlan::default()
             });
         }
         if let Some(suite) = self.suite.as_ref().filter(|_| has_early_run) {
@@ -77,7 +77,7 @@ impl Job<'_> {
             );
         }
         let early: IndexSet<usize> = self.early.iter().map(|&(group, _)| group).collect();
-        Ok(Plan {
+        Ok(EarlyPlan {
             passing_alone: early
                 .iter()
                 .copied()
@@ -130,7 +130,7 @@ impl Job<'_> {
 
     /// Groups the tests, and leaves out those of other workers and those over the budget.
     fn choose(&mut self, listed: &[Listed]) {
-        let Context {
+        let JobContext {
             project,
             options,
             registry,
@@ -141,12 +141,12 @@ impl Job<'_> {
         if let Some(split) = options.split {
             let owned = split.owns(&self.groups.all, &self.context.plan);
             let own = Vec::from_iter((0..owned.len()).filter(|&group| owned[group]));
-            self.tell(Event::Part(split, self.groups.test_count(&own)));
+            self.tell(Message::Part(split, self.groups.test_count(&own)));
             self.keep(own, |_| Reason::OtherPart);
         }
         match options.budget {
             Some(budget) if self.groups.are_timed => self.keep_within(budget),
-            Some(_) => self.tell(Event::NoTimes),
+            Some(_) => self.tell(Message::NoTimes),
             None => {}
         }
     }
@@ -165,7 +165,7 @@ impl Job<'_> {
                     .map(|&group| self.groups.all[group].name.as_str()),
             );
             let seconds = selection::seconds(&self.groups.all, &over);
-            self.tell(Event::OverBudget(
+            self.tell(Message::OverBudget(
                 &names,
                 self.groups.test_count(&over),
                 seconds,

@@ -9,9 +9,9 @@ use forerun_model::{Verdict, is_source_file, path_of};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::following::Snapshot;
-use super::measured::{Entry, Measured, Numbers};
+use super::footprints::{Entry, Footprints, Numbers};
 use super::memory::{Memory, RunFacts, without_parameters};
+use super::snapshot::Snapshot;
 use crate::git::Repository;
 
 #[derive(Deserialize)]
@@ -83,7 +83,7 @@ impl Builds {
 }
 
 impl Coverage {
-    pub fn into_measured(self, root: &Path) -> Option<Measured> {
+    pub fn into_measured(self, root: &Path) -> Option<Footprints> {
         let width = self.files.iter().map(|(_, hashes)| hashes.len()).sum();
         let mut ids = Ids::new(root);
         let mut functions: IndexMap<String, (u64, Vec<u32>)> = IndexMap::new();
@@ -100,10 +100,10 @@ impl Coverage {
             is_stale: true,
             ..Entry::default()
         };
-        Some(Measured {
+        Some(Footprints {
             files: self.files,
             entries: functions.into_iter().map(entry).collect(),
-            ..Measured::default()
+            ..Footprints::default()
         })
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use forerun_model::{Change, Hunk, SourceMap};
 
-use super::following::{Followed, FollowedFile};
-use super::measured::Measured;
+use super::footprints::Footprints;
+use super::snapshot::{Followed, FollowedFile};
 
 /// A changed file that tests load or read, and the element that stands for it.
 pub struct UsedFile {
@@ -13,7 +13,7 @@ pub struct UsedFile {
     pub element: u32,
 }
 
-impl Measured {
+impl Footprints {
     /// For each entry, whether something that it used has changed since it was measured.
     pub fn are_stale(&self, followed: &Followed) -> Vec<bool> {
         let (in_tests, at_import) = (self.covered_lines(), self.marked(self.at_import.iter()));
@@ -144,12 +144,12 @@ mod tests {
             footprint("g", &[5], "m.py"),
             footprint("data", &[], "data.txt"),
         ];
-        let measured = Measured::of(footprints, root.path(), 0);
+        let measured = Footprints::of(footprints, root.path(), 0);
         write(file, text);
-        let follow = |it: &Measured| Followed::of(&it.files, root.path(), Vec::new);
+        let follow = |it: &Footprints| Followed::of(&it.files, root.path(), Vec::new);
         let followed = follow(&measured);
         let are_stale = measured.are_stale(&followed);
-        let renumbered = Measured::merged(vec![(measured, followed)], |_| true);
+        let renumbered = Footprints::merged(vec![(measured, followed)], |_| true);
         assert_eq!(renumbered.are_stale(&follow(&renumbered)), are_stale);
         are_stale
     }

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::commands::{CommandRun, Fixtures};
 use super::folder::Part;
-use super::following::Snapshot;
 use super::format_1;
+use super::snapshot::Snapshot;
 
 /// The oldest builds are forgotten past either limit. The second also bounds the tests.
 const MOST_BUILDS: usize = 200;

@@ -2,15 +2,15 @@
 
 mod commands;
 mod folder;
-mod following;
+mod footprints;
 mod format_1;
 mod inputs;
-mod measured;
 mod memory;
+mod snapshot;
 
 pub use commands::{CommandRun, Fixtures, KnownSuite, SuiteKey};
 pub use folder::{FOLDER, StateFolder};
-pub use following::{Followed, Snapshot, code_hash};
+pub use footprints::Footprints;
 pub use inputs::UsedFile;
-pub use measured::Measured;
 pub use memory::{Memory, RunFacts, now, without_parameters};
+pub use snapshot::{Followed, Snapshot, code_hash};

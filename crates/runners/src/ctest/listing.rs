@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::error::Obstacle;
 use crate::invocation::Invocation;
 use crate::process::answer;
-use crate::runner::{Listed, Listing};
+use crate::runner::{Listed, ListedSuite};
 
 const FIXTURE_PROPERTIES: [&str; 3] = ["FIXTURES_SETUP", "FIXTURES_CLEANUP", "FIXTURES_REQUIRED"];
 
@@ -103,7 +103,7 @@ pub fn list(invocation: &Invocation) -> Result<Vec<ListedTest>, Obstacle> {
 }
 
 /// Tests are tied if they depend on each other, share a fixture or have one name.
-pub fn with_ties(tests: &[ListedTest], prefix: &str) -> Listing {
+pub fn with_ties(tests: &[ListedTest], prefix: &str) -> ListedSuite {
     let mut ties = Ties((0..tests.len()).collect());
     let mut first_users: HashMap<(&str, &str), usize> = HashMap::new();
     for (position, test) in tests.iter().enumerate() {
@@ -118,7 +118,7 @@ pub fn with_ties(tests: &[ListedTest], prefix: &str) -> Listing {
             ties.join(position, *first_users.entry(shared).or_insert(position));
         }
     }
-    let mut listing = Listing::default();
+    let mut listing = ListedSuite::default();
     for (position, test) in tests.iter().enumerate() {
         listing.tests.push(Listed {
             tie: Some(format!("{prefix}{}", tests[ties.first(position)].name)),

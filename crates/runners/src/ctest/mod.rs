@@ -17,7 +17,7 @@ use crate::error::Obstacle;
 use crate::invocation::Invocation;
 use crate::process::answer;
 use crate::reports::{ExpectedReport, start};
-use crate::runner::{Isolation, Listing, Purpose, Ran, Request, Runner, Setting, Traits};
+use crate::runner::{Isolation, ListedSuite, Purpose, Ran, Request, Runner, Setting, Traits};
 use listing::ListedTest;
 use preset::Preset;
 
@@ -57,7 +57,7 @@ impl Runner for CTest {
         "CTest"
     }
 
-    fn list(&self, setting: &Setting) -> Result<Listing, Obstacle> {
+    fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
         let prefix = &self.build(setting)?.prefix;
         Ok(listing::with_ties(self.tests(setting)?, prefix))
     }

@@ -17,7 +17,9 @@ use crate::alone;
 use crate::error::Obstacle;
 use crate::invocation::Invocation;
 use crate::reports::{ExpectedReport, start};
-use crate::runner::{Isolation, Listed, Listing, Purpose, Ran, Request, Runner, Setting, Traits};
+use crate::runner::{
+    Isolation, Listed, ListedSuite, Purpose, Ran, Request, Runner, Setting, Traits,
+};
 use profile::Profile;
 
 /// The options of `run` that `list` does not take: first those with a value.
@@ -63,12 +65,12 @@ impl Runner for Nextest {
         "nextest"
     }
 
-    fn list(&self, setting: &Setting) -> Result<Listing, Obstacle> {
+    fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
         let profile = self.profile(setting)?;
         let prefix = setting.prefix(&profile.workspace_root);
         // A priority says that a test must run before the others.
         let tie = (profile.isolation == Isolation::None).then(|| "all tests".to_owned());
-        let mut listing = Listing::default();
+        let mut listing = ListedSuite::default();
         for name in self.names(setting)? {
             listing.tests.push(Listed {
                 tie: tie.clone(),

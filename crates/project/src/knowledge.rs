@@ -12,12 +12,12 @@ use rayon::prelude::*;
 use crate::error::{GitError, StateError};
 use crate::project::Project;
 use crate::state::{
-    CommandRun, Followed, Measured, Memory, RunFacts, Snapshot, UsedFile, code_hash, now,
+    CommandRun, Followed, Footprints, Memory, RunFacts, Snapshot, UsedFile, code_hash, now,
 };
 
 /// All that a project's git state and memory say about its next run.
 #[derive(Default)]
-pub struct Evidence {
+pub struct Knowledge {
     /// The earlier runs.
     pub memory: Memory,
     /// What has changed.
@@ -27,7 +27,7 @@ pub struct Evidence {
     /// What is missing or old, a line for each.
     pub notes: Vec<String>,
     history: History,
-    measured: Measured,
+    measured: Footprints,
     followed: Followed,
     /// Where the measured lines are today.
     sources: SourceMap,
@@ -46,7 +46,7 @@ pub struct Measurement {
     pub is_stale: bool,
 }
 
-impl Evidence {
+impl Knowledge {
     /// The change is that since `base`, or else since the usual base. Whatever cannot be had is
     /// left out, with a note.
     pub fn gather(project: &Project, base: Option<&str>) -> Self {
@@ -85,7 +85,7 @@ impl Evidence {
             }
         }
         self.history = self.memory.history();
-        match project.state.read::<Measured>() {
+        match project.state.read::<Footprints>() {
             Ok(measured) => self.measured = measured,
             Err(error) => self
                 .notes
@@ -205,7 +205,7 @@ impl Project {
     /// that since `base`, or else since the usual base.
     pub fn known(&self, base: Option<&str>) -> Result<(Known, Vec<String>), StateError> {
         self.memory()?;
-        let evidence = Evidence::gather(self, base);
+        let evidence = Knowledge::gather(self, base);
         let memory = &evidence.memory;
         let tests: IndexSet<&String> = memory.tests().iter().chain(&memory.skipped).collect();
         let mut known = evidence.about(tests.into_iter().cloned().collect());
@@ -217,7 +217,7 @@ impl Project {
     /// the code passed its tests, so that later changes are counted from here.
     pub fn remember_run(
         &self,
-        evidence: &Evidence,
+        evidence: &Knowledge,
         results: &[TestResult],
         command: Option<CommandRun>,
         is_green: bool,

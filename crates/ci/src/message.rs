@@ -4,13 +4,13 @@ use std::fmt::{self, Display};
 
 use forerun_ordering::duration;
 use forerun_runners::{NAMES, Obstacle, Output};
-use forerun_verdict::Event as Finding;
+use forerun_verdict::Ruling;
 use forerun_wording::{counted, some_of};
 
 use crate::split::Split;
 
-/// What a job tells the user as it goes. Each is one line, but for [`Event::Printed`].
-pub enum Event<'a> {
+/// What a job tells the user as it goes. Each is one line, but for [`Message::Printed`].
+pub enum Message<'a> {
     /// Something that is missing or old.
     Note(&'a str),
     /// The command starts no runner that forerun knows.
@@ -38,7 +38,7 @@ pub enum Event<'a> {
     /// These tests fail without the others, and pass among them.
     NeedOthers(&'a [String]),
     /// What the verdict makes of some failures.
-    Finding(&'a Finding<String>),
+    Ruling(&'a Ruling<String>),
     /// The output of a run of forerun's own in which a test failed. `is_last` says that this run
     /// stands for the user's command.
     Printed {
@@ -51,7 +51,7 @@ pub enum Event<'a> {
     NotRemembered(&'a forerun_project::StateError),
 }
 
-impl Display for Event<'_> {
+impl Display for Message<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let tests = |count: &usize| counted(*count, "test");
         match self {
@@ -97,7 +97,7 @@ impl Display for Event<'_> {
                     some_of(names)
                 )
             }
-            Self::Finding(finding) => write_finding(finding, f),
+            Self::Ruling(ruling) => write_ruling(ruling, f),
             Self::Printed { output, .. } => {
                 write!(
                     f,
@@ -110,22 +110,22 @@ impl Display for Event<'_> {
     }
 }
 
-fn write_finding(finding: &Finding<String>, f: &mut fmt::Formatter) -> fmt::Result {
-    let (tests, words) = match finding {
-        Finding::FailedEarly(tests) => (tests, "failed early, and the full run will decide"),
-        Finding::FailedAlone(tests) => (
+fn write_ruling(ruling: &Ruling<String>, f: &mut fmt::Formatter) -> fmt::Result {
+    let (tests, words) = match ruling {
+        Ruling::FailedEarly(tests) => (tests, "failed early, and the full run will decide"),
+        Ruling::FailedAlone(tests) => (
             tests,
             "failed alone and used to pass alone, so the job ends",
         ),
-        Finding::SetAside(tests) => (
+        Ruling::SetAside(tests) => (
             tests,
             "failed early each time and passed in the full run, which counts",
         ),
-        Finding::NotRepeated(tests) => (
+        Ruling::NotRepeated(tests) => (
             tests,
             "failed early and not again. A failure by chance counts, so the job is red",
         ),
-        Finding::NotRun(tests) => (
+        Ruling::NotRun(tests) => (
             tests,
             "failed early and did not run in the full run, so the job is red",
         ),

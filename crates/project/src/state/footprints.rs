@@ -8,13 +8,13 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::folder::Part;
-use super::following::{Followed, Snapshot, code_hash, line_hashes};
 use super::format_1;
 use super::inputs::UsedFile;
+use super::snapshot::{Followed, Snapshot, code_hash, line_hashes};
 
 /// The lines of all files are numbered in one sequence, from 0.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Measured {
+pub struct Footprints {
     pub files: Snapshot,
     pub entries: Vec<Entry>,
     /// The lines that ran while modules were imported.
@@ -66,7 +66,7 @@ impl Numbers {
     }
 }
 
-impl Part for Measured {
+impl Part for Footprints {
     const FILE: &str = "coverage";
     type Format1 = format_1::Coverage;
 
@@ -81,7 +81,7 @@ impl Part for Measured {
     }
 }
 
-/// Where a file is in a [`Measured`].
+/// Where a file is in a [`Footprints`].
 #[derive(Clone, Copy)]
 struct Place {
     file: u32,
@@ -89,7 +89,7 @@ struct Place {
     lines: u32,
 }
 
-/// The files of a [`Measured`] that is being made.
+/// The files of a [`Footprints`] that is being made.
 #[derive(Default)]
 struct Files {
     snapshot: Snapshot,
@@ -112,7 +112,7 @@ impl Files {
     }
 }
 
-impl Measured {
+impl Footprints {
     /// What a run has just measured. Files outside the project are left out.
     pub fn of(footprints: Vec<Footprint>, root: &Path, time: u64) -> Self {
         let root = root.canonicalize().unwrap_or(root.to_owned());
