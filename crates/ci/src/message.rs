@@ -37,8 +37,8 @@ pub enum Message<'a> {
     Shortfall(&'a Obstacle),
     /// These tests fail without the others, and pass among them.
     NeedOthers(&'a [String]),
-    /// What the verdict makes of some failures.
-    Ruling(&'a Ruling<String>),
+    /// What the verdict makes of the failures of these tests.
+    Ruling(Ruling, &'a [String]),
     /// The output of a run of forerun's own in which a test failed. `is_last` says that this run
     /// stands for the user's command.
     Printed {
@@ -97,7 +97,7 @@ impl Display for Message<'_> {
                     some_of(names)
                 )
             }
-            Self::Ruling(ruling) => write_ruling(ruling, f),
+            Self::Ruling(ruling, names) => write!(f, "{} {}", some_of(names), in_words(*ruling)),
             Self::Printed { output, .. } => {
                 write!(
                     f,
@@ -110,25 +110,14 @@ impl Display for Message<'_> {
     }
 }
 
-fn write_ruling(ruling: &Ruling<String>, f: &mut fmt::Formatter) -> fmt::Result {
-    let (tests, words) = match ruling {
-        Ruling::FailedEarly(tests) => (tests, "failed early, and the full run will decide"),
-        Ruling::FailedAlone(tests) => (
-            tests,
-            "failed alone and used to pass alone, so the job ends",
-        ),
-        Ruling::SetAside(tests) => (
-            tests,
-            "failed early each time and passed in the full run, which counts",
-        ),
-        Ruling::NotRepeated(tests) => (
-            tests,
-            "failed early and not again. A failure by chance counts, so the job is red",
-        ),
-        Ruling::NotRun(tests) => (
-            tests,
-            "failed early and did not run in the full run, so the job is red",
-        ),
-    };
-    write!(f, "{} {words}", some_of(tests))
+fn in_words(ruling: Ruling) -> &'static str {
+    match ruling {
+        Ruling::FailedEarly => "failed early, and the full run will decide",
+        Ruling::FailedAlone => "failed alone and used to pass alone, so the job ends",
+        Ruling::SetAside => "failed early each time and passed in the full run, which counts",
+        Ruling::NotRepeated => {
+            "failed early and not again. A failure by chance counts, so the job is red"
+        }
+        Ruling::NotRun => "failed early and did not run in the full run, so the job is red",
+    }
 }

@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use forerun_formats::TestResult;
 use forerun_model::{Alone, Footprint, Verdict, path_of};
-use forerun_project::Fixtures;
+use forerun_project::{Fixtures, one_per_test};
 use forerun_runners::{CaseResult, Isolation, Ran};
-use forerun_verdict::{Ruling, Run, Step};
-use indexmap::IndexMap;
+use forerun_verdict::{Run, Step};
 
 use crate::group::Groups;
 use crate::report::{ReportedRun, RunKind};
@@ -81,37 +80,26 @@ pub fn for_verdict(step: Step, ran: &Ran, groups: &Groups, is_measured: bool) ->
 
 /// One result for each test, with the worst verdict and the whole time of its cases. A test that a
 /// signal cut short has not failed.
-pub fn by_test(ran: &Ran) -> IndexMap<&str, TestResult> {
-    let mut results: IndexMap<&str, TestResult> = IndexMap::new();
-    for outcome in ran.outcomes.iter().filter(|outcome| !outcome.is_collection) {
-        let result = results.entry(&outcome.test).or_insert_with(|| TestResult {
-            name: outcome.test.clone(),
-            verdict: Verdict::Skipped,
-            seconds: None,
-        });
-        result.verdict = result.verdict.max(outcome.verdict);
-        if let Some(seconds) = outcome.seconds {
-            *result.seconds.get_or_insert(0.0) += seconds;
-        }
-    }
-    results.retain(|_, result| !ran.ending.is_interrupted || result.verdict != Verdict::Failed);
+pub fn by_test(ran: &Ran) -> Vec<TestResult> {
+    let cases = ran.outcomes.iter().filter(|case| !case.is_collection);
+    let mut results = one_per_test(cases.map(|case| TestResult {
+        name: case.test.clone(),
+        verdict: case.verdict,
+        seconds: case.seconds,
+    }));
+    results.retain(|result| !ran.ending.is_interrupted || result.verdict != Verdict::Failed);
     results
 }
 
 pub fn for_report(kind: RunKind, ran: &Ran, seconds: f64) -> ReportedRun {
     let mut run = ReportedRun::without_tests(kind, seconds, ran.ending.code);
-    let results = by_test(ran).into_values();
-    run.tests = results
-        .filter(|it| it.verdict != Verdict::Skipped)
-        .map(|it| it.name)
-        .collect();
-    let failures = ran
-        .outcomes
-        .iter()
-        .filter(|outcome| outcome.verdict == Verdict::Failed);
-    run.failed = BTreeSet::from_iter(failures.map(|it| it.test.clone()))
-        .into_iter()
-        .collect();
+    for result in by_test(ran) {
+        if result.verdict != Verdict::Skipped {
+            run.tests.push(result.name);
+        }
+    }
+    let failed = BTreeSet::from_iter(ran.with_verdict(Verdict::Failed).map(|it| &it.test));
+    run.failed.extend(failed.into_iter().cloned());
     run
 }
 
@@ -128,57 +116,15 @@ pub fn fixtures(ran: &Ran) -> Fixtures {
     fixtures
 }
 
-/// The tests of a job that failed before the full run, by what became of them.
-#[derive(Default)]
-pub struct EarlyFailures {
-    /// They passed in the full run, and that counted.
-    pub set_aside: BTreeSet<String>,
-    /// They failed by chance.
-    pub not_repeated: BTreeSet<String>,
-    /// Their failure made the job red.
-    pub counted: BTreeSet<String>,
-}
-
-impl EarlyFailures {
-    /// Takes in a ruling, and returns it with the tests' ids in place of their cases.
-    pub fn add(&mut self, ruling: Ruling<Case>) -> Ruling<String> {
-        let ids = |cases: Vec<Case>| {
-            Vec::from_iter(BTreeSet::from_iter(cases.into_iter().map(|it| it.0)))
-        };
-        let ruling = match ruling {
-            Ruling::FailedEarly(cases) => Ruling::FailedEarly(ids(cases)),
-            Ruling::FailedAlone(cases) => Ruling::FailedAlone(ids(cases)),
-            Ruling::SetAside(cases) => Ruling::SetAside(ids(cases)),
-            Ruling::NotRepeated(cases) => Ruling::NotRepeated(ids(cases)),
-            Ruling::NotRun(cases) => Ruling::NotRun(ids(cases)),
-        };
-        match &ruling {
-            Ruling::FailedEarly(_) => {}
-            Ruling::SetAside(tests) => self.set_aside.extend(tests.clone()),
-            Ruling::NotRepeated(tests) => {
-                self.not_repeated.extend(tests.clone());
-                self.counted.extend(tests.clone());
-            }
-            Ruling::FailedAlone(tests) | Ruling::NotRun(tests) => {
-                self.counted.extend(tests.clone())
-            }
-        }
-        ruling
-    }
-}
-
 /// What failed alone and passed in the `full` run needs other tests. What failed in both is broken.
 pub fn settle_failures(footprints: &mut [Footprint], full: &Ran) {
-    let mut verdicts: HashMap<&str, Verdict> = HashMap::new();
-    for outcome in &full.outcomes {
-        for name in [outcome.test.as_str(), path_of(&outcome.test)] {
-            let verdict = verdicts.entry(name).or_insert(outcome.verdict);
-            *verdict = outcome.verdict.max(*verdict);
-        }
-    }
+    let tests_and_files = |verdict: Verdict| {
+        let tests = full.with_verdict(verdict).map(|case| case.test.as_str());
+        HashSet::<&str>::from_iter(tests.flat_map(|test| [test, path_of(test)]))
+    };
+    let passed = &tests_and_files(Verdict::Passed) - &tests_and_files(Verdict::Failed);
     for footprint in footprints.iter_mut().filter(|it| it.alone == Alone::Fails) {
-        if full.ending.code == 0 && verdicts.get(footprint.name.as_str()) == Some(&Verdict::Passed)
-        {
+        if full.ending.code == 0 && passed.contains(footprint.name.as_str()) {
             footprint.alone = Alone::NeedsOthers;
         }
     }

@@ -13,4 +13,4 @@ pub use error::{Error, StateError};
 pub use knowledge::{Knowledge, Measurement};
 pub use project::Project;
 pub use record::record;
-pub use state::{CommandRun, Fixtures, KnownSuite, Memory, SuiteKey};
+pub use state::{CommandRun, Fixtures, KnownSuite, Memory, SuiteKey, one_per_test};

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use forerun_formats::{Log, Report, test_results};
-use forerun_model::{Verdict, is_source_file, path_of};
+use forerun_model::{Verdict, is_source_file, path_of, without_parameters};
 use forerun_wording::counted;
 
 use crate::error::{Error, StateError};
 use crate::knowledge::Knowledge;
 use crate::project::Project;
-use crate::state::{FOLDER, Footprints, Memory, StateFolder, without_parameters};
+use crate::state::{FOLDER, Footprints, Memory, StateFolder, one_per_test};
 
 /// Remembers all JUnit XML among `paths` as one build, and takes in what each `.forerun/` among
 /// them remembers. Returns a line for each thing that it did.
@@ -69,16 +69,17 @@ fn record_reports(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result
         log.note(&paths[0], format!("set aside {what}"));
     }
     let mut results = test_results(&report, &known)?;
-    for result in results.iter_mut().filter(|_| !prefix.is_empty()) {
+    for result in &mut results {
+        result.name = without_parameters(&result.name).into();
         let path = path_of(&result.name);
-        if is_source_file(path) && project.folder.join(path).is_file() {
+        if !prefix.is_empty() && is_source_file(path) && project.folder.join(path).is_file() {
             result.name.insert_str(0, &prefix);
         }
     }
     let count = |verdict| results.iter().filter(|it| it.verdict == verdict).count();
     let (failed, skipped) = (count(Verdict::Failed), count(Verdict::Skipped));
     let tests = counted(results.len(), "test");
-    project.remember_run(&evidence, &without_parameters(results), None, failed == 0)?;
+    project.remember_run(&evidence, &one_per_test(results), None, failed == 0)?;
     Ok(format!(
         "Remembered a build of {tests}: {failed} failed, and {skipped} did not run."
     ))

@@ -156,6 +156,13 @@ pub struct Ran {
     pub shortfall: Option<Obstacle>,
 }
 
+impl Ran {
+    /// The cases that ended in this way.
+    pub fn with_verdict(&self, verdict: Verdict) -> impl Iterator<Item = &CaseResult> {
+        self.outcomes.iter().filter(move |it| it.verdict == verdict)
+    }
+}
+
 /// What a run shows of the command.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 #[serde(default)]

@@ -1,6 +1,6 @@
 //! From the runs so far to the next step.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::run::{EarlyPlan, GroupNumber, Run, Step};
 
@@ -13,7 +13,7 @@ pub struct Decision<T> {
     /// What to do now.
     pub next: Next,
     /// What to tell the user first.
-    pub rulings: Vec<Ruling<T>>,
+    pub rulings: Rulings<T>,
 }
 
 /// What to do now.
@@ -25,29 +25,35 @@ pub enum Next {
     End(i32),
 }
 
-/// Something that the user should know, with the tests that it is about.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Ruling<T> {
+/// The tests that each ruling is about.
+pub type Rulings<T> = BTreeMap<Ruling, BTreeSet<T>>;
+
+/// What the verdict makes of tests that failed before the full run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ruling {
     /// They failed in the early run, and the full run will decide.
-    FailedEarly(Vec<T>),
+    FailedEarly,
     /// They failed alone in the last run, and are known to pass alone. The job ends.
-    FailedAlone(Vec<T>),
+    FailedAlone,
     /// They failed early each time and passed in the full run, so they depend on other tests.
-    SetAside(Vec<T>),
+    SetAside,
     /// They failed early, and not again. The job is red although the full run was green.
-    NotRepeated(Vec<T>),
-    /// They failed early, and the full run did not run them. The job is red although it was green.
-    NotRun(Vec<T>),
+    NotRepeated,
+    /// They failed early, and the green full run did not run them. The job is red.
+    NotRun,
 }
 
 /// What follows `runs`, which are the steps that this function has asked for so far.
 pub fn decide<T: Ord + Clone>(plan: &EarlyPlan, runs: &[Run<T>]) -> Decision<T> {
-    let (next, rulings) = match runs.split_last() {
-        None if plan.early.is_empty() => (Next::Run(Step::Full), Vec::new()),
-        None => (Next::Run(Step::Early(plan.early.clone())), Vec::new()),
-        Some((last, _)) if last.is_interrupted => (Next::End(last.code.max(1)), Vec::new()),
-        Some((full, early)) if full.step == Step::Full => after_full_run(early, full),
-        Some((last, _)) => before_full_run(plan, runs, last),
+    let mut rulings = Rulings::new();
+    let next = match runs.split_last() {
+        None if plan.early.is_empty() => Next::Run(Step::Full),
+        None => Next::Run(Step::Early(plan.early.clone())),
+        Some((last, _)) if last.is_interrupted => Next::End(last.code.max(1)),
+        Some((full, early)) if full.step == Step::Full => {
+            Next::End(exit_code(early, full, &mut rulings))
+        }
+        Some(_) => before_full_run(plan, runs, &mut rulings),
     };
     Decision { next, rulings }
 }
@@ -55,33 +61,30 @@ pub fn decide<T: Ord + Clone>(plan: &EarlyPlan, runs: &[Run<T>]) -> Decision<T> 
 fn before_full_run<T: Ord + Clone>(
     plan: &EarlyPlan,
     runs: &[Run<T>],
-    last: &Run<T>,
-) -> (Next, Vec<Ruling<T>>) {
+    rulings: &mut Rulings<T>,
+) -> Next {
+    let (first, last) = (&runs[0], &runs[runs.len() - 1]);
     let is_repeat = |run: &&Run<T>| matches!(run.step, Step::Repeat(_));
     let repeats = runs.iter().filter(is_repeat).count();
     if let Some(group) = deciding_group(plan, last).filter(|_| repeats == 0) {
         if last.is_isolated && last.wrote_reports {
-            let failed = last.failed.keys().cloned().collect();
-            return (Next::End(last.code), vec![Ruling::FailedAlone(failed)]);
+            rulings.insert(Ruling::FailedAlone, last.failed.keys().cloned().collect());
+            return Next::End(last.code);
         }
         if runs.len() == 1 {
-            return (Next::Run(Step::Alone(group)), Vec::new());
+            return Next::Run(Step::Alone(group));
         }
     }
 
-    let mut rulings = Vec::new();
-    if repeats == 0 && !runs[0].failed.is_empty() {
-        rulings.push(Ruling::FailedEarly(
-            runs[0].failed.keys().cloned().collect(),
-        ));
+    if repeats == 0 && !first.failed.is_empty() {
+        rulings.insert(Ruling::FailedEarly, first.failed.keys().cloned().collect());
     }
     let mut unsettled = failures(runs);
     unsettled.retain(|&test| repetition(test, runs) == Repetition::Unknown);
     if unsettled.is_empty() || repeats == MOST_REPEATS {
-        return (Next::Run(Step::Full), rulings);
+        return Next::Run(Step::Full);
     }
-    let groups = groups_to_repeat(plan, runs, &unsettled);
-    (Next::Run(Step::Repeat(groups)), rulings)
+    Next::Run(Step::Repeat(groups_to_repeat(plan, runs, &unsettled)))
 }
 
 /// A group that failed in this run, and would end the job by failing alone.
@@ -108,34 +111,28 @@ fn groups_to_repeat<T: Ord>(
     }
 }
 
-fn after_full_run<T: Ord + Clone>(early: &[Run<T>], full: &Run<T>) -> (Next, Vec<Ruling<T>>) {
+fn exit_code<T: Ord + Clone>(early: &[Run<T>], full: &Run<T>, rulings: &mut Rulings<T>) -> i32 {
     if full.code != 0 {
-        return (Next::End(full.code), Vec::new());
+        return full.code;
     }
-    let (mut set_aside, mut not_repeated, mut not_run) = (Vec::new(), Vec::new(), Vec::new());
+    let mut code = 0;
     for test in failures(early) {
-        // The command may end green in spite of a failure, and then it would have done so anyway.
+        // A command that ends green in spite of this failure would also do so without forerun.
         if full.failed.contains_key(test) {
             continue;
         }
-        let kind = match repetition(test, early) {
-            Repetition::Repeated if full.passed.contains(test) => &mut set_aside,
-            Repetition::Repeated => &mut not_run,
-            Repetition::Passed | Repetition::Unknown => &mut not_repeated,
+        let ruling = match repetition(test, early) {
+            Repetition::Repeated if full.passed.contains(test) => Ruling::SetAside,
+            Repetition::Repeated => Ruling::NotRun,
+            Repetition::Passed | Repetition::Unknown => Ruling::NotRepeated,
         };
-        kind.push(test.clone());
+        rulings.entry(ruling).or_default().insert(test.clone());
+        if ruling != Ruling::SetAside {
+            let failed_run = early.iter().find(|run| run.failed.contains_key(test));
+            code = failed_run.map_or(1, |run| run.code.max(1));
+        }
     }
-
-    let mut code = 0;
-    if let Some(test) = not_repeated.first().or(not_run.first()) {
-        let failed_run = early.iter().find(|run| run.failed.contains_key(test));
-        code = failed_run.map_or(1, |run| run.code.max(1));
-    }
-    let mut rulings = Vec::new();
-    rulings.extend((!set_aside.is_empty()).then_some(Ruling::SetAside(set_aside)));
-    rulings.extend((!not_repeated.is_empty()).then_some(Ruling::NotRepeated(not_repeated)));
-    rulings.extend((!not_run.is_empty()).then_some(Ruling::NotRun(not_run)));
-    (Next::End(code), rulings)
+    code
 }
 
 fn failures<T: Ord>(runs: &[Run<T>]) -> BTreeSet<&T> {

@@ -10,5 +10,5 @@
 mod decision;
 mod run;
 
-pub use decision::{Decision, Next, Ruling, decide};
+pub use decision::{Decision, Next, Ruling, Rulings, decide};
 pub use run::{EarlyPlan, GroupNumber, Run, Step};

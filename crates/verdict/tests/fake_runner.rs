@@ -134,7 +134,7 @@ impl Suite {
 struct Job {
     code: i32,
     runs: Vec<Run<usize>>,
-    rulings: Vec<Ruling<usize>>,
+    rulings: Vec<(Ruling, BTreeSet<usize>)>,
 }
 
 impl Job {
@@ -214,19 +214,22 @@ fn plan(early: &[usize], passing_alone: &[usize]) -> EarlyPlan {
 fn a_broken_test_ends_the_job_after_two_starts() {
     let job = Suite::of(&[Nature::Passes, Nature::Broken], true).job(&plan(&[0, 1], &[1]));
     assert_eq!(job.steps(), [Step::Early(vec![0, 1]), Step::Alone(1)]);
-    assert_eq!(job.rulings, [Ruling::FailedAlone(vec![1])]);
+    assert_eq!(job.rulings, [(Ruling::FailedAlone, BTreeSet::from([1]))]);
 }
 
 #[test]
 fn each_failure_before_a_green_full_run_has_its_ruling() {
     for (nature, code, ruling) in [
-        (Nature::Needs(0), 0, Ruling::SetAside(vec![1])),
-        (Nature::FailsOnTry(0), RED, Ruling::NotRepeated(vec![1])),
-        (Nature::Vanishes, RED, Ruling::NotRun(vec![1])),
+        (Nature::Needs(0), 0, Ruling::SetAside),
+        (Nature::FailsOnTry(0), RED, Ruling::NotRepeated),
+        (Nature::Vanishes, RED, Ruling::NotRun),
     ] {
         let job = Suite::of(&[Nature::Passes, nature], false).job(&plan(&[1], &[]));
         assert_eq!(job.code, code);
-        assert_eq!(job.rulings, [Ruling::FailedEarly(vec![1]), ruling]);
+        assert_eq!(
+            job.rulings,
+            [Ruling::FailedEarly, ruling].map(|it| (it, BTreeSet::from([1])))
+        );
     }
 }
 

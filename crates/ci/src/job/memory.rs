@@ -1,20 +1,20 @@
 //! What is remembered of a job.
 
-use forerun_formats::TestResult;
 use forerun_model::Verdict;
-use forerun_project::{CommandRun, StateError};
+use forerun_project::{CommandRun, StateError, one_per_test};
 use forerun_runners::Ran;
+use forerun_verdict::{Ruling, Rulings};
 
 use super::{Job, Start};
 use crate::message::Message;
 use crate::report::RunKind;
-use crate::results::{self, EarlyFailures};
+use crate::results;
 
 impl Job<'_> {
     pub(super) fn remember(
         &self,
         mut starts: Vec<Start>,
-        failures: &EarlyFailures,
+        rulings: &Rulings<String>,
     ) -> Result<(), StateError> {
         let full = starts.pop_if(|start| start.kind == RunKind::Full);
         let Some(last) = full.as_ref().or(starts.last()) else {
@@ -22,32 +22,25 @@ impl Job<'_> {
         };
         let mut results = results::by_test(&last.ran);
         // A short run has cold caches, and so its times would mislead.
-        for result in results.values_mut().filter(|_| full.is_none()) {
+        for result in results.iter_mut().filter(|_| full.is_none()) {
             result.seconds = None;
         }
-        for test in starts
-            .iter()
-            .flat_map(|start| results::by_test(&start.ran).into_keys())
-        {
-            if failures.counted.contains(test) {
-                let seconds = results.get(test).and_then(|result| result.seconds);
-                let (name, verdict) = (test.to_owned(), Verdict::Failed);
-                results.insert(
-                    test,
-                    TestResult {
-                        name,
-                        verdict,
-                        seconds,
-                    },
-                );
+        // An early failure that made the job red counts, whatever the last run says.
+        for ruling in [Ruling::NotRepeated, Ruling::NotRun] {
+            let Some(tests) = rulings.get(&ruling) else {
+                continue;
+            };
+            for mut result in starts.iter().flat_map(|start| results::by_test(&start.ran)) {
+                (result.verdict, result.seconds) = (Verdict::Failed, None);
+                results.extend(tests.contains(&result.name).then_some(result));
             }
         }
-        let results = Vec::from_iter(results.into_values());
+        let results = one_per_test(results);
         if results.is_empty() {
             return Ok(());
         }
         let is_green = self.report.exit_code == 0 && self.context.options.budget.is_none();
-        let command = self.command_run(full.as_ref(), failures);
+        let command = self.command_run(full.as_ref(), rulings);
         let project = self.context.project;
         project.remember_run(&self.evidence, &results, Some(command), is_green)?;
         match (starts.into_iter().next(), full) {
@@ -58,29 +51,23 @@ impl Job<'_> {
         }
     }
 
-    fn command_run(&self, full: Option<&Start>, failures: &EarlyFailures) -> CommandRun {
+    fn command_run(&self, full: Option<&Start>, rulings: &Rulings<String>) -> CommandRun {
         let full = full.filter(|full| !full.ran.ending.is_interrupted);
         let has_run_all = |ran: &Ran| {
-            let failures = Vec::from_iter(
-                ran.outcomes
-                    .iter()
-                    .filter(|it| it.verdict == Verdict::Failed),
-            );
+            let failures = Vec::from_iter(ran.with_verdict(Verdict::Failed));
             let has_stopped =
                 ran.traits.stops_at_first_failure || failures.iter().any(|it| it.is_collection);
             ran.ending.code == 0 || (!failures.is_empty() && !has_stopped)
         };
-        let mut flaky_tests = Vec::from_iter(failures.not_repeated.iter().cloned());
-        if !self.context.options.collects {
-            flaky_tests.extend(failures.set_aside.iter().cloned());
+        let options = self.context.options;
+        let tests_of = |ruling: Ruling| rulings.get(&ruling).cloned().unwrap_or_default();
+        let mut flaky_tests = Vec::from_iter(tests_of(Ruling::NotRepeated));
+        if !options.collects {
+            flaky_tests.extend(tests_of(Ruling::SetAside));
         }
         CommandRun {
             key: self.key.clone(),
-            part: self
-                .context
-                .options
-                .split
-                .map(|split| (split.part, split.of)),
+            part: options.split.map(|split| (split.part, split.of)),
             is_whole: self.chosen.is_none() && full.is_some_and(|full| has_run_all(&full.ran)),
             seconds: full.map(|full| full.seconds),
             is_sharded: full.map_or(self.is_sharded, |full| full.ran.traits.is_sharded),
@@ -96,12 +83,9 @@ impl Job<'_> {
             self.tell(Message::Shortfall(shortfall));
         }
         results::settle_failures(&mut measured.footprints, full);
-        if self
-            .context
-            .project
-            .remember_footprints(measured.footprints)?
-            == 0
-        {
+        let project = self.context.project;
+        let covered_files = project.remember_footprints(measured.footprints)?;
+        if covered_files == 0 {
             self.tell(Message::NoCodeMeasured(self.runner.coverage_needs()));
         }
         Ok(())

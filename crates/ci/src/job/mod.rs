@@ -3,19 +3,19 @@
 mod memory;
 mod plan;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::time::Instant;
 
 use forerun_algorithms::Registry;
 use forerun_project::{Knowledge, KnownSuite, Project, StateError, SuiteKey};
 use forerun_runners::{Isolation, Obstacle, Purpose, Ran, Request, Runner, Setting};
-use forerun_verdict::{EarlyPlan, Next, Ruling, Step, decide};
+use forerun_verdict::{EarlyPlan, Next, Ruling, Rulings, Step, decide};
 
 use crate::group::{Group, Groups};
 use crate::message::Message;
 use crate::options::JobOptions;
 use crate::report::{JobReport, RunKind};
-use crate::results::{self, EarlyFailures};
+use crate::results::{self, Case};
 
 /// What a job works with.
 pub struct JobContext<'a> {
@@ -90,12 +90,13 @@ impl<'a> Job<'a> {
         if self.chosen.as_ref().is_some_and(Vec::is_empty) {
             return Ok(());
         }
-        let (mut starts, mut runs, mut failures) =
-            (Vec::new(), Vec::new(), EarlyFailures::default());
+        let (mut starts, mut runs, mut rulings) = (Vec::new(), Vec::new(), Rulings::new());
         loop {
-            let decision = decide(&plan, &runs);
-            for ruling in decision.rulings {
-                self.tell_ruling(failures.add(ruling), &starts);
+            let decision = decide::<Case>(&plan, &runs);
+            for (ruling, cases) in decision.rulings {
+                let tests = BTreeSet::from_iter(cases.into_iter().map(|(test, _)| test));
+                self.tell_ruling(ruling, &Vec::from_iter(tests.clone()), &starts);
+                rulings.insert(ruling, tests);
             }
             let step = match decision.next {
                 Next::Run(step) => step,
@@ -134,7 +135,7 @@ impl<'a> Job<'a> {
                 .push(results::for_report(start.kind, &start.ran, start.seconds));
             starts.push(start);
         }
-        if let Err(error) = self.remember(starts, &failures) {
+        if let Err(error) = self.remember(starts, &rulings) {
             // A newer or unreadable state has had its line already.
             if !matches!(error, StateError::Newer(..)) {
                 self.tell(Message::NotRemembered(&error));
@@ -210,22 +211,22 @@ impl<'a> Job<'a> {
         Ok(Start { kind, seconds, ran })
     }
 
-    /// Measuring finds the tests that fail alone on purpose, so it shows only a failure that counts.
-    fn tell_ruling(&self, ruling: Ruling<String>, starts: &[Start]) {
+    /// Measuring is meant to find tests that fail alone, so it shows only a failure that counts.
+    fn tell_ruling(&self, ruling: Ruling, tests: &[String], starts: &[Start]) {
         let collects = self.context.options.collects;
-        let shown = match &ruling {
-            Ruling::FailedEarly(_) if collects => return,
-            Ruling::SetAside(tests) if collects => return self.tell(Message::NeedOthers(tests)),
-            Ruling::NotRepeated(_) | Ruling::NotRun(_) if collects => starts.first(),
-            Ruling::FailedEarly(_) => starts.first(),
-            Ruling::FailedAlone(_) => starts.last(),
+        let shown = match ruling {
+            Ruling::FailedEarly if collects => return,
+            Ruling::SetAside if collects => return self.tell(Message::NeedOthers(tests)),
+            Ruling::NotRepeated | Ruling::NotRun if collects => starts.first(),
+            Ruling::FailedEarly => starts.first(),
+            Ruling::FailedAlone => starts.last(),
             _ => None,
         };
         if let Some(start) = shown {
-            let (output, is_last) = (&start.ran.output, matches!(ruling, Ruling::FailedAlone(_)));
+            let (output, is_last) = (&start.ran.output, ruling == Ruling::FailedAlone);
             self.tell(Message::Printed { output, is_last });
         }
-        self.tell(Message::Ruling(&ruling));
+        self.tell(Message::Ruling(ruling, tests));
     }
 }
 

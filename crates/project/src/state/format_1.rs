@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::footprints::{Entry, Footprints, Numbers};
-use super::memory::{Memory, RunFacts, without_parameters};
+use super::memory::{Memory, RunFacts, one_per_test};
 use super::snapshot::Snapshot;
 use crate::git::Repository;
 
@@ -68,7 +68,7 @@ impl Builds {
                 part: build.part,
                 changed_files: build.changed_files,
             };
-            memory.add(facts, &without_parameters(results), None);
+            memory.add(facts, &one_per_test(results), None);
         }
         for old in &self.skipped {
             // One skipped case does not make its function skipped.

@@ -99,26 +99,20 @@ impl Part for Memory {
     }
 }
 
-/// One result for each test function, with the worst verdict and the whole time of its cases.
-pub fn without_parameters(results: impl IntoIterator<Item = TestResult>) -> Vec<TestResult> {
-    let mut functions: IndexMap<String, (Verdict, Option<f64>)> = IndexMap::new();
-    for mut result in results {
-        let length = forerun_model::without_parameters(&result.name).len();
-        result.name.truncate(length);
-        let (verdict, seconds) = functions
-            .entry(result.name)
-            .or_insert((Verdict::Skipped, None));
-        *verdict = result.verdict.max(*verdict);
-        if let Some(more) = result.seconds {
-            *seconds.get_or_insert(0.0) += more;
+/// One result for each name, with the worst verdict and the whole time of those that have it.
+pub fn one_per_test(results: impl IntoIterator<Item = TestResult>) -> Vec<TestResult> {
+    let mut tests: IndexMap<String, TestResult> = IndexMap::new();
+    for result in results {
+        let Some(test) = tests.get_mut(&result.name) else {
+            tests.insert(result.name.clone(), result);
+            continue;
+        };
+        test.verdict = test.verdict.max(result.verdict);
+        if let Some(seconds) = result.seconds {
+            *test.seconds.get_or_insert(0.0) += seconds;
         }
     }
-    let result = |(name, (verdict, seconds))| TestResult {
-        name,
-        verdict,
-        seconds,
-    };
-    functions.into_iter().map(result).collect()
+    tests.into_values().collect()
 }
 
 impl Memory {

@@ -12,5 +12,5 @@ pub use commands::{CommandRun, Fixtures, KnownSuite, SuiteKey};
 pub use folder::{FOLDER, StateFolder};
 pub use footprints::Footprints;
 pub use inputs::UsedFile;
-pub use memory::{Memory, RunFacts, now, without_parameters};
+pub use memory::{Memory, RunFacts, now, one_per_test};
 pub use snapshot::{Followed, Snapshot, code_hash};
