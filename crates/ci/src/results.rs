@@ -20,46 +20,28 @@ fn case(outcome: &CaseResult) -> Case {
 
 /// A run as the verdict sees it. `is_measured` says that each group ran alone and all of them ran.
 pub fn for_verdict(step: Step, ran: &Ran, groups: &Groups, is_measured: bool) -> Run<Case> {
-    let mut by_selector = HashMap::new();
-    for (position, group) in groups.all.iter().enumerate() {
-        by_selector.extend(
-            group
-                .selectors
-                .iter()
-                .map(|selector| (selector.as_str(), position)),
-        );
+    let asked = match &step {
+        Step::Early(groups) | Step::Repeat(groups) => &groups[..],
+        Step::Alone(group) => std::slice::from_ref(group),
+        Step::Full => &[],
+    };
+    let mut by_name: HashMap<&str, usize> = HashMap::new();
+    for &number in BTreeSet::from_iter(asked) {
+        let group = &groups.all[number];
+        for selector in &group.selectors {
+            by_name.insert(selector, number);
+        }
         // A file that fails to load is the failure of its riskiest group.
-        by_selector.entry(group.unit.as_str()).or_insert(position);
+        by_name.entry(&group.unit).or_insert(number);
     }
-    let asked: Option<HashSet<usize>> = match &step {
-        Step::Early(groups) | Step::Repeat(groups) => Some(groups.iter().copied().collect()),
-        Step::Alone(group) => Some([*group].into()),
-        Step::Full => None,
-    };
-    let group_of = |test: &str| {
-        let found = [test, path_of(test)]
-            .into_iter()
-            .find_map(|name| by_selector.get(name).copied());
-        let in_same_file = || {
-            asked
-                .iter()
-                .flatten()
-                .copied()
-                .filter(|&it| groups.all[it].unit == path_of(test))
-                .min()
-        };
-        found
-            .filter(|group| asked.as_ref().is_none_or(|asked| asked.contains(group)))
-            .or_else(in_same_file)
-    };
-    let with = |verdict| {
-        ran.outcomes
-            .iter()
-            .filter(move |outcome| outcome.verdict == verdict)
-    };
-    let failed: BTreeMap<Case, _> = with(Verdict::Failed)
-        .map(|it| (case(it), group_of(&it.test)))
-        .collect();
+    let mut failed = BTreeMap::new();
+    for failure in ran.with_verdict(Verdict::Failed) {
+        let test = failure.test.as_str();
+        let group = by_name.get(test).or(by_name.get(path_of(test)));
+        failed.insert(case(failure), group.copied());
+    }
+    let mut passed = BTreeSet::from_iter(ran.with_verdict(Verdict::Passed).map(case));
+    passed.retain(|case| !failed.contains_key(case));
     Run {
         code: ran.ending.code,
         is_interrupted: ran.ending.is_interrupted,
@@ -69,10 +51,7 @@ pub fn for_verdict(step: Step, ran: &Ran, groups: &Groups, is_measured: bool) ->
             || ran.traits.ended_alone
             || matches!(step, Step::Alone(_)),
         wrote_reports: !ran.traits.lacks_reports,
-        passed: with(Verdict::Passed)
-            .map(case)
-            .filter(|it| !failed.contains_key(it))
-            .collect(),
+        passed,
         failed,
         step,
     }

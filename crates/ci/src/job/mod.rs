@@ -11,7 +11,7 @@ use forerun_project::{Knowledge, KnownSuite, Project, StateError, SuiteKey};
 use forerun_runners::{Isolation, Obstacle, Purpose, Ran, Request, Runner, Setting};
 use forerun_verdict::{EarlyPlan, Next, Ruling, Rulings, Step, decide};
 
-use crate::group::{Group, Groups};
+use crate::group::Groups;
 use crate::message::Message;
 use crate::options::JobOptions;
 use crate::report::{JobReport, RunKind};
@@ -153,54 +153,37 @@ impl<'a> Job<'a> {
 
     fn start(&self, step: &Step) -> Result<Start, Obstacle> {
         let collects = self.context.options.collects;
-        let trial = if collects {
-            Purpose::Measure
-        } else {
-            Purpose::Trial
+        let (kind, purpose) = match step {
+            Step::Early(_) if collects => (RunKind::Measure, Purpose::Measure),
+            Step::Repeat(_) if collects => (RunKind::Repeat, Purpose::Measure),
+            Step::Early(_) => (RunKind::Early, Purpose::Trial),
+            Step::Repeat(_) => (RunKind::Repeat, Purpose::Trial),
+            Step::Alone(_) => (RunKind::Alone, Purpose::Deciding),
+            Step::Full => (RunKind::Full, Purpose::Full),
         };
-        let selectors = |groups: &[usize]| {
-            let early = self
-                .early
-                .iter()
-                .filter(|(group, _)| groups.contains(group));
-            match collects {
-                true => self.groups.selectors(groups),
-                false => early.map(|(_, selector)| selector.clone()).collect(),
+        let only: Option<Vec<String>> = match step {
+            Step::Early(groups) | Step::Repeat(groups) if collects => {
+                Some(self.groups.selectors(groups))
             }
-        };
-        let (kind, purpose, only) = match step {
-            Step::Early(groups) if collects => (RunKind::Measure, trial, Some(selectors(groups))),
-            Step::Early(groups) => (RunKind::Early, trial, Some(selectors(groups))),
-            Step::Repeat(groups) => (RunKind::Repeat, trial, Some(selectors(groups))),
-            Step::Alone(group) => (
-                RunKind::Alone,
-                Purpose::Deciding,
-                Some(self.groups.selectors(&[*group])),
-            ),
-            Step::Full => (
-                RunKind::Full,
-                Purpose::Full,
-                self.chosen.as_ref().map(|it| self.groups.selectors(it)),
-            ),
+            Step::Early(groups) | Step::Repeat(groups) => {
+                let early = self.early.iter().filter(|it| groups.contains(&it.0));
+                Some(early.map(|(_, selector)| selector.clone()).collect())
+            }
+            Step::Alone(group) => Some(self.groups.selectors(&[*group])),
+            Step::Full => self.chosen.as_ref().map(|it| self.groups.selectors(it)),
         };
         if kind == RunKind::Early {
             self.tell(Message::EarlyRun(&self.evidence.grounds));
         }
-        let first = self
-            .early
-            .first()
-            .map(|&(group, _)| &self.groups.all[group]);
-        let is_asked = |group: &&Group| {
-            group
-                .selectors
-                .iter()
-                .all(|it| only.iter().flatten().any(|asked| asked == it))
-        };
-        let first = first
-            .filter(|group| purpose == Purpose::Trial && group.alone.passes())
-            .filter(is_asked);
+        let mut first: &[String] = &[];
+        if let (Purpose::Trial, Some(only)) = (purpose, &only) {
+            let riskiest = &self.groups.all[self.early[0].0];
+            if riskiest.alone.passes() && only.starts_with(&riskiest.selectors) {
+                first = &riskiest.selectors;
+            }
+        }
         let request = Request {
-            first: first.map_or(&[], |group| &group.selectors),
+            first,
             purpose,
             only: only.as_deref(),
             is_sharded: self.is_sharded,
