@@ -142,6 +142,11 @@ impl Invocation {
         invocation
     }
 
+    /// Runs the command, and reads none of its results.
+    pub fn run_unheard(&self) -> std::io::Result<crate::process::Ending> {
+        crate::process::run(&mut self.command())
+    }
+
     pub(crate) fn command(&self) -> Command {
         let mut command = Command::new(&self.launcher[0]);
         command

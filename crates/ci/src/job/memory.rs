@@ -52,7 +52,7 @@ impl Job<'_> {
     }
 
     fn command_run(&self, full: Option<&Start>, rulings: &Rulings<String>) -> CommandRun {
-        let full = full.filter(|full| !full.ran.ending.is_interrupted);
+        let full = full.filter(|it| !it.ran.ending.is_interrupted && !it.ran.outcomes.is_empty());
         let has_run_all = |ran: &Ran| {
             let failures = Vec::from_iter(ran.with_verdict(Verdict::Failed));
             let has_stopped =

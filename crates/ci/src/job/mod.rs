@@ -107,13 +107,23 @@ impl<'a> Job<'a> {
             };
             let start = match self.start(&step) {
                 Ok(start) => start,
-                // The failures so far still count, so the verdict is told of a run without results.
-                Err(_) if !runs.is_empty() && step != Step::Full => Start::failed(),
-                Err(obstacle) if step != Step::Full => {
+                Err(obstacle) if runs.is_empty() && step == Step::Full => return Err(obstacle),
+                Err(obstacle) if runs.is_empty() => {
                     plan = self.without_own_runs(&obstacle);
                     continue;
                 }
-                Err(obstacle) => return Err(obstacle),
+                // The failures so far still count, so the verdict is told of a run without results.
+                Err(obstacle) if step == Step::Full => self.start_as_typed(&obstacle)?,
+                Err(obstacle) => {
+                    self.tell(Message::Note(&format!("a further run failed: {obstacle}")));
+                    runs.push(results::for_verdict(
+                        step,
+                        &Ran::default(),
+                        &self.groups,
+                        false,
+                    ));
+                    continue;
+                }
             };
             // Tests that no other can affect have passed alone whenever they have passed.
             if start.ran.traits.isolation == Isolation::Parallel {
@@ -124,15 +134,10 @@ impl<'a> Job<'a> {
                 plan.passing_alone.extend(known);
             }
             let is_measured = self.context.options.collects && step != Step::Full;
-            runs.push(results::for_verdict(
-                step,
-                &start.ran,
-                &self.groups,
-                is_measured,
-            ));
-            self.report
-                .runs
-                .push(results::for_report(start.kind, &start.ran, start.seconds));
+            let Start { kind, seconds, ran } = &start;
+            runs.push(results::for_verdict(step, ran, &self.groups, is_measured));
+            let reported = results::for_report(*kind, ran, *seconds);
+            self.report.runs.push(reported);
             starts.push(start);
         }
         if let Err(error) = self.remember(starts, &rulings) {
@@ -149,6 +154,14 @@ impl<'a> Job<'a> {
             self.tell(Message::NoOwnRuns(self.runner.name(), obstacle));
         }
         EarlyPlan::default()
+    }
+
+    fn start_as_typed(&self, obstacle: &Obstacle) -> Result<Start, Obstacle> {
+        self.tell(Message::NotHeard(self.runner.name(), obstacle));
+        let (kind, started, mut ran) = (RunKind::Full, Instant::now(), Ran::default());
+        ran.ending = self.setting.invocation.run_unheard()?;
+        let seconds = started.elapsed().as_secs_f64();
+        Ok(Start { kind, seconds, ran })
     }
 
     fn start(&self, step: &Step) -> Result<Start, Obstacle> {
@@ -213,12 +226,107 @@ impl<'a> Job<'a> {
     }
 }
 
-impl Start {
-    fn failed() -> Self {
-        Self {
-            kind: RunKind::Repeat,
-            seconds: 0.0,
-            ran: Ran::default(),
+#[cfg(all(test, unix))]
+mod tests {
+    use forerun_model::Verdict;
+    use forerun_runners::{CaseResult, Listed, ListedSuite, Traits, detect};
+
+    use super::*;
+
+    /// A runner with a quick test and a slow one, which cannot be heard in a full run if `is_deaf`.
+    struct Fake {
+        quick: Verdict,
+        is_deaf: bool,
+    }
+
+    impl Runner for Fake {
+        fn name(&self) -> &'static str {
+            "fake"
         }
+
+        fn coverage_needs(&self) -> &'static str {
+            "nothing"
+        }
+
+        fn list(&self, _: &Setting) -> Result<ListedSuite, Obstacle> {
+            Ok(ListedSuite {
+                tests: vec![Listed::named("quick".into()), Listed::named("slow".into())],
+                is_sharded: false,
+            })
+        }
+
+        fn run(&self, _: &Setting, request: Request) -> Result<Ran, Obstacle> {
+            if self.is_deaf && request.purpose == Purpose::Full {
+                return Err(Obstacle::Unsupported("it is deaf".into()));
+            }
+            let mut ran = Ran {
+                traits: Traits {
+                    stops_at_first_failure: !self.is_deaf,
+                    isolation: Isolation::Parallel,
+                    ..Traits::default()
+                },
+                ..Ran::default()
+            };
+            ran.ending.code = i32::from(self.quick == Verdict::Failed);
+            for (test, verdict, seconds) in
+                [("quick", self.quick, 1e-6), ("slow", Verdict::Passed, 1e-5)]
+            {
+                if request.only.is_none_or(|only| only.contains(&test.into())) {
+                    let case = serde_json::json!({ "test": test, "verdict": "passed", "seconds": seconds });
+                    let case = serde_json::from_value(case).unwrap();
+                    ran.outcomes.push(CaseResult { verdict, ..case });
+                }
+            }
+            // The early run gets a share of the time that has really passed.
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            Ok(ran)
+        }
+    }
+
+    /// The exit code and the runs of a job whose command, as it was typed, is green.
+    fn job(root: &std::path::Path, quick: Verdict, is_deaf: bool) -> (i32, Vec<RunKind>) {
+        let options = JobOptions {
+            base: None,
+            early_share: 1.0,
+            collects: false,
+            budget: None,
+            split: None,
+            plan: None,
+        };
+        let context = JobContext {
+            project: &Project::around(root),
+            options: &options,
+            registry: &Registry::default(),
+            plan: HashMap::new(),
+            tell: &|_| {},
+            started: Instant::now(),
+        };
+        let program = root.join("pytest");
+        if !program.exists() {
+            std::os::unix::fs::symlink("/bin/sh", &program).unwrap();
+        }
+        let (_, invocation) = detect(&[program.into(), "-c".into(), "exit 0".into()]).unwrap();
+        let setting = Setting {
+            invocation,
+            root,
+            scratch: root,
+            files: &Vec::new,
+        };
+        let runner = Fake { quick, is_deaf };
+        let mut job = Job::new(&context, &runner, setting);
+        job.run().unwrap();
+        let kinds = job.report.runs.iter().map(|run| run.kind);
+        (job.report.exit_code, kinds.collect())
+    }
+
+    #[test]
+    fn an_early_failure_counts_although_the_full_run_cannot_be_heard() {
+        use RunKind::{Early, Full, List, Repeat};
+        let root = tempfile::tempdir().unwrap();
+        assert_eq!(job(root.path(), Verdict::Passed, false), (0, vec![Full]));
+        assert_eq!(
+            job(root.path(), Verdict::Failed, true),
+            (1, vec![List, Early, Repeat, Full])
+        );
     }
 }
