@@ -28,8 +28,8 @@ pub struct Group {
     pub alone: Alone,
     /// Whether it has not been measured, or something that it uses has changed since.
     pub is_stale: bool,
-    /// Whether each of its tests has run before.
-    pub is_known: bool,
+    /// Whether each of its tests has passed before.
+    pub has_passed: bool,
     /// Whether one of its tests failed when it last ran.
     pub has_failed: bool,
     /// Whether one of its tests has both failed and passed on the same code.
@@ -80,55 +80,45 @@ impl Groups {
             *is_split.entry(file_of(id)).or_insert(!is_whole) &=
                 passes_alone && listed.tie.is_none();
         }
-        let (verdicts, flaky) = (
-            evidence.memory.last_verdicts(),
-            evidence.memory.flaky_tests(),
-        );
+        let memory = &evidence.memory;
+        let (verdicts, flaky) = (memory.verdicts(), memory.flaky_tests());
         // The start of a run is counted apart from its tests.
         let overhead = evidence.memory.overhead_seconds();
         let mut groups: IndexMap<&str, (Group, IndexSet<&str>)> = IndexMap::new();
         let mut ranking = Vec::new();
         for position in order {
-            let (id, tie) = (
-                tests[position].test.as_str(),
-                tests[position].tie.as_deref(),
-            );
-            let unit = tie.unwrap_or(file_of(id));
+            let id = tests[position].test.as_str();
+            let unit = tests[position].tie.as_deref().unwrap_or(file_of(id));
             let (name, selector) = if is_split[file_of(id)] {
                 (id, id)
             } else {
                 (unit, file_of(id))
             };
             let entry = groups.entry(name);
-            let is_run = |_: &&Vec<f64>| !evidence.memory.skipped.contains(id);
+            let test_seconds = match &seconds {
+                Some(all) if !memory.skipped.contains(id) => all[position] - overhead,
+                _ => 0.0,
+            };
             let test = RankedTest {
                 id: id.into(),
                 group: entry.index(),
-                seconds: seconds
-                    .as_ref()
-                    .filter(is_run)
-                    .map_or(0.0, |all| all[position] - overhead),
+                seconds: test_seconds,
                 is_flaky: flaky.contains(id),
             };
             let (group, selectors) =
                 entry.or_insert_with(|| (Group::new(name, unit), IndexSet::new()));
             if selectors.insert(selector) {
                 group.add_selector(selector, measured(selector));
-                group.fixtures.extend(
-                    evidence
-                        .memory
-                        .fixtures
-                        .get(file_of(id))
-                        .cloned()
-                        .unwrap_or_default(),
-                );
+                let fixtures = memory.fixtures.get(file_of(id)).cloned();
+                group.fixtures.extend(fixtures.unwrap_or_default());
             }
             group.tests.push(id.into());
             group.is_stale |= [id, file_of(id)]
                 .iter()
                 .any(|name| measured(name).is_some_and(|it| it.is_stale));
-            group.is_known &= verdicts.contains_key(id);
-            group.has_failed |= verdicts.get(id) == Some(&true);
+            let (has_passed, failed_last) = verdicts.get(id).copied().unwrap_or_default();
+            group.has_passed &= has_passed;
+            group.has_failed |= failed_last;
             group.is_flaky |= test.is_flaky;
             group.seconds += test.seconds;
             ranking.push(test);
@@ -161,7 +151,7 @@ impl Group {
         Self {
             name: name.into(),
             unit: unit.into(),
-            is_known: true,
+            has_passed: true,
             ..Self::default()
         }
     }

@@ -127,11 +127,9 @@ impl<'a> Job<'a> {
             };
             // Tests that no other can affect have passed alone whenever they have passed.
             if start.ran.traits.isolation == Isolation::Parallel {
-                let known = plan
-                    .early
-                    .iter()
-                    .filter(|&&group| self.groups.all[group].is_known);
-                plan.passing_alone.extend(known);
+                let has_passed = |group: &&usize| self.groups.all[**group].has_passed;
+                let passed = plan.early.iter().filter(has_passed);
+                plan.passing_alone.extend(passed);
             }
             let is_measured = self.context.options.collects && step != Step::Full;
             let Start { kind, seconds, ran } = &start;
@@ -328,5 +326,15 @@ mod tests {
             job(root.path(), Verdict::Failed, true),
             (1, vec![List, Early, Repeat, Full])
         );
+    }
+
+    #[test]
+    fn only_a_test_that_has_passed_ends_a_job_early() {
+        let root = tempfile::tempdir().unwrap();
+        let last_run = |verdict| job(root.path(), verdict, false).1.pop().unwrap();
+        for verdict in [Verdict::Failed, Verdict::Failed, Verdict::Passed] {
+            assert_eq!(last_run(verdict), RunKind::Full);
+        }
+        assert_eq!(last_run(Verdict::Failed), RunKind::Early);
     }
 }

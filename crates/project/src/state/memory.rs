@@ -125,17 +125,16 @@ impl Memory {
         &self.tests
     }
 
-    /// Whether each test failed when it last ran, by its name.
-    pub fn last_verdicts(&self) -> HashMap<&str, bool> {
-        let mut verdicts = vec![false; self.tests.len()];
+    /// By each test's name: whether it has ever passed, and whether it failed when it last ran.
+    pub fn verdicts(&self) -> HashMap<&str, (bool, bool)> {
+        let mut verdicts = vec![(false, false); self.tests.len()];
         for result in self.builds.iter().flat_map(|build| &build.results) {
-            verdicts[result.test as usize] = result.has_failed;
+            let (has_passed, failed_last) = &mut verdicts[result.test as usize];
+            *has_passed |= !result.has_failed;
+            *failed_last = result.has_failed;
         }
-        self.tests
-            .iter()
-            .map(String::as_str)
-            .zip(verdicts)
-            .collect()
+        let names = self.tests.iter().map(String::as_str);
+        names.zip(verdicts).collect()
     }
 
     /// The tests that have both failed and passed on the same code.
