@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use flate2::read::GzDecoder;
 use flate2::{Compression, GzBuilder};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
+use super::part::Part;
 use crate::error::StateError;
 
 pub const FOLDER: &str = ".forerun";
@@ -16,19 +15,6 @@ pub const FOLDER: &str = ".forerun";
 const FORMAT: u64 = 2;
 /// No file that forerun writes is larger, once it is decompressed.
 const MOST_BYTES: u64 = 1 << 30;
-
-/// One of the files.
-pub trait Part: Default + Serialize + DeserializeOwned {
-    const FILE: &str;
-    /// The file as format 1 had it.
-    type Format1: DeserializeOwned;
-
-    /// `None` if the old file is damaged. `root` is the project's folder.
-    fn migrate(old: Self::Format1, root: &Path) -> Option<Self>;
-
-    /// Whether every index in it has something to point at.
-    fn is_sound(&self) -> bool;
-}
 
 pub struct StateFolder {
     pub path: PathBuf,
@@ -82,7 +68,7 @@ impl StateFolder {
         let mut bytes = Vec::new();
         decoder.read_to_end(&mut bytes).ok()?;
         match decoder.get_ref().header()?.comment() {
-            None => P::migrate(postcard::from_bytes(&bytes).ok()?, &self.root),
+            None => P::from_format_1(&bytes, &self.root),
             Some(_) => postcard::from_bytes(&bytes).ok(),
         }
     }

@@ -7,9 +7,6 @@ use forerun_model::{Alone, Footprint, Matrix, path_of};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::folder::Part;
-use super::format_1;
-use super::inputs::UsedFile;
 use super::snapshot::{Followed, Snapshot, code_hash, line_hashes};
 
 /// The lines of all files are numbered in one sequence, from 0.
@@ -35,6 +32,12 @@ pub struct Entry {
     pub own_code: Option<u32>,
     /// Whether what it used had changed by the time that its lines were last numbered.
     pub is_stale: bool,
+}
+
+/// A changed file that tests load or read, and the element that stands for it.
+pub struct UsedFile {
+    pub file: usize,
+    pub element: u32,
 }
 
 /// A set of numbers, each as its distance from the one before, which takes a byte or two.
@@ -63,21 +66,6 @@ impl Numbers {
 
     pub fn are_below(&self, end: usize) -> bool {
         self.0.is_empty() || self.0.iter().map(|&gap| u64::from(gap)).sum::<u64>() < end as u64
-    }
-}
-
-impl Part for Footprints {
-    const FILE: &str = "coverage";
-    type Format1 = format_1::Coverage;
-
-    fn migrate(old: Self::Format1, root: &Path) -> Option<Self> {
-        old.into_measured(root)
-    }
-
-    fn is_sound(&self) -> bool {
-        let (lines, files) = (self.width(), self.files.len());
-        let is_sound = |entry: &Entry| entry.lines.are_below(lines) && entry.files.are_below(files);
-        self.at_import.are_below(lines) && self.entries.iter().all(is_sound)
     }
 }
 

@@ -4,14 +4,8 @@ use std::collections::HashMap;
 
 use forerun_model::{Change, Hunk, SourceMap};
 
-use super::footprints::Footprints;
+use super::footprints::{Footprints, UsedFile};
 use super::snapshot::{Followed, FollowedFile};
-
-/// A changed file that tests load or read, and the element that stands for it.
-pub struct UsedFile {
-    pub file: usize,
-    pub element: u32,
-}
 
 impl Footprints {
     /// For each entry, whether something that it used has changed since it was measured.

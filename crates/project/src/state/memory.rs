@@ -1,7 +1,6 @@
 //! The remembered builds.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use forerun_formats::TestResult;
@@ -10,8 +9,6 @@ use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
 use super::commands::{CommandRun, Fixtures};
-use super::folder::Part;
-use super::format_1;
 use super::snapshot::Snapshot;
 
 /// The oldest builds are forgotten past either limit. The second also bounds the tests.
@@ -82,20 +79,6 @@ impl StoredBuild {
 impl StoredResult {
     fn seconds(&self) -> Option<f64> {
         self.microseconds.map(|time| time as f64 / 1e6)
-    }
-}
-
-impl Part for Memory {
-    const FILE: &str = "builds";
-    type Format1 = format_1::Builds;
-
-    fn migrate(old: Self::Format1, root: &Path) -> Option<Self> {
-        old.into_memory(root)
-    }
-
-    fn is_sound(&self) -> bool {
-        let mut results = self.builds.iter().flat_map(|build| &build.results);
-        results.all(|result| (result.test as usize) < self.tests.len())
     }
 }
 

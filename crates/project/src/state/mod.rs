@@ -6,11 +6,13 @@ mod footprints;
 mod format_1;
 mod inputs;
 mod memory;
+mod part;
 mod snapshot;
+mod suite;
 
-pub use commands::{CommandRun, Fixtures, KnownSuite, SuiteKey};
+pub use commands::{CommandRun, Fixtures, SuiteKey};
 pub use folder::{FOLDER, StateFolder};
-pub use footprints::Footprints;
-pub use inputs::UsedFile;
+pub use footprints::{Footprints, UsedFile};
 pub use memory::{Memory, RunFacts, now, one_per_test};
 pub use snapshot::{Followed, Snapshot, code_hash};
+pub use suite::KnownSuite;

@@ -1,6 +1,5 @@
 //! The lines that each of nextest's tests runs, from LLVM's source-based coverage.
 
-use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,11 +8,10 @@ use std::sync::LazyLock;
 
 use forerun_model::Footprint;
 use rayon::prelude::*;
-use serde::Deserialize;
 use serde_json::json;
 
-use super::TestList;
 use super::profile::Profile;
+use super::test_list::TestList;
 use crate::error::Obstacle;
 use crate::invocation::{Invocation, option};
 use crate::process::answer;
@@ -27,18 +25,6 @@ folder=$(mktemp -d "${0%/*}/test.XXXXXX") || exec "$@"
 printf '%s %s' "$NEXTEST_BINARY_ID" "$NEXTEST_TEST_NAME" >"$folder/test.name"
 LLVM_PROFILE_FILE=$folder/%m.profraw exec "$@"
 "#;
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub struct BuildMeta {
-    target_directory: PathBuf,
-    non_test_binaries: BTreeMap<String, Vec<Program>>,
-}
-
-#[derive(Deserialize)]
-struct Program {
-    path: PathBuf,
-}
 
 /// The command with a build of its own, in which each test writes its counts below `folder`.
 pub fn instrumented(

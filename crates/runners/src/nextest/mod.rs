@@ -2,15 +2,14 @@
 
 mod coverage;
 mod profile;
+mod test_list;
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs;
-use std::path::PathBuf;
 
 use forerun_formats::nextest_filter;
-use serde::Deserialize;
 use serde_json::json;
 
 use crate::alone;
@@ -21,6 +20,7 @@ use crate::runner::{
     Isolation, Listed, ListedSuite, Purpose, Ran, Request, Runner, Setting, Traits,
 };
 use profile::Profile;
+use test_list::TestList;
 
 /// The options of `run` that `list` does not take: first those with a value.
 const RUN_OPTIONS: &str = "-j --jobs --test-threads --retries --flaky-result --max-fail --no-tests \
@@ -42,22 +42,6 @@ pub struct Nextest {
     profile: OnceCell<Profile>,
     /// Each test's binary, a space and its path.
     names: OnceCell<Vec<String>>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-struct TestList {
-    rust_build_meta: coverage::BuildMeta,
-    rust_suites: BTreeMap<String, Binary>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "kebab-case")]
-struct Binary {
-    binary_path: PathBuf,
-    package_id: String,
-    #[serde(default)]
-    testcases: BTreeMap<String, serde_json::Value>,
 }
 
 impl Runner for Nextest {
