@@ -28,7 +28,7 @@ pub enum Error {
     /// The test command, by its first word, could not be started.
     #[error("`{0}` cannot be started: {1}")]
     Start(String, std::io::Error),
-    /// The plan was refused. Workers that fell back on different things would lose tests.
+    /// The plan was refused. If one worker went on without it, the parts would lose tests.
     #[error(transparent)]
     Plan(#[from] ReadError),
     /// A dry run could not learn the tests.
@@ -36,7 +36,7 @@ pub enum Error {
     Unlisted(Box<Obstacle>),
 }
 
-/// What the forerun around a wrapper tells the one inside it, which may get no variables.
+/// What the forerun around a wrapper tells the one inside it. A wrapper may clear the environment.
 #[derive(Serialize, Deserialize)]
 struct Handover {
     options: JobOptions,
@@ -96,17 +96,11 @@ pub fn test_inside(
     };
     project.pull_request_base = handover.pull_request_base;
     let report = test(&project, command, &handover.options, registry, tell)?;
-    let name = format!("{:020}-{}.report", now(), std::process::id());
-    // Without it, only the closing line lacks this runner.
+    let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+    let name = format!("{:020}-{}.report", now.as_nanos(), std::process::id());
+    // If this fails, the report and the closing line lack this runner. The verdict is the same.
     _ = fs::write(folder.join(name), serde_json::json!(report).to_string());
     Ok(report)
-}
-
-fn now() -> u128 {
-    std::time::UNIX_EPOCH
-        .elapsed()
-        .unwrap_or_default()
-        .as_nanos()
 }
 
 /// The tests that `command` would run, the riskiest first. It runs none.
@@ -136,18 +130,14 @@ impl<'a> JobContext<'a> {
         tell: &'a dyn Fn(Message),
     ) -> Result<Self, ReadError> {
         let started = Instant::now();
+        // The first call installs the handlers of signals.
         pending_interruption();
-        let plan = options
-            .plan
-            .as_deref()
-            .map(read_plan)
-            .transpose()?
-            .unwrap_or_default();
+        let plan = options.plan.as_deref().map(read_plan).transpose()?;
         Ok(Self {
             project,
             options,
             registry,
-            plan,
+            plan: plan.unwrap_or_default(),
             tell,
             started,
         })
@@ -215,13 +205,11 @@ fn wrapped(context: &JobContext, wrapper: &Wrapper) -> std::io::Result<JobReport
     let mut options = context.options.clone();
     options.plan = options.plan.map(std::path::absolute).transpose()?;
     let pull_request_base = context.project.pull_request_base.clone();
-    fs::write(
-        folder.join("handover.json"),
-        serde_json::to_vec(&Handover {
-            options,
-            pull_request_base,
-        })?,
-    )?;
+    let handover = Handover {
+        options,
+        pull_request_base,
+    };
+    fs::write(folder.join("handover.json"), serde_json::to_vec(&handover)?)?;
     let inner = [
         std::env::current_exe()?.into(),
         "test".into(),
@@ -234,13 +222,9 @@ fn wrapped(context: &JobContext, wrapper: &Wrapper) -> std::io::Result<JobReport
         ..JobReport::default()
     };
 
-    let paths = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let mut paths =
-        Vec::from_iter(paths.filter(|path| path.extension().is_some_and(|it| it == "report")));
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths = Vec::from_iter(entries.map(|entry| entry.path()));
+    paths.retain(|path| path.extension().is_some_and(|it| it == "report"));
     paths.sort();
     for path in &paths {
         let inner: JobReport =
@@ -250,11 +234,8 @@ fn wrapped(context: &JobContext, wrapper: &Wrapper) -> std::io::Result<JobReport
     }
     if paths.is_empty() {
         let seconds = context.started.elapsed().as_secs_f64();
-        report.runs.push(ReportedRun::without_tests(
-            RunKind::Full,
-            seconds,
-            report.exit_code,
-        ));
+        let run = ReportedRun::without_tests(RunKind::Full, seconds, report.exit_code);
+        report.runs.push(run);
         if pending_interruption().is_none() {
             (context.tell)(Message::NoRunnerInside(wrapper.runners()));
         }

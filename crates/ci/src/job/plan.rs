@@ -9,7 +9,7 @@ use forerun_verdict::EarlyPlan;
 use indexmap::IndexSet;
 
 use super::{Job, JobContext};
-use crate::group::{Group, Groups};
+use crate::group::{Group, Groups, RankedTest};
 use crate::message::Message;
 use crate::report::{LeftOut, Reason, ReportedRun, RunKind};
 use crate::selection;
@@ -19,23 +19,15 @@ impl Job<'_> {
     pub fn dry_run(&mut self) -> Result<Vec<String>, Obstacle> {
         let listed = self.list()?;
         self.choose(&listed);
-        let chosen = self
-            .all_chosen()
-            .into_iter()
-            .flat_map(|group| &self.groups.all[group].tests);
-        let chosen: HashSet<&String> = chosen.collect();
+        let chosen = self.all_chosen();
         let cases: HashMap<&String, &[String]> =
             listed.iter().map(|it| (&it.test, &it.cases[..])).collect();
         let mut names = Vec::new();
-        for test in self
-            .groups
-            .ranking
-            .iter()
-            .map(|test| &test.id)
-            .filter(|test| chosen.contains(test))
-        {
-            names.extend(cases[test].is_empty().then(|| test.clone()));
-            names.extend(cases[test].iter().map(|case| format!("{test}{case}")));
+        for RankedTest { id, group, .. } in &self.groups.ranking {
+            if chosen.binary_search(group).is_ok() {
+                names.extend(cases[id].is_empty().then(|| id.clone()));
+                names.extend(cases[id].iter().map(|case| format!("{id}{case}")));
+            }
         }
         Ok(names)
     }
@@ -76,15 +68,14 @@ impl Job<'_> {
                 is_safe,
             );
         }
-        let early: IndexSet<usize> = self.early.iter().map(|&(group, _)| group).collect();
-        Ok(EarlyPlan {
-            passing_alone: early
-                .iter()
-                .copied()
-                .filter(|&group| groups[group].alone.passes())
-                .collect(),
-            early: early.into_iter().collect(),
-        })
+        let mut plan = EarlyPlan::default();
+        for group in IndexSet::<usize>::from_iter(self.early.iter().map(|&(group, _)| group)) {
+            plan.early.push(group);
+            if groups[group].alone.passes() {
+                plan.passing_alone.insert(group);
+            }
+        }
+        Ok(plan)
     }
 
     fn list(&mut self) -> Result<Vec<Listed>, Obstacle> {
@@ -98,28 +89,26 @@ impl Job<'_> {
         Ok(listing.tests)
     }
 
-    /// The tests of the last runs and the new files of tests, which saves a listing. The runner
-    /// takes only those that the command has.
+    /// The tests of the last runs and the new files of tests, in place of a listing. It may name
+    /// too many, since the runner never runs a test that the command excludes.
     fn remembered_tests(&self) -> Option<Vec<Listed>> {
         let (is_test_file, suite) = (self.runner.test_files()?, self.suite.as_ref()?);
-        let files: HashSet<&str> = suite.tests.iter().map(|test| path_of(test)).collect();
-        let changed = self.evidence.change.files.iter().map(|file| &file.path);
-        let prefix = self.context.project.prefix();
-        let new = changed.filter(|path| {
-            path.starts_with(&prefix) && is_test_file(path) && !files.contains(path.as_str())
+        let project = self.context.project;
+        let (prefix, exists) = (project.prefix(), |file: &str| {
+            project.root.join(file).exists()
         });
-        let root = &self.context.project.root;
-        let existing: HashSet<&str> = files
-            .iter()
-            .copied()
-            .filter(|file| root.join(file).exists())
-            .collect();
-        let tests = suite
-            .tests
-            .iter()
-            .filter(|test| existing.contains(path_of(test)));
-        let tests = tests.chain(new.filter(|path| root.join(path).exists()));
-        Some(tests.cloned().map(Listed::named).collect())
+        let mut files: HashSet<&str> = suite.tests.iter().map(|test| path_of(test)).collect();
+        files.retain(|file| exists(file));
+        let mut tests = suite.tests.clone();
+        tests.retain(|test| files.contains(path_of(test)));
+        for file in &self.evidence.change.files {
+            let path = file.path.as_str();
+            let is_new = path.starts_with(&prefix) && is_test_file(path) && !files.contains(path);
+            if is_new && exists(path) {
+                tests.push(path.into());
+            }
+        }
+        Some(tests.into_iter().map(Listed::named).collect())
     }
 
     fn all_chosen(&self) -> Vec<usize> {
@@ -160,16 +149,10 @@ impl Job<'_> {
             _ => Reason::OverBudget,
         });
         if !over.is_empty() {
-            let names = Vec::from_iter(
-                over.iter()
-                    .map(|&group| self.groups.all[group].name.as_str()),
-            );
-            let seconds = selection::seconds(&self.groups.all, &over);
-            self.tell(Message::OverBudget(
-                &names,
-                self.groups.test_count(&over),
-                seconds,
-            ));
+            let (groups, tests) = (&self.groups.all, self.groups.test_count(&over));
+            let names = Vec::from_iter(over.iter().map(|&group| groups[group].name.as_str()));
+            let seconds = selection::seconds(groups, &over);
+            self.tell(Message::OverBudget(&names, tests, seconds));
         }
     }
 

@@ -31,17 +31,9 @@ impl Footprints {
         }
         let mut are_stale = Vec::new();
         for entry in &self.entries {
-            are_stale.push(
-                entry.is_stale
-                    || entry
-                        .lines
-                        .iter()
-                        .any(|line| is_line_changed[line as usize])
-                    || entry
-                        .files
-                        .iter()
-                        .any(|file| reaches_all_users[file as usize]),
-            );
+            let ran_change = entry.lines.iter().any(|it| is_line_changed[it as usize]);
+            let loaded_change = entry.files.iter().any(|it| reaches_all_users[it as usize]);
+            are_stale.push(entry.is_stale || ran_change || loaded_change);
         }
         are_stale
     }

@@ -1,6 +1,7 @@
 //! Follows measured lines to today's code by their hashes, so no old commit is needed.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::path::{Component, Path};
 use std::time::{Duration, Instant};
 
@@ -65,33 +66,25 @@ pub struct FollowedFile {
     pub lines: Vec<FollowedLine>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct FollowedLine {
     /// Today's line, from 0. For one that was edited or removed, the line that is in its place.
     pub index: u32,
     pub is_unchanged: bool,
 }
 
-fn differences(old: &[u32], new: &[u32]) -> Vec<DiffOp> {
+/// Each stretch of the diff, with its lines before and after.
+fn differences(old: &[u32], new: &[u32]) -> Vec<(DiffTag, Range<usize>, Range<usize>)> {
     // Past the deadline the diff is coarser, and still right.
-    capture_diff_slices_deadline(
-        Algorithm::Patience,
-        old,
-        new,
-        Some(Instant::now() + Duration::from_millis(500)),
-    )
+    let deadline = Instant::now() + Duration::from_millis(500);
+    let stretches = capture_diff_slices_deadline(Algorithm::Patience, old, new, Some(deadline));
+    stretches.iter().map(DiffOp::as_tag_tuple).collect()
 }
 
 impl FollowedFile {
     fn new(path: String, old: &[u32], hashes: Vec<u32>) -> Self {
-        let mut lines = vec![
-            FollowedLine {
-                index: 0,
-                is_unchanged: false
-            };
-            old.len()
-        ];
-        for (tag, before, after) in differences(old, &hashes).iter().map(DiffOp::as_tag_tuple) {
+        let mut lines = vec![FollowedLine::default(); old.len()];
+        for (tag, before, after) in differences(old, &hashes) {
             for (offset, line) in lines[before].iter_mut().enumerate() {
                 let index = (after.start + offset)
                     .min(after.end.max(1) - 1)
@@ -122,11 +115,8 @@ impl Followed {
     /// `all_files` is asked for the project's files only if a measured one is gone.
     pub fn of(snapshot: &Snapshot, root: &Path, all_files: impl FnOnce() -> Vec<String>) -> Self {
         let follow = |(path, old): &(String, Vec<u32>)| {
-            Some(FollowedFile::new(
-                path.clone(),
-                old,
-                line_hashes(root, path)?,
-            ))
+            let hashes = line_hashes(root, path)?;
+            Some(FollowedFile::new(path.clone(), old, hashes))
         };
         let mut followed = Self {
             files: snapshot.par_iter().map(follow).collect(),
@@ -164,17 +154,10 @@ impl Followed {
         for file in gone {
             let old = &snapshot[file].1;
             let mut telling: HashSet<u32> = old.iter().copied().collect();
-            telling.retain(|hash| {
-                holders
-                    .get(hash)
-                    .is_none_or(|holders| holders.len() <= MOST_HOLDERS)
-            });
+            let holders_of = |hash: &u32| holders.get(hash).map_or(&[][..], Vec::as_slice);
+            telling.retain(|hash| holders_of(hash).len() <= MOST_HOLDERS);
             let mut shared: HashMap<usize, usize> = HashMap::new();
-            for &candidate in telling
-                .iter()
-                .filter_map(|hash| holders.get(hash))
-                .flatten()
-            {
+            for &candidate in telling.iter().flat_map(holders_of) {
                 *shared.entry(candidate).or_default() += 1;
             }
             let best = shared
@@ -189,43 +172,22 @@ impl Followed {
         }
     }
 
-    /// Each measured line that is still somewhere, with its number in the snapshot's one sequence.
-    fn lines<'a>(
-        &'a self,
-        snapshot: &'a Snapshot,
-    ) -> impl Iterator<Item = (usize, &'a str, FollowedLine)> {
-        let starts = snapshot.iter().scan(0, |end, (_, hashes)| {
-            Some(std::mem::replace(end, *end + hashes.len()))
-        });
-        let files = starts
-            .zip(&self.files)
-            .filter_map(|(start, file)| Some((start, file.as_ref()?)));
-        files.flat_map(|(start, file)| {
-            (start..)
-                .zip(&file.lines)
-                .map(|(number, &line)| (number, file.path.as_str(), line))
-        })
-    }
-
     /// Where the covered lines are today, and the share of them that is unchanged.
     pub fn sources(&self, snapshot: &Snapshot, is_covered: &[bool]) -> (SourceMap, f64) {
-        let (mut sources, mut unchanged) = (SourceMap::default(), 0);
-        for (number, path, line) in self
-            .lines(snapshot)
-            .filter(|(number, ..)| is_covered[*number])
-        {
-            sources.add(path, u64::from(line.index) + 1, number as u32);
-            unchanged += usize::from(line.is_unchanged);
+        let (mut sources, mut unchanged, mut start) = (SourceMap::default(), 0, 0_usize);
+        for (file, (_, hashes)) in self.files.iter().zip(snapshot) {
+            if let Some(file) = file {
+                for (number, line) in (start..).zip(&file.lines) {
+                    if is_covered[number] {
+                        sources.add(&file.path, u64::from(line.index) + 1, number as u32);
+                        unchanged += usize::from(line.is_unchanged);
+                    }
+                }
+            }
+            start += hashes.len();
         }
-        (
-            sources,
-            unchanged as f64
-                / is_covered
-                    .iter()
-                    .filter(|&&is_covered| is_covered)
-                    .count()
-                    .max(1) as f64,
-        )
+        let covered = is_covered.iter().filter(|&&is_covered| is_covered).count();
+        (sources, unchanged as f64 / covered.max(1) as f64)
     }
 
     /// Today's files that are not as the snapshot has them.
@@ -249,22 +211,18 @@ impl Followed {
             let Some(file) = file else { continue };
             let old = later.get(&file.path).copied().unwrap_or(measured);
             let mut changed = ChangedFile::named(&file.path);
-            for (tag, before, after) in differences(old, &file.hashes)
-                .iter()
-                .map(DiffOp::as_tag_tuple)
-            {
-                let line = (after.start + usize::from(!after.is_empty())) as u64;
-                changed
-                    .hunks
-                    .extend((tag != DiffTag::Equal).then_some(Hunk {
-                        line,
+            for (tag, before, after) in differences(old, &file.hashes) {
+                if tag != DiffTag::Equal {
+                    changed.hunks.push(Hunk {
+                        line: (after.start + usize::from(!after.is_empty())) as u64,
                         removed: after.len() as u64,
                         added: before.len() as u64,
-                    }));
+                    });
+                }
             }
-            change
-                .files
-                .extend((!changed.hunks.is_empty()).then_some(changed));
+            if !changed.hunks.is_empty() {
+                change.files.push(changed);
+            }
         }
         change
     }
