@@ -7,6 +7,8 @@ const EXACT_RANKS: usize = 150;
 const BUCKETS: usize = 50;
 /// nextest parses a filter by recursion, so none gets long.
 const NAMES_A_FILTER: usize = 50;
+/// nextest tries each filter on each test, so one pattern stands for many names. Its size has a limit.
+const NAMES_A_PATTERN: usize = 500;
 
 /// The names are as `cargo nextest list` prints them, with or without the binary's id before them.
 /// The filters leave that id out, because one that no longer exists would stop the run.
@@ -48,7 +50,9 @@ pub fn nextest_filter(tests: &[&str]) -> String {
     }
     let mut filters = Vec::new();
     for (binary, tests) in by_binary {
-        let names = united(&Vec::from_iter(tests.chunks(NAMES_A_FILTER).map(any_of)));
+        let names = united(&Vec::from_iter(
+            tests.chunks(NAMES_A_PATTERN).map(pattern_of),
+        ));
         filters.push(format!("binary_id(={}) & ({names})", escaped(binary)));
     }
     united(&filters)
@@ -66,6 +70,11 @@ fn united(filters: &[String]) -> String {
     }
 }
 
+fn pattern_of(tests: &[&str]) -> String {
+    let names = Vec::from_iter(tests.iter().map(|test| escaped(test)));
+    format!("test(/^({})$/)", names.join("|"))
+}
+
 fn any_of(tests: &[&str]) -> String {
     tests
         .iter()
@@ -74,6 +83,7 @@ fn any_of(tests: &[&str]) -> String {
         .join(" | ")
 }
 
+/// A filter and a regular expression both read this as the name itself.
 fn escaped(name: &str) -> String {
     let plain = |character: char| character.is_alphanumeric() || "_:-".contains(character);
     name.chars()
