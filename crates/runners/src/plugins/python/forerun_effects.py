@@ -33,7 +33,8 @@ class Effects:
     def __init__(self) -> None:
         self.read: set[str] = set()
         self.written: set[str] = set()
-        self.created: list[str] = []
+        # A set that keeps its order.
+        self.created: dict[str, None] = {}
         # Whether a test has changed anything but a log or a temporary file.
         self.has_changed_state = False
         # If a file was removed or overwritten, one that was created may be its only copy.
@@ -96,11 +97,11 @@ class Effects:
         if exists(path):
             self.can_undo = False
         elif may_create:
-            self.created.append(path)
+            self.created[path] = None
 
     def undo(self) -> None:
         """Removes the files that tests have made in the project, so that the next run starts as this one did."""
-        for path in self.created[::-1] if self.can_undo else []:
+        for path in list(self.created)[::-1] if self.can_undo else []:
             with contextlib.suppress(OSError):
                 if os.path.isdir(path) and not os.path.islink(path):
                     shutil.rmtree(os.path.join(path, "__pycache__"), ignore_errors=True)

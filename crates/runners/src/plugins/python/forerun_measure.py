@@ -216,7 +216,7 @@ class Measuring:
 
     def measure_function(self, functions: list[Function], is_affordable: Callable[[], bool]) -> Ending:
         """Runs the first function. If the file must stay whole, this fork goes on with the others."""
-        effects.created = []
+        effects.created = {}
         function, *rest = functions
         modules = len(sys.modules)
         footprint = self.run(function, rest[0][0] if rest else None)
