@@ -62,7 +62,8 @@ impl Profile {
         let is_serial = threads.or(setting("/test-threads").map(Value::to_string))
             == Some("1".into())
             || invocation.has(&["--no-capture", "--nocapture"])
-            || is_overridden("test-group");
+            || is_overridden("test-group")
+            || std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
         let isolation = match (is_overridden("priority"), is_serial) {
             (true, _) => Isolation::None,
             (false, true) => Isolation::Serial,
