@@ -160,7 +160,9 @@ impl CTest {
             return Ok(tests);
         }
         let build = self.build(setting)?;
-        setting.invocation.refuse(&OTHER_CHOICES)?;
+        // These only look like `-F` with a value.
+        let without_fixture_options = setting.invocation.without(&["-FA", "-FS", "-FC"]);
+        without_fixture_options.refuse(&OTHER_CHOICES)?;
         let apart = apart_from_build(
             &setting.invocation,
             &build.folder,
