@@ -66,7 +66,7 @@ impl Display for Message<'_> {
                 )
             }
             Self::NoOwnRuns(runner, why) => {
-                write!(f, "{runner} runs all its tests, and only once, since {why}")
+                write!(f, "{runner} has only its full run, since {why}")
             }
             Self::NotHeard(runner, why) => write!(f, "{runner} runs as it is, since {why}"),
             Self::Part(Split { part, of }, count) => {
