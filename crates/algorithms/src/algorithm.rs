@@ -1,6 +1,8 @@
 //! The trait that every algorithm implements.
 
-use forerun_model::{Objective, Suite, Test, TestRun, is_permutation};
+use forerun_model::{
+    Budget, Metric, Objective, Suite, Task, Test, TestRun, is_permutation, subset_of_order,
+};
 
 use crate::context::{Context, Need};
 use crate::settings::Invalid;
@@ -8,10 +10,10 @@ use crate::settings::Invalid;
 /// Every test of a suite, once. Callers pull only as many as they need.
 pub type Order<'a> = Box<dyn Iterator<Item = Test> + 'a>;
 
-/// Why an algorithm gave no order.
+/// Why an algorithm gave no solution.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-/// A way to order a suite. The fields of the implementing type are its settings.
+/// A way to order or reduce a suite. The fields of the implementing type are its settings.
 ///
 /// ```
 /// use forerun_algorithms::{Algorithm, Context, Failure, Meter, Order, Registry};
@@ -39,9 +41,34 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 /// ```
 pub trait Algorithm: Send + Sync {
     /// The suite's tests by their positions, each once, in the order in which to run them.
-    fn order<'a>(&'a self, suite: &'a Suite, context: Context<'a>) -> Result<Order<'a>, Failure>;
+    fn order<'a>(&'a self, _suite: &'a Suite, _: Context<'a>) -> Result<Order<'a>, Failure> {
+        Err("it gives no order".into())
+    }
 
-    /// What a runner may assume about it.
+    /// The tests to keep: within the budget, or else enough to cover all that the suite covers.
+    fn subset(
+        &self,
+        suite: &Suite,
+        budget: Option<Budget>,
+        context: Context,
+    ) -> Result<Vec<Test>, Failure> {
+        let mut order = CheckedOrder::new(self.order(suite, context)?, suite.len());
+        let subset = subset_of_order(suite, budget, &mut order);
+        order.finish()?;
+        Ok(subset)
+    }
+
+    /// Whether it can be given this task. One that orders solves all tasks.
+    fn solves(&self, _task: Task) -> bool {
+        true
+    }
+
+    /// The metric whose least [loss](Metric::loss) it gives to [`crate::Meter::prove`], if any.
+    fn bounded_metric(&self, task: Task, _has_budget: bool) -> Option<Metric> {
+        (task == Task::Order && self.nature() == Nature::Exact).then(|| self.objective().into())
+    }
+
+    /// What a caller may assume about it.
     fn nature(&self) -> Nature {
         Nature::Random
     }
@@ -88,7 +115,7 @@ pub trait Learner {
     }
 }
 
-/// What a runner may assume about an algorithm.
+/// What a caller may assume about an algorithm.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Nature {
     /// One suite always gives one order, so repetitions can be copies.
@@ -112,6 +139,54 @@ impl Nature {
 #[derive(Debug, thiserror::Error)]
 #[error("its order is no permutation: it repeats, invents or leaves out a test")]
 pub struct NoPermutation;
+
+/// An order that is checked as it is pulled, and ends at a test that is repeated or invented.
+pub struct CheckedOrder<'a> {
+    rest: Order<'a>,
+    is_placed: Vec<bool>,
+    pulled: Vec<Test>,
+    is_broken: bool,
+}
+
+impl<'a> CheckedOrder<'a> {
+    /// The order of a suite of this many tests.
+    pub fn new(order: Order<'a>, tests: usize) -> Self {
+        Self {
+            rest: order,
+            is_placed: vec![false; tests],
+            pulled: Vec::new(),
+            is_broken: false,
+        }
+    }
+
+    /// The tests that were pulled, unless the order is by now known to be no permutation.
+    pub fn finish(self) -> Result<Vec<Test>, NoPermutation> {
+        let (least, most) = self.rest.size_hint();
+        let left = self.is_placed.len() - self.pulled.len();
+        if self.is_broken || left < least || most.is_some_and(|most| left > most) {
+            return Err(NoPermutation);
+        }
+        Ok(self.pulled)
+    }
+}
+
+impl Iterator for CheckedOrder<'_> {
+    type Item = Test;
+
+    fn next(&mut self) -> Option<Test> {
+        if self.is_broken || self.pulled.len() == self.is_placed.len() {
+            return None;
+        }
+        let test = self
+            .rest
+            .next()
+            .filter(|&test| self.is_placed.get(test) == Some(&false));
+        self.is_broken = test.is_none();
+        self.is_placed[test?] = true;
+        self.pulled.extend(test);
+        test
+    }
+}
 
 /// The whole order, if it holds each of a suite's `tests` once.
 pub fn checked(order: impl IntoIterator<Item = Test>, tests: usize) -> Result<Vec<Test>, Failure> {

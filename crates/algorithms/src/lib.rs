@@ -18,7 +18,9 @@ mod similarity;
 mod ties;
 mod words;
 
-pub use algorithm::{Algorithm, Failure, Learner, Nature, NoPermutation, Order, checked};
+pub use algorithm::{
+    Algorithm, CheckedOrder, Failure, Learner, Nature, NoPermutation, Order, checked,
+};
 pub use change::changed_first;
 pub use context::{Context, Evidence, Lines, Need};
 pub use kernels::vector::Vectors;

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 use forerun_algorithms::{
-    Context, Evidence, Failure, Learner, Meter, Nature, Need, NoPermutation, Order,
+    CheckedOrder, Context, Evidence, Failure, Learner, Meter, Nature, Need, NoPermutation, Order,
 };
-use forerun_model::{Covered, Metric, Rng, Suite, Test};
+use forerun_model::{Budget, BudgetOf, Covered, Metric, Rng, Suite, Test};
 use forerun_store::plan::{Plan, RowId};
 use forerun_store::record::{Bound, Run, SavedOrder};
 
@@ -67,35 +67,6 @@ impl Extent {
     }
 }
 
-/// An order that is checked as it is pulled.
-struct Pulled<'a> {
-    rest: Order<'a>,
-    is_placed: Vec<bool>,
-    order: Vec<Test>,
-}
-
-impl Pulled<'_> {
-    fn pull(&mut self) -> Result<Test, NoPermutation> {
-        let test = self
-            .rest
-            .next()
-            .filter(|&test| self.is_placed.get(test) == Some(&false))
-            .ok_or(NoPermutation)?;
-        self.is_placed[test] = true;
-        self.order.push(test);
-        Ok(test)
-    }
-
-    fn finish(self) -> Result<Vec<Test>, NoPermutation> {
-        let (least, most) = self.rest.size_hint();
-        let left = self.is_placed.len() - self.order.len();
-        (least..=most.unwrap_or(usize::MAX))
-            .contains(&left)
-            .then_some(self.order)
-            .ok_or(NoPermutation)
-    }
-}
-
 impl Trial<'_> {
     /// Orders the suite: with the `learner`, if the algorithm has one in this replay.
     pub fn run(
@@ -129,11 +100,7 @@ impl Trial<'_> {
             Some(learner) => Box::new(learner.order(suite, context)?.into_iter()),
             None => configured.algorithm.order(suite, context)?,
         };
-        let mut pulled = Pulled {
-            rest,
-            is_placed: vec![false; suite.len()],
-            order: Vec::new(),
-        };
+        let mut pulled = CheckedOrder::new(rest, suite.len());
 
         let mut goals = vec![Covered::nothing(self.suite)];
         goals.extend(
@@ -142,14 +109,14 @@ impl Trial<'_> {
                 .map(Covered::nothing),
         );
         while !extent.is_timed && goals.iter().any(|goal| !goal.is_complete()) {
-            let test = pulled.pull()?;
+            let test = pulled.next().ok_or(NoPermutation)?;
             for goal in &mut goals {
                 goal.add(test);
             }
         }
         let when_scored = spent();
-        while extent.is_whole && pulled.order.len() < suite.len() {
-            pulled.pull()?;
+        if extent.is_whole {
+            pulled.by_ref().for_each(drop);
         }
         let (time, evaluations) = if extent.is_timed {
             spent()
@@ -171,7 +138,11 @@ impl Trial<'_> {
         } else {
             self.covered
         };
-        metric.score_within(self.budget, suite, order)
+        let budget = Budget {
+            share: self.budget,
+            of: BudgetOf::Time,
+        };
+        metric.score_within(Some(budget), suite, order)
     }
 
     /// What is stored of an outcome.

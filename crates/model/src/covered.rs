@@ -21,6 +21,15 @@ impl<'a> Covered<'a> {
         }
     }
 
+    /// The state after these tests have run.
+    pub fn by(suite: &'a Suite, tests: &[Test]) -> Self {
+        let mut covered = Self::nothing(suite);
+        for &test in tests {
+            covered.add(test);
+        }
+        covered
+    }
+
     /// Runs `test`, and returns how many original elements it is the first to cover.
     pub fn add(&mut self, test: Test) -> u64 {
         self.add_each(test, |_| ())

@@ -15,6 +15,8 @@ mod matrix;
 mod metric;
 mod objective;
 mod rng;
+mod solution;
+mod subset;
 mod suite;
 mod test_name;
 
@@ -29,5 +31,7 @@ pub use matrix::Matrix;
 pub use metric::Metric;
 pub use objective::{Fitness, Objective, coverage_curve};
 pub use rng::{Chance, Rng};
+pub use solution::Task;
+pub use subset::{Budget, BudgetOf, SubsetError, check_members, check_subset, subset_of_order};
 pub use suite::{Suite, Test, is_permutation};
 pub use test_name::{file_of, is_source_file, path_of, without_parameters};

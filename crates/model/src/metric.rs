@@ -1,12 +1,14 @@
-//! How good an order is.
+//! How good a solution is.
 
 use serde::{Deserialize, Serialize};
 
 use crate::covered::Covered;
-use crate::objective::{Objective, area};
+use crate::objective::{Fitness, Objective, area};
+use crate::solution::Task;
+use crate::subset::{Budget, BudgetOf};
 use crate::suite::{Suite, Test};
 
-/// A score between 0 and 1.
+/// A score: a share between 0 and 1, unless it [is a count](Self::is_count).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Metric {
@@ -20,8 +22,18 @@ pub enum Metric {
     Apfdc,
     /// The share of the time that has passed when the first failing test ends.
     FirstFailure,
-    /// APFD within a budget of time.
+    /// APFD within a budget.
     Napfd,
+    /// How many tests a subset has.
+    Kept,
+    /// The share of the tests that it leaves out.
+    Reduction,
+    /// The share of the time that those take.
+    TimeSaved,
+    /// The share of the suite's elements that it covers.
+    Coverage,
+    /// The share of the suite's faults that it misses.
+    FaultLoss,
 }
 
 impl From<Objective> for Metric {
@@ -48,6 +60,11 @@ impl Metric {
             Self::Apfdc => "apfdc",
             Self::FirstFailure => "first-failure",
             Self::Napfd => "napfd",
+            Self::Kept => "kept",
+            Self::Reduction => "reduction",
+            Self::TimeSaved => "time-saved",
+            Self::Coverage => "coverage",
+            Self::FaultLoss => "fault-loss",
         }
     }
 
@@ -63,12 +80,37 @@ impl Metric {
             (Self::Apfdc, _) => "APFDc",
             (Self::FirstFailure, _) => "Time to first failure",
             (Self::Napfd, _) => "NAPFD",
+            (Self::Kept, _) => "Tests kept",
+            (Self::Reduction, _) => "Reduction",
+            (Self::TimeSaved, _) => "Time saved",
+            (Self::Coverage, _) => "Coverage",
+            (Self::FaultLoss, _) => "Fault loss",
         }
     }
 
-    /// Whether it is about faults. The others are about coverage.
+    /// The task whose solutions it scores.
+    pub fn task(self) -> Task {
+        match self {
+            Self::Apxc | Self::Ce | Self::Apfd | Self::Apfdc | Self::FirstFailure | Self::Napfd => {
+                Task::Order
+            }
+            Self::Kept | Self::Reduction | Self::TimeSaved | Self::Coverage | Self::FaultLoss => {
+                Task::Subset
+            }
+        }
+    }
+
+    /// Whether it is a whole number, and no share.
+    pub fn is_count(self) -> bool {
+        self == Self::Kept
+    }
+
+    /// Whether it is about faults.
     pub fn needs_faults(self) -> bool {
-        !matches!(self, Self::Apxc | Self::Ce)
+        matches!(
+            self,
+            Self::Apfd | Self::Apfdc | Self::FirstFailure | Self::Napfd | Self::FaultLoss
+        )
     }
 
     /// Whether it has no meaning without costs. The others count tests where there are none.
@@ -78,53 +120,89 @@ impl Metric {
 
     /// Whether a higher score is a better one.
     pub fn is_more_better(self) -> bool {
-        self != Self::FirstFailure
+        !matches!(self, Self::FirstFailure | Self::Kept | Self::FaultLoss)
     }
 
-    /// Scores an order, which may stop once everything is covered. For the fault metrics, the
-    /// elements of `suite` are the faults.
-    pub fn score(self, suite: &Suite, order: &[Test]) -> Option<f64> {
-        self.score_within(Self::DEFAULT_BUDGET, suite, order)
+    /// Scores a subset, or an order, which may stop once everything is covered. For the fault
+    /// metrics, the elements of `suite` are the faults.
+    pub fn score(self, suite: &Suite, tests: &[Test]) -> Option<f64> {
+        self.score_within(None, suite, tests)
     }
 
-    /// As [`Self::score`], with NAPFD's budget as a share of the time.
-    pub fn score_within(self, budget: f64, suite: &Suite, order: &[Test]) -> Option<f64> {
-        let duration: u64 = suite.costs().iter().sum();
-        let fitness = |objective: Objective| objective.fitness(suite, order.iter().copied());
+    /// As [`Self::score`], with NAPFD's budget.
+    pub fn score_within(
+        self,
+        budget: Option<Budget>,
+        suite: &Suite,
+        tests: &[Test],
+    ) -> Option<f64> {
+        let usual_budget = Budget {
+            share: Self::DEFAULT_BUDGET,
+            of: BudgetOf::Time,
+        };
+        let fitness = |objective: Objective| objective.fitness(suite, tests.iter().copied());
         match self {
-            Self::Apxc | Self::Apfd => Objective::Apxc.score(suite, fitness(Objective::Apxc)),
-            Self::Ce => Objective::Ce.score(suite, fitness(Objective::Ce)),
+            Self::Apxc | Self::Ce | Self::Reduction | Self::TimeSaved | Self::Coverage => {
+                self.score_of_loss(suite, self.loss(suite, tests)?)
+            }
+            Self::Apfd => Self::Apxc.score(suite, tests),
             Self::Apfdc => {
                 let mut detected = Covered::nothing(suite);
-                let own_costs = order
+                let own_costs = tests
                     .iter()
                     .map(|&test| detected.add(test) * suite.costs()[test])
                     .sum();
-                area(suite, duration, fitness(Objective::Ce), own_costs)
+                area(suite, suite.duration(), fitness(Objective::Ce), own_costs)
             }
             Self::FirstFailure => {
-                let first = order.iter().position(|&test| suite.size(test) > 0)?;
-                let spent: u64 = order[..=first]
-                    .iter()
-                    .map(|&test| suite.costs()[test])
-                    .sum();
-                (duration > 0).then(|| spent as f64 / duration as f64)
+                let first = tests.iter().position(|&test| suite.size(test) > 0)?;
+                share(suite.cost_of(&tests[..=first]), suite.duration())
             }
-            Self::Napfd => napfd(suite, order, budget * duration as f64),
+            Self::Napfd => napfd(suite, tests, budget.unwrap_or(usual_budget)),
+            Self::Kept => Some(tests.len() as f64),
+            Self::FaultLoss => share(Covered::by(suite, tests).missing(), suite.elements()),
         }
     }
+
+    /// The whole number that an exact search for this metric makes least, if there is such a search.
+    pub fn loss(self, suite: &Suite, tests: &[Test]) -> Option<Fitness> {
+        Some(match self {
+            Self::Apxc => Objective::Apxc.fitness(suite, tests.iter().copied()),
+            Self::Ce => Objective::Ce.fitness(suite, tests.iter().copied()),
+            Self::Reduction => tests.len() as u64,
+            Self::TimeSaved => suite.cost_of(tests),
+            Self::Coverage => Covered::by(suite, tests).missing(),
+            _ => return None,
+        })
+    }
+
+    /// The score that a [loss](Self::loss) stands for.
+    pub fn score_of_loss(self, suite: &Suite, loss: Fitness) -> Option<f64> {
+        let whole = match self {
+            Self::Apxc => return Objective::Apxc.score(suite, loss),
+            Self::Ce => return Objective::Ce.score(suite, loss),
+            Self::Reduction => suite.len() as u64,
+            Self::TimeSaved => suite.duration(),
+            Self::Coverage => suite.elements(),
+            _ => return None,
+        };
+        share(whole.checked_sub(loss)?, whole)
+    }
+}
+
+fn share(part: u64, whole: u64) -> Option<f64> {
+    (whole > 0).then(|| part as f64 / whole as f64)
 }
 
 /// p − (sum of the found faults' positions) / (n·m) + p / (2n), where the tests that end within the
 /// budget find the share p of all m faults. n counts all tests, so cheap useless ones earn nothing.
-fn napfd(suite: &Suite, order: &[Test], budget: f64) -> Option<f64> {
-    // A test that ends exactly on the budget is within it, however the costs were rounded.
-    const ROUNDING: f64 = 1.0 + 1e-12;
+fn napfd(suite: &Suite, order: &[Test], budget: Budget) -> Option<f64> {
+    let limit = budget.limit(suite);
     let mut detected = Covered::nothing(suite);
     let (mut spent, mut positions) = (0, 0);
     for (position, &test) in (1..).zip(order) {
-        spent += suite.costs()[test];
-        if spent as f64 > budget * ROUNDING {
+        spent += budget.cost(suite, test);
+        if spent > limit {
             break;
         }
         positions += position * detected.add(test);

@@ -47,7 +47,7 @@ impl Objective {
     pub fn score(self, suite: &Suite, fitness: Fitness) -> Option<f64> {
         match self {
             Self::Apxc => area(suite, suite.len() as u64, fitness, suite.elements()),
-            Self::Ce => area(suite, suite.costs().iter().sum(), fitness, 0),
+            Self::Ce => area(suite, suite.duration(), fitness, 0),
         }
     }
 }

@@ -221,4 +221,14 @@ impl Suite {
     pub fn costs(&self) -> &[u64] {
         &self.costs
     }
+
+    /// What these tests cost together.
+    pub fn cost_of(&self, tests: &[Test]) -> u64 {
+        tests.iter().map(|&test| self.costs[test]).sum()
+    }
+
+    /// What all tests cost together.
+    pub fn duration(&self) -> u64 {
+        self.costs.iter().sum()
+    }
 }

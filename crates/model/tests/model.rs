@@ -1,6 +1,8 @@
 //! Scores, merged suites and random draws against their definitions.
 
-use forerun_model::{Chance, Covered, Matrix, Metric, Objective, Rng, Suite, coverage_curve};
+use forerun_model::{
+    Budget, BudgetOf, Chance, Covered, Matrix, Metric, Objective, Rng, Suite, coverage_curve,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -54,14 +56,20 @@ fn the_first_failure_and_napfd_follow_their_definitions() {
         Metric::FirstFailure.score(&faults, &[0, 1, 2, 3]),
         Some(0.3)
     );
+    let budget = |share| {
+        Some(Budget {
+            share,
+            of: BudgetOf::Time,
+        })
+    };
     // Three tests of four fit, and find one fault of two at position 2: 1/2 − 2/8 + 1/16.
     assert_eq!(Metric::Napfd.score(&faults, &[0, 1, 2, 3]), Some(0.3125));
     assert_eq!(
-        Metric::Napfd.score_within(0.4, &faults, &[3, 1, 2, 0]),
+        Metric::Napfd.score_within(budget(0.4), &faults, &[3, 1, 2, 0]),
         Some(0.0)
     );
     assert_eq!(
-        Metric::Napfd.score_within(1.0, &faults, &[3, 0, 1, 2]),
+        Metric::Napfd.score_within(budget(1.0), &faults, &[3, 0, 1, 2]),
         Metric::Apfd.score(&faults, &[3, 0, 1, 2])
     );
 }
