@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use forerun_formats::Format;
+use forerun_formats::{Format, SubjectFiles};
+use forerun_model::Criterion;
 use forerun_ordering::Inputs;
 use forerun_project::Project;
 
@@ -29,21 +30,20 @@ pub struct Reading {
 
 impl Reading {
     pub fn of(self, coverage: Vec<PathBuf>) -> Inputs {
-        let Self {
-            criterion,
-            costs,
-            format,
-            roots,
-            allow_disjoint,
-        } = self;
+        let criterion = self.criterion.as_deref().unwrap_or(Criterion::USUAL).into();
+        let files = SubjectFiles {
+            coverage: Vec::from_iter((!coverage.is_empty()).then_some((criterion, coverage))),
+            costs: self.costs,
+            format: self.format,
+            roots: self.roots,
+            working_folder: std::env::current_dir().ok(),
+            allow_disjoint: self.allow_disjoint,
+            ..SubjectFiles::default()
+        };
         Inputs {
-            coverage,
-            criterion,
-            costs,
-            format,
-            roots,
-            allow_disjoint,
-            ..Inputs::default()
+            files,
+            names_criterion: self.criterion.is_some(),
+            diff: None,
         }
     }
 }

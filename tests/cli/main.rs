@@ -18,6 +18,8 @@ mod folders;
 mod lab;
 #[cfg(feature = "lab")]
 mod listings;
+#[cfg(all(unix, feature = "lab"))]
+mod one_order;
 mod ordering;
 mod projects;
 #[cfg(feature = "lab")]

@@ -206,3 +206,9 @@ pub(crate) fn without_history<'a>(
     let mut learner = algorithm.learner().ok_or("the algorithm does not learn")?;
     Ok(Box::new(learner.order(suite, context)?.into_iter()))
 }
+
+/// The evidence that an algorithm needs, with the costs that its objective may need.
+pub fn all_needs(algorithm: &dyn Algorithm) -> impl Iterator<Item = Need> {
+    let of_objective = (algorithm.objective() == Objective::Ce).then_some(Need::Costs);
+    algorithm.needs().into_iter().chain(of_objective)
+}

@@ -1,6 +1,6 @@
 //! What an algorithm may know besides the suite's coverage and costs.
 
-use forerun_model::{Change, Matrix, Rng, SourceMap};
+use forerun_model::{Change, CoverageMatrix, Matrix, Rng, SourceMap};
 
 use crate::kernels::vector::Vectors;
 use crate::meter::Meter;
@@ -63,6 +63,19 @@ pub struct Lines<'a> {
     pub coverage: &'a Matrix,
     /// Where the columns are in the code.
     pub sources: &'a SourceMap,
+}
+
+impl<'a> From<&'a CoverageMatrix> for Lines<'a> {
+    fn from(
+        CoverageMatrix {
+            matrix, sources, ..
+        }: &'a CoverageMatrix,
+    ) -> Self {
+        Self {
+            coverage: matrix,
+            sources,
+        }
+    }
 }
 
 /// A kind of evidence that an algorithm may need.

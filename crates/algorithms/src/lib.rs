@@ -19,7 +19,7 @@ mod ties;
 mod words;
 
 pub use algorithm::{
-    Algorithm, CheckedOrder, Failure, Learner, Nature, NoPermutation, Order, checked,
+    Algorithm, CheckedOrder, Failure, Learner, Nature, NoPermutation, Order, all_needs, checked,
 };
 pub use change::changed_first;
 pub use context::{Context, Evidence, Lines, Need};

@@ -174,19 +174,15 @@ fn rank(
     evidence: &Knowledge,
     registry: &Registry,
 ) -> (Vec<usize>, Option<Vec<f64>>) {
-    let mut known = evidence.about(tests);
-    // With a change, `risk` looks only at the lines, and merging equal columns takes time.
-    if let Some(lines) = known.lines.as_mut().filter(|_| known.change.is_some()) {
-        lines.matrix = known.coverage.take();
-    }
+    let subject = evidence.about(tests);
     let choice = Choice {
         kind: Some(RISKIEST_FIRST.into()),
         ..Choice::default()
     };
     // An algorithm that has replaced forerun's own may fail, and the tests must still run.
-    let order = prioritize(&known, &choice, registry).map(|ordered| ordered.order);
+    let order = prioritize(&subject, &choice, registry).map(|ordered| ordered.order);
     (
-        order.unwrap_or_else(|_| (0..known.tests.len()).collect()),
-        known.costs,
+        order.unwrap_or_else(|_| (0..subject.tests.len()).collect()),
+        subject.costs,
     )
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use forerun_algorithms::Registry;
 use forerun_formats::{Log, Side, nextest_config, pytest_plugin, write_costs};
-use forerun_model::file_of;
-use forerun_ordering::{Choice, Inputs, Known, Ordered, prioritize, summary};
+use forerun_model::{Subject, file_of};
+use forerun_ordering::{Choice, Inputs, Ordered, prioritize, summary};
 use serde_json::Value;
 
 use crate::failure::{Failure, Result};
@@ -91,11 +91,8 @@ fn setting(text: &str) -> std::result::Result<(String, Value), &'static str> {
 
 impl Order {
     pub fn execute(self, registry: &Registry) -> Result {
-        let mut inputs = Inputs {
-            history: self.history,
-            text: self.text,
-            ..self.reading.of(self.coverage)
-        };
+        let mut inputs = self.reading.of(self.coverage);
+        (inputs.files.history, inputs.files.text) = (self.history, self.text);
         // Remembered coverage is followed to today's lines.
         let side = if self.measured_after || inputs.is_empty() {
             Side::New
@@ -111,31 +108,31 @@ impl Order {
             explained: if self.explain { EXPLAINED } else { 0 },
         };
         let progress = Progress::new("Reading");
-        let known = match (read(&inputs, self.base.as_deref(), &progress), self.emit) {
+        let subject = match (read(&inputs, self.base.as_deref(), &progress), self.emit) {
             // A split must work from an empty or damaged cache, and then its plan has no times.
             (Err(Failure::Project(error)), Emit::Plan) => {
                 progress.tell(format_args!("note: the plan is empty, since {error}"));
                 return Ok(print(|out| write_costs(&[], &[], out))?);
             }
-            (known, _) => known?,
+            (subject, _) => subject?,
         };
         progress.start("Ordering", None);
-        let ordered = prioritize(&known, &choice, registry)?;
+        let ordered = prioritize(&subject, &choice, registry)?;
         drop(progress);
-        emit(self.emit, &known, &ordered, self.keep_files)?;
-        for line in summary(&known, &ordered, &choice) {
+        emit(self.emit, &subject, &ordered, self.keep_files)?;
+        for line in summary(&subject, &ordered, &choice) {
             tell(line);
         }
         Ok(())
     }
 }
 
-fn read(inputs: &Inputs, base: Option<&str>, progress: &Progress) -> Result<Known> {
+fn read(inputs: &Inputs, base: Option<&str>, progress: &Progress) -> Result<Subject> {
     let mut log = Log::default();
-    let (known, mut notes) = if inputs.is_empty() {
-        let (mut known, notes) = project().known(base)?;
-        inputs.add_change(&mut known, &mut log)?;
-        (known, notes)
+    let (subject, mut notes) = if inputs.is_empty() {
+        let (mut subject, notes) = project().subject(base)?;
+        inputs.add_change(&mut subject, &mut log)?;
+        (subject, notes)
     } else {
         (inputs.read(&mut log)?, Vec::new())
     };
@@ -143,14 +140,14 @@ fn read(inputs: &Inputs, base: Option<&str>, progress: &Progress) -> Result<Know
     for note in notes {
         progress.tell(format_args!("note: {note}"));
     }
-    Ok(known)
+    Ok(subject)
 }
 
-fn emit(what: Emit, known: &Known, ordered: &Ordered, keeps_files: bool) -> Result {
+fn emit(what: Emit, subject: &Subject, ordered: &Ordered, keeps_files: bool) -> Result {
     let mut names: Vec<&str> = ordered
         .order
         .iter()
-        .map(|&test| known.tests[test].as_str())
+        .map(|&test| subject.tests[test].as_str())
         .collect();
     match what {
         Emit::Names => print_lines(names)?,
@@ -164,10 +161,10 @@ fn emit(what: Emit, known: &Known, ordered: &Ordered, keeps_files: bool) -> Resu
             print(|out| out.write_all(pytest_plugin(&names).as_bytes()))?;
         }
         Emit::Plan => {
-            let costs = known.costs.as_ref().ok_or(Failure::Usage(
+            let costs = subject.costs.as_ref().ok_or(Failure::Usage(
                 "a plan needs each test's time, and none is known".into(),
             ))?;
-            print(|out| write_costs(&known.tests, costs, out))?;
+            print(|out| write_costs(&subject.tests, costs, out))?;
         }
     }
     Ok(())

@@ -38,10 +38,10 @@ impl Replay {
             read_build_changes(&self.changes, &mut history, &mut log)?;
         }
         progress.start("Replaying", None);
-        let replayed = forerun_ordering::replay(&history, registry)?;
+        let waits = forerun_ordering::waits(&history, registry)?;
         drop(progress);
         tell_notes(log.notes());
-        let mut lines = replayed.summary();
+        let mut lines = waits.summary();
         if !flaky_tests.is_empty() {
             let count = counted(flaky_tests.len(), "flaky test");
             lines.push(format!("{count} both failed and passed on the same code:"));

@@ -43,16 +43,9 @@ impl Score {
     pub fn execute(self) -> Result {
         let progress = Progress::new("Reading");
         let mut log = Log::default();
-        let faults = self
-            .faults
-            .as_deref()
-            .map(|path| (path, self.faults_format));
-        let scores = forerun_ordering::score(
-            &self.reading.of(self.coverage),
-            faults,
-            &self.orders,
-            &mut log,
-        );
+        let mut inputs = self.reading.of(self.coverage);
+        (inputs.files.faults, inputs.files.faults_format) = (self.faults, self.faults_format);
+        let scores = forerun_ordering::score(&inputs, &self.orders, &mut log);
         drop(progress);
         tell_notes(log.notes());
         let scores = scores?;

@@ -88,7 +88,7 @@ fn listing(design: &Design, runs: u64, shard: Option<Shard>) -> Vec<String> {
             cell.subject,
             cell.suites,
             cell.count,
-            cell.criteria.join(", ")
+            Vec::from_iter(cell.criteria.iter().map(|name| &**name)).join(", ")
         ));
     }
     lines.push("Algorithms:".into());

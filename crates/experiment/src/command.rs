@@ -11,7 +11,7 @@ use forerun_model::{Suite, Test, TestRun, is_permutation};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::process::{Answer, Fault, Process};
+use crate::process::{Answer, Process, ProcessError};
 use crate::request::{Request, TestResult};
 
 pub const KIND: &str = "command";
@@ -43,10 +43,10 @@ pub struct Command {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("`{command}` {fault}\n{standard_error}")]
+#[error("`{command}` {cause}\n{standard_error}")]
 struct CommandError {
     command: String,
-    fault: Fault,
+    cause: ProcessError,
     standard_error: String,
 }
 
@@ -70,7 +70,7 @@ impl Command {
     fn end(&self, mut process: Process) -> Result<(), Failure> {
         process
             .finish()
-            .map_err(|fault| self.failure(fault, Some(process)))
+            .map_err(|cause| self.failure(cause, Some(process)))
     }
 
     fn ask(
@@ -83,7 +83,7 @@ impl Command {
         let mut process = match process {
             Some(process) => process,
             None => Process::start(&self.command, &self.folder)
-                .map_err(|fault| self.failure(fault, None))?,
+                .map_err(|cause| self.failure(cause, None))?,
         };
         let request = serde_json::to_vec(request)?;
         let answer = process.ask(request, Duration::from_secs_f64(self.timeout()));
@@ -93,14 +93,14 @@ impl Command {
         });
         match order {
             Ok(order) => Ok((process, order)),
-            Err(fault) => Err(self.failure(fault, Some(process))),
+            Err(cause) => Err(self.failure(cause, Some(process))),
         }
     }
 
-    fn failure(&self, fault: Fault, process: Option<Process>) -> Failure {
+    fn failure(&self, cause: ProcessError, process: Option<Process>) -> Failure {
         let is_out_of_step = matches!(
-            fault,
-            Fault::Surplus | Fault::NoList(_) | Fault::NoPermutation(..)
+            cause,
+            ProcessError::Surplus | ProcessError::NoList(_) | ProcessError::NoPermutation(..)
         );
         if is_out_of_step || !self.reuse {
             self.is_distrusted.store(true, Ordering::Relaxed);
@@ -108,7 +108,7 @@ impl Command {
         let standard_error = process.map(Process::last_words).unwrap_or_default();
         CommandError {
             command: self.command.join(" "),
-            fault,
+            cause,
             standard_error,
         }
         .into()
@@ -140,7 +140,7 @@ impl Algorithm for Command {
     }
 
     fn learner(&self) -> Option<Box<dyn Learner + '_>> {
-        Some(Box::new(Replayer {
+        Some(Box::new(CommandLearner {
             command: self,
             process: None,
             names: HashMap::new(),
@@ -150,7 +150,7 @@ impl Algorithm for Command {
 }
 
 /// A command during one replay, which has a process of its own.
-struct Replayer<'a> {
+struct CommandLearner<'a> {
     command: &'a Command,
     process: Option<Process>,
     /// By the tests' numbers in the history.
@@ -158,7 +158,7 @@ struct Replayer<'a> {
     previous: Vec<TestResult>,
 }
 
-impl Learner for Replayer<'_> {
+impl Learner for CommandLearner<'_> {
     fn order(&mut self, suite: &Suite, context: Context) -> Result<Vec<Test>, Failure> {
         for (&id, &name) in context
             .evidence
@@ -198,15 +198,16 @@ impl Learner for Replayer<'_> {
     }
 }
 
-fn permutation(answer: &[u8], tests: usize) -> Result<Vec<Test>, Fault> {
+fn permutation(answer: &[u8], tests: usize) -> Result<Vec<Test>, ProcessError> {
     let shown = || {
         String::from_utf8_lossy(&answer[..answer.len().min(200)])
             .trim()
             .replace(char::is_control, " ")
     };
-    let order: Vec<Test> = serde_json::from_slice(answer).map_err(|_| Fault::NoList(shown()))?;
+    let order: Vec<Test> =
+        serde_json::from_slice(answer).map_err(|_| ProcessError::NoList(shown()))?;
     if !is_permutation(&order, tests) {
-        return Err(Fault::NoPermutation(shown(), tests));
+        return Err(ProcessError::NoPermutation(shown(), tests));
     }
     Ok(order)
 }

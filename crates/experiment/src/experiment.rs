@@ -1,7 +1,7 @@
 //! A spec that is known to be sound, with its data in memory.
 
 use forerun_algorithms::{Failure, Nature, Need};
-use forerun_model::Rng;
+use forerun_model::{Criterion, Digest, Rng};
 use forerun_store::design::Design;
 use forerun_store::plan::{Plan, RowId};
 use forerun_store::record::{Record, Size};
@@ -9,12 +9,12 @@ use forerun_store::{Manifest, Provenance, files};
 use indexmap::IndexMap;
 use serde_json::json;
 
-use crate::contestant::{Configured, Contestant};
-use crate::drawing::{Drawing, Method};
+use crate::configuration::{Configuration, Configurations};
 use crate::error::Error;
-use crate::fingerprint::{self, Digest};
-use crate::pool::{NO_CRITERION, Pool};
+use crate::fingerprint;
+use crate::loaded_subject::LoadedSubject;
 use crate::privacy;
+use crate::sampling::{Method, Sampling};
 
 /// What random streams and messages call the climber of the landscape.
 const LANDSCAPE: &str = "[landscape]";
@@ -28,11 +28,11 @@ pub struct Experiment {
     /// The hash of each file that was read.
     pub(crate) inputs: IndexMap<String, Digest>,
     /// For each of the design's subjects.
-    pub(crate) pools: Vec<Pool>,
+    pub(crate) subjects: Vec<LoadedSubject>,
     /// For each of its cells.
-    pub(crate) drawings: Vec<Drawing>,
+    pub(crate) samplings: Vec<Sampling>,
     /// For each of its algorithms, and then for the landscape if it has one.
-    pub(crate) contestants: Vec<Contestant>,
+    pub(crate) algorithms: Vec<Configurations>,
 }
 
 impl Experiment {
@@ -55,37 +55,40 @@ impl Experiment {
         Ok(Manifest::new(self.name.clone(), design, provenance))
     }
 
-    /// A hash of all that the rows of one series depend on.
-    fn fingerprint(&self, row: RowId, program: &str) -> Digest {
+    /// A digest of all that the rows of one series depend on.
+    fn fingerprint(&self, row: RowId, program: &Digest) -> String {
         /// 128 bits, which keeps the lines of a journal short.
         const DIGITS: usize = 32;
-        let (design, drawing) = (&self.design, &self.drawings[row.cell]);
+        let (design, sampling) = (&self.design, &self.samplings[row.cell]);
         let cell = &design.cells[row.cell];
-        let criterion = &cell.criteria[row.criterion];
-        let configured = (row.slot < self.contestants.len()).then(|| self.configured(row));
+        let criterion = self.criterion(row);
+        let configuration = (row.slot < self.algorithms.len()).then(|| self.configuration(row));
         let mut parts = vec![
             json!([program, design.seed, design.metrics, design.timing]),
-            json!([cell.subject, cell.suites, criterion, drawing.digest]),
+            json!([cell.subject, cell.suites, criterion, sampling.digest]),
             json!([
                 self.algorithm_name(row),
                 row.slot == design.algorithms.len()
             ]),
         ];
-        parts.extend(configured.map(|configured| configured.identity.clone()));
-        if let Some(pool) = self.pool(row.cell) {
-            parts.push(json!([pool.digests.tests, pool.criteria[criterion].digest]));
-            let needs = |need| configured.is_some_and(|configured| configured.needs(need));
+        parts.extend(configuration.map(|configuration| configuration.identity.clone()));
+        if let Some(subject) = self.subject(row.cell) {
+            parts.push(json!([
+                subject.tests_digest,
+                subject.criteria[criterion].digest
+            ]));
+            let needs = |need| configuration.is_some_and(|configuration| configuration.needs(need));
             if self.scores_faults()
                 || needs(Need::Faults)
-                || matches!(drawing.method, Method::Changes)
+                || matches!(sampling.method, Method::Changes)
             {
-                parts.push(json!(pool.faults.as_ref().map(|faults| &faults.digest)));
+                parts.push(json!(subject.faults.as_ref().map(|faults| &faults.digest)));
             }
-            if pool.shares_text || needs(Need::Text) {
-                parts.push(json!(pool.digests.text));
+            if configuration.is_some() && self.gets_text(row) {
+                parts.push(json!(subject.digests.texts));
             }
         }
-        fingerprint::of(&json!(parts))[..DIGITS].to_owned()
+        fingerprint::of(&json!(parts)).digits()[..DIGITS].to_owned()
     }
 
     /// Whether a row with the right fingerprint also has the curve and order that are now wanted.
@@ -100,14 +103,14 @@ impl Experiment {
             return true;
         };
         let is_traced =
-            plan.is_traced(row) && self.configured(row).algorithm.nature() == Nature::Search;
-        (!is_traced || run.convergence.is_some()) && (!saves_orders || run.order.is_some())
+            plan.is_traced(row) && self.configuration(row).algorithm.nature() == Nature::Search;
+        (!is_traced || run.convergence.is_some()) && (!saves_orders || run.saved.is_some())
     }
 
     /// Whether the row may be taken from an earlier run, finished or not. A command may import
     /// anything, so it must say so.
     pub fn allows_reuse(&self, row: RowId) -> bool {
-        self.configured(row)
+        self.configuration(row)
             .command
             .as_ref()
             .is_none_or(|command| command.reuse)
@@ -116,27 +119,23 @@ impl Experiment {
     /// The size of each subject under each criterion.
     pub fn sizes(&self) -> Vec<Size> {
         let mut sizes = Vec::new();
-        for (subject, pool) in self.design.subjects.iter().zip(&self.pools) {
-            let criteria = pool
+        for (entry, subject) in self.design.subjects.iter().zip(&self.subjects) {
+            let tests = match &subject.data.history {
+                Some(history) if subject.data.tests.is_empty() => history.tests.len(),
+                _ => subject.data.tests.len(),
+            };
+            let criteria = subject
                 .criteria
                 .iter()
-                .map(|(name, measured)| (name.as_str(), measured));
-            for (criterion, measured) in
-                criteria.chain(pool.faults.iter().map(|faults| (files::FAULTS, faults)))
-            {
-                let has_only_history = criterion == NO_CRITERION && pool.tests.is_empty();
-                sizes.push(Size {
-                    subject: subject.name.clone(),
-                    criterion: criterion.into(),
-                    tests: if has_only_history {
-                        pool.history.tests.len()
-                    } else {
-                        pool.tests.len()
-                    },
-                    elements: measured.elements,
-                    covered: measured.suite.elements() as usize,
-                });
-            }
+                .map(|(name, whole)| (&**name, whole));
+            let faults = subject.faults.iter().map(|faults| (files::FAULTS, faults));
+            sizes.extend(criteria.chain(faults).map(|(criterion, whole)| Size {
+                subject: entry.name.clone(),
+                criterion: criterion.into(),
+                tests,
+                elements: whole.elements,
+                covered: whole.suite.elements() as usize,
+            }));
         }
         sizes
     }
@@ -148,12 +147,23 @@ impl Experiment {
             .any(|metric| metric.needs_faults())
     }
 
-    pub(crate) fn pool(&self, cell: usize) -> Option<&Pool> {
-        Some(&self.pools[self.drawings[cell].pool?])
+    pub(crate) fn subject(&self, cell: usize) -> Option<&LoadedSubject> {
+        Some(&self.subjects[self.samplings[cell].subject?])
     }
 
-    pub(crate) fn configured(&self, row: RowId) -> &Configured {
-        self.contestants[row.slot].for_group(&self.design.cells[row.cell].group)
+    pub(crate) fn configuration(&self, row: RowId) -> &Configuration {
+        self.algorithms[row.slot].for_group(&self.design.cells[row.cell].group)
+    }
+
+    pub(crate) fn criterion(&self, row: RowId) -> &Criterion {
+        &self.design.cells[row.cell].criteria[row.criterion]
+    }
+
+    /// Whether the row's algorithm sees the tests' text.
+    pub(crate) fn gets_text(&self, row: RowId) -> bool {
+        self.subject(row.cell)
+            .is_some_and(|subject| subject.shares_text)
+            || self.configuration(row).needs(Need::Text)
     }
 
     fn algorithm_name(&self, row: RowId) -> &str {
@@ -177,18 +187,16 @@ impl Experiment {
     pub(crate) fn run_stream(&self, row: RowId, number: usize) -> Rng {
         let cell = &self.design.cells[row.cell];
         let (number, repetition) = (number.to_string(), (row.repetition + 1).to_string());
-        let criterion = &cell.criteria[row.criterion];
-        Rng::named(
-            self.design.seed,
-            &[
-                &cell.subject,
-                &cell.suites,
-                &number,
-                criterion,
-                self.algorithm_name(row),
-                &repetition,
-            ],
-        )
+        let (criterion, algorithm) = (self.criterion(row), self.algorithm_name(row));
+        let names: [&str; 6] = [
+            &cell.subject,
+            &cell.suites,
+            &number,
+            criterion,
+            algorithm,
+            &repetition,
+        ];
+        Rng::named(self.design.seed, &names)
     }
 
     /// The error of the row's algorithm on the suite or build with this number.
@@ -200,8 +208,8 @@ impl Experiment {
             cell.suites,
             cell.subject
         );
-        if cell.criteria[row.criterion] != NO_CRITERION {
-            suite += &format!(", under `{}`", cell.criteria[row.criterion]);
+        if let Criterion::Named(criterion) = self.criterion(row) {
+            suite += &format!(", under `{criterion}`");
         }
         Error::Algorithm {
             algorithm: self.algorithm_name(row).into(),

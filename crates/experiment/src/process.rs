@@ -17,7 +17,7 @@ const POLL: Duration = Duration::from_millis(1);
 
 /// What a process did wrong.
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum ProcessError {
     #[error("cannot be started: {0}")]
     Start(#[from] std::io::Error),
     #[error("gave no answer in {0:?}: flush its output after each line, or raise `timeout`")]
@@ -49,7 +49,7 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(arguments: &[String], folder: &Path) -> Result<Self, Fault> {
+    pub fn start(arguments: &[String], folder: &Path) -> Result<Self, ProcessError> {
         let folder = std::path::absolute(folder.join("."))?;
         let program = if arguments[0].contains('/') {
             folder.join(&arguments[0])
@@ -76,10 +76,10 @@ impl Process {
         })
     }
 
-    pub fn ask(&mut self, mut request: Vec<u8>, timeout: Duration) -> Result<Answer, Fault> {
+    pub fn ask(&mut self, mut request: Vec<u8>, timeout: Duration) -> Result<Answer, ProcessError> {
         // A line that nobody asked for would pass for this suite's answer.
         if self.answers.try_recv().is_ok() {
-            return Err(Fault::Surplus);
+            return Err(ProcessError::Surplus);
         }
         request.push(b'\n');
         let deadline = Instant::now() + timeout;
@@ -100,8 +100,8 @@ impl Process {
         self.slowest_answer = self.slowest_answer.max(wait);
         match line {
             Ok(line) => Ok(Answer { line, wait }),
-            Err(RecvTimeoutError::Timeout) => Err(Fault::Timeout(timeout)),
-            Err(RecvTimeoutError::Disconnected) => Err(Fault::Ended(self.stop())),
+            Err(RecvTimeoutError::Timeout) => Err(ProcessError::Timeout(timeout)),
+            Err(RecvTimeoutError::Disconnected) => Err(ProcessError::Ended(self.stop())),
         }
     }
 
@@ -117,10 +117,10 @@ impl Process {
     }
 
     /// Closes its input. If a surplus line was ever taken for an answer, one answer is still to come.
-    pub fn finish(&mut self) -> Result<(), Fault> {
+    pub fn finish(&mut self) -> Result<(), ProcessError> {
         self.requests = None;
         match self.answers.recv_timeout(2 * (self.slowest_answer + GRACE)) {
-            Ok(_) => Err(Fault::Surplus),
+            Ok(_) => Err(ProcessError::Surplus),
             Err(_) => Ok(()),
         }
     }

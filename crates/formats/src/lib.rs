@@ -22,6 +22,7 @@ mod published;
 mod rounding;
 mod sources;
 mod spelling;
+mod subject;
 mod subject_files;
 mod table;
 mod text;
@@ -40,6 +41,7 @@ pub use orders::{nextest_config, nextest_filter, pytest_plugin, read_order, writ
 pub use published::{PublishedValue, read_published};
 pub use sources::{Checkout, match_change, normal as normal_path};
 pub use spelling::respell;
+pub use subject::{Digests, SubjectFiles, SubjectReading};
 pub use subject_files::{find_coverage, find_faults, find_text};
 pub use text::read_text;
 pub use texts::Texts;

@@ -6,8 +6,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use forerun_model::limits;
-use sha2::{Digest, Sha256};
+use forerun_model::{Digest, limits};
+use serde_json::json;
+use sha2::{Digest as _, Sha256};
 
 use crate::error::{InFile, Result};
 
@@ -58,13 +59,27 @@ impl Log {
     }
 
     /// Each file that was read, with its SHA-256.
-    pub fn hashes(&self) -> Vec<(PathBuf, String)> {
+    pub fn hashes(&self) -> Vec<(PathBuf, Digest)> {
         let mut hashes = Vec::new();
         for (path, hasher) in self.hashes.iter().flatten() {
             let hasher = hasher.lock().expect("no reader panics").clone();
-            hashes.push((path.clone(), format!("{:x}", hasher.finalize())));
+            hashes.push((path.clone(), hasher.into()));
         }
         hashes
+    }
+
+    /// The digest of all that was read, each file with its place under the `given` paths. Where
+    /// those paths themselves are does not count.
+    pub(crate) fn digest(&self, given: &[PathBuf]) -> Digest {
+        let mut files = Vec::new();
+        for (path, hash) in self.hashes() {
+            let place = given.iter().enumerate().find_map(|(index, given)| {
+                Some((index, path.strip_prefix(given).ok()?.to_string_lossy()))
+            });
+            files.push(json!([place, hash]).to_string());
+        }
+        files.sort();
+        Digest::of(files.concat())
     }
 
     /// Adds the files and notes of another reading.

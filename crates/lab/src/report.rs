@@ -61,7 +61,7 @@ pub fn report(
             .and_then(|location| location.seen_from(&first.path, &out));
         folder.check_owner(&manifest)?;
 
-        // Rows of format 1 have no fingerprints, and here every series' position names it well enough.
+        // Rows of format 1 have no fingerprints, so each series is known by its position.
         let plan = Plan::new(&manifest.spec, None);
         let names: Vec<String> = (0..plan.series().len())
             .map(|position| position.to_string())

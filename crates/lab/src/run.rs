@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use forerun_algorithms::Registry;
 use forerun_analysis::Subset;
-use forerun_experiment::Runner;
+use forerun_experiment::Scheduler;
 use forerun_store::design::Design;
 use forerun_store::plan::{Plan, RowId, Shard};
 use forerun_store::record::Record;
@@ -83,44 +83,31 @@ pub fn run(
             folder.clear_journal()?;
         }
         let journal = folder.journal(&manifest, &plan, is_usable)?;
-        let runner = Runner::new(&experiment, &journal, options.saves_orders);
-        runner.distrust_unfinished_commands();
+        let scheduler = Scheduler::new(&experiment, &journal, options.saves_orders);
+        scheduler.distrust_unfinished_commands();
         let resumed = count_runs(&plan, |row| journal.has(row));
         if let Some(earlier) = folder.manifest()?.filter(|_| !options.is_fresh) {
-            match reuse(
-                &out,
-                earlier,
-                &manifest,
-                &journal,
-                options.saves_orders,
-                is_usable,
-            ) {
+            let saves_orders = options.saves_orders;
+            match reuse(&out, earlier, &manifest, &journal, saves_orders, is_usable) {
                 Err(error @ (StoreError::Damaged(..) | StoreError::Refused(..))) => {
                     observe(Event::Note(&format!("no earlier row is reused: {error}")))
                 }
                 other => other?,
             }
         }
-        let (all, finished) = (
-            count_runs(&plan, |_| true),
-            count_runs(&plan, |row| journal.has(row)),
-        );
+        let all = count_runs(&plan, |_| true);
+        let finished = count_runs(&plan, |row| journal.has(row));
         observe(Event::Start {
             all,
             resumed,
             reused: finished - resumed,
         });
-        runner.run(&|runs| observe(Event::Advance(runs)))?;
+        scheduler.run(&|runs| observe(Event::Advance(runs)))?;
 
         let mut stage = folder.stage()?;
         stage.write_rows(&journal, &experiment.sizes(), options.saves_orders)?;
-        let verdicts = publish(
-            &folder,
-            stage,
-            manifest.clone(),
-            &Subset::default(),
-            observe,
-        )?;
+        let everything = Subset::default();
+        let verdicts = publish(&folder, stage, manifest.clone(), &everything, observe)?;
         folder.discard(journal)?;
         Ok(Finished {
             folder: out,

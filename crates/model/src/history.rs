@@ -103,6 +103,53 @@ impl History {
     }
 }
 
+impl Build {
+    /// What each test took. A missing duration is the median of the others.
+    pub fn durations(&self) -> Vec<f64> {
+        with_median(self.runs.iter().map(TestRun::seconds).collect())
+    }
+}
+
+/// For each test of a history, its number of timed runs so far and their mean.
+pub struct MeanDurations(Vec<(u32, f64)>);
+
+impl MeanDurations {
+    /// The state before the history's first build.
+    pub fn new(history: &History) -> Self {
+        Self(vec![(0, 0.0); history.tests.len()])
+    }
+
+    /// Takes in one build.
+    pub fn add(&mut self, build: &Build) {
+        for run in &build.runs {
+            if let Some(seconds) = run.seconds() {
+                let (runs, mean) = &mut self.0[run.test as usize];
+                *runs += 1;
+                *mean += (seconds - *mean) / f64::from(*runs);
+            }
+        }
+    }
+
+    /// The mean of each of these tests. One that was never timed gets the median of the others.
+    pub fn expected(&self, tests: impl IntoIterator<Item = u32>) -> Vec<f64> {
+        let timed = |test: u32| self.0.get(test as usize).filter(|(runs, _)| *runs > 0);
+        with_median(tests.into_iter().map(|test| Some(timed(test)?.1)).collect())
+    }
+}
+
+/// Where no value is known, all are 1.
+fn with_median(values: Vec<Option<f64>>) -> Vec<f64> {
+    let mut known: Vec<f64> = values.iter().flatten().copied().collect();
+    if known.len() == values.len() {
+        return known;
+    }
+    known.sort_unstable_by(f64::total_cmp);
+    let median = known
+        .get(known.len() / 2)
+        .map_or(1.0, |upper| upper.midpoint(known[(known.len() - 1) / 2]));
+    values.iter().map(|value| value.unwrap_or(median)).collect()
+}
+
 /// How a test ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -48,6 +48,14 @@ impl Matrix {
         matrix
     }
 
+    /// A matrix of this many rows, and no column.
+    pub fn without_columns(rows: usize) -> Self {
+        Self {
+            starts: vec![0; rows + 1],
+            ..Self::new(0)
+        }
+    }
+
     /// Adds a row, whose columns may come in any order and more than once.
     pub fn push(&mut self, row: impl IntoIterator<Item = u32>) {
         let start = self.cells.len();

@@ -1,6 +1,8 @@
-//! What an algorithm is asked for.
+//! What an algorithm is asked for, and what it answers.
 
 use serde::{Deserialize, Serialize};
+
+use crate::suite::Test;
 
 /// The three problems of regression testing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +24,38 @@ impl Task {
             Self::Order => "order",
             Self::Subset => "subset",
             Self::Front => "front",
+        }
+    }
+}
+
+/// An algorithm's answer, with tests as their positions or as their names.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Solution<T = Test> {
+    /// Every test once, or as many of the leading ones as were needed.
+    Order(Vec<T>),
+    /// The tests to keep.
+    Subset(Vec<T>),
+    /// A subset for each point.
+    Front(Vec<Vec<T>>),
+}
+
+impl Solution {
+    /// The tests of an order or a subset.
+    pub fn tests(&self) -> Option<&[Test]> {
+        match self {
+            Self::Order(tests) | Self::Subset(tests) => Some(tests),
+            Self::Front(_) => None,
+        }
+    }
+
+    /// The same solution by the tests' names.
+    pub fn named(&self, names: &[&str]) -> Solution<String> {
+        let named = |tests: &Vec<Test>| tests.iter().map(|&test| names[test].into()).collect();
+        match self {
+            Self::Order(tests) => Solution::Order(named(tests)),
+            Self::Subset(tests) => Solution::Subset(named(tests)),
+            Self::Front(subsets) => Solution::Front(subsets.iter().map(named).collect()),
         }
     }
 }

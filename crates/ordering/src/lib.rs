@@ -1,17 +1,18 @@
 //! A user's own suite: what is known of it, its order, the scores of orders, and a replay of its builds.
 
+mod by_file;
 mod error;
 mod inputs;
-mod known;
 mod prioritize;
 mod replay;
-mod scoring;
+mod scores;
 mod summary;
+mod waits;
 
 pub use error::Error;
 pub use inputs::Inputs;
-pub use known::{Known, Lines};
 pub use prioritize::{Choice, Ordered, RISKIEST_FIRST, prioritize};
-pub use replay::{Replayed, replay};
-pub use scoring::{Scored, Scores, score};
+pub use replay::{Replay, Turn};
+pub use scores::{Scored, Scores, score};
 pub use summary::{duration, summary};
+pub use waits::{Waits, waits};

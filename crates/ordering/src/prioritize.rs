@@ -1,13 +1,14 @@
 //! One order of a suite, by the same algorithms that the studies measure.
 
 use forerun_algorithms::{
-    Algorithm, Context, Evidence, Failure, Meter, Need, Registry, changed_first, checked,
+    Algorithm, Context, Evidence, Failure, Lines, Meter, Need, Registry, all_needs, changed_first,
+    checked,
 };
-use forerun_model::{Matrix, Objective, Rng, Suite, Test};
+use forerun_model::{Matrix, Rng, Subject, Suite, Test};
 use serde_json::{Map, Value};
 
+use crate::by_file::by_file;
 use crate::error::Error;
-use crate::known::Known;
 
 /// The kind that orders by changes and histories unless another is named.
 pub const RISKIEST_FIRST: &str = "failed-first";
@@ -43,53 +44,51 @@ impl Default for Choice {
 pub struct Ordered {
     /// The algorithm's kind.
     pub kind: String,
-    /// Positions among the known tests.
+    /// Positions among the subject's tests.
     pub order: Vec<Test>,
     /// The leading tests or files, each with why it is there. Only `risk` gives reasons.
     pub reasons: Vec<(String, Vec<String>)>,
 }
 
 impl Choice {
-    fn kind(&self, known: &Known) -> &str {
-        let is_for_risk = known.change.is_some() || known.history.is_some() || self.explained > 0;
-        self.kind
-            .as_deref()
-            .unwrap_or(match (&known.coverage, &known.texts, &known.costs) {
+    fn kind(&self, subject: &Subject) -> &str {
+        let is_for_risk =
+            subject.change.is_some() || subject.history.is_some() || self.explained > 0;
+        self.kind.as_deref().unwrap_or(
+            match (subject.coverage.first(), &subject.texts, &subject.costs) {
                 _ if is_for_risk => RISKIEST_FIRST,
                 (Some(_), _, Some(_)) => "ratio",
                 (Some(_), _, None) => "additional",
                 (None, Some(_), _) => "fast",
                 (None, None, _) => RISKIEST_FIRST,
-            })
+            },
+        )
     }
 }
 
-/// Orders the known tests.
-pub fn prioritize(known: &Known, choice: &Choice, registry: &Registry) -> Result<Ordered, Error> {
-    if choice.keeps_files {
-        let (files, members) = known.by_file();
-        let ordered = prioritize(
-            &files,
-            &Choice {
-                keeps_files: false,
-                ..choice.clone()
-            },
-            registry,
-        )?;
-        let order = ordered
-            .order
-            .iter()
-            .flat_map(|&file| &members[file])
-            .copied()
-            .collect();
-        return Ok(Ordered { order, ..ordered });
+/// Orders the subject's tests.
+pub fn prioritize(
+    subject: &Subject,
+    choice: &Choice,
+    registry: &Registry,
+) -> Result<Ordered, Error> {
+    if !choice.keeps_files {
+        return order_tests(subject, choice, registry);
     }
-    let kind = choice.kind(known).to_owned();
+    let (files, members) = by_file(subject);
+    let ordered = order_tests(&files, choice, registry)?;
+    let tests = ordered.order.iter().flat_map(|&file| &members[file]);
+    let order = tests.copied().collect();
+    Ok(Ordered { order, ..ordered })
+}
+
+fn order_tests(subject: &Subject, choice: &Choice, registry: &Registry) -> Result<Ordered, Error> {
+    let kind = choice.kind(subject).to_owned();
     let algorithm = registry.build(&kind, &choice.settings.clone().into())?;
-    if let Some(need) = lacking(&*algorithm, known) {
+    if let Some(need) = lacking(&*algorithm, subject) {
         return Err(Error::Lacks(kind, need));
     }
-    match order(&*algorithm, known, choice) {
+    match order(&*algorithm, &kind, subject, choice) {
         Ok((order, reasons)) => Ok(Ordered {
             kind,
             order,
@@ -99,45 +98,45 @@ pub fn prioritize(known: &Known, choice: &Choice, registry: &Registry) -> Result
     }
 }
 
-fn lacking(algorithm: &dyn Algorithm, known: &Known) -> Option<Need> {
-    let of_objective = (algorithm.objective() == Objective::Ce).then_some(Need::Costs);
-    algorithm
-        .needs()
-        .into_iter()
-        .chain(of_objective)
-        .find(|need| match need {
-            Need::Coverage => known.coverage.is_none(),
-            Need::Costs => known.costs.is_none(),
-            Need::Change => known.change.is_none(),
-            Need::History => known.history.is_none(),
-            Need::Text => known.are_numbered && known.texts.is_none(),
-            Need::Faults => true,
-        })
+fn lacking(algorithm: &dyn Algorithm, subject: &Subject) -> Option<Need> {
+    all_needs(algorithm).find(|need| match need {
+        Need::Coverage => subject.coverage.is_empty(),
+        Need::Costs => subject.costs.is_none(),
+        Need::Change => subject.change.is_none(),
+        Need::History => subject.history.is_none(),
+        Need::Text => subject.are_numbered && subject.texts.is_none(),
+        Need::Faults => true,
+    })
 }
 
 type Reasons = Vec<(String, Vec<String>)>;
 
 fn order(
     algorithm: &dyn Algorithm,
-    known: &Known,
+    kind: &str,
+    subject: &Subject,
     choice: &Choice,
 ) -> Result<(Vec<Test>, Reasons), Failure> {
-    let no_coverage = || Matrix::from_rows(0, known.tests.iter().map(|_| []));
-    let suite = match (&known.coverage, &known.costs) {
-        (Some(coverage), costs) => Suite::new(coverage, costs.as_deref()),
-        (None, Some(costs)) => Suite::with_rounded_costs(&no_coverage(), costs),
-        (None, None) => Suite::new(&no_coverage(), None),
+    // With a change, the usual order looks only at the lines, and merging equal columns takes time.
+    let skips_merging =
+        kind == RISKIEST_FIRST && choice.settings.is_empty() && subject.change.is_some();
+    let no_coverage = Matrix::without_columns(subject.tests.len());
+    let suite = match (
+        subject.coverage.first().filter(|_| !skips_merging),
+        &subject.costs,
+    ) {
+        (Some(coverage), costs) => Suite::new(&coverage.matrix, costs.as_deref()),
+        (None, Some(costs)) => Suite::with_rounded_costs(&no_coverage, costs),
+        (None, None) => Suite::new(&no_coverage, None),
     };
-    let names: Vec<&str> = known.tests.iter().map(String::as_str).collect();
-    let texts: Option<Vec<&str>> = known
-        .texts
-        .as_ref()
-        .map(|texts| texts.iter().map(String::as_str).collect());
-    let (ids, meter) = (known.ids(), Meter::new(None));
+    let names: Vec<&str> = subject.tests.iter().map(String::as_str).collect();
+    let texts = subject.texts.as_ref();
+    let texts = texts.map(|texts| Vec::from_iter(texts.iter().map(String::as_str)));
+    let (ids, meter) = (subject.history_ids(), Meter::new(None));
     let mut context = Context::new(Rng::named(choice.seed, &["order"]), &meter, &names);
     context.evidence = Evidence {
-        change: known.change.as_ref(),
-        lines: known.covered_lines(),
+        change: subject.change.as_ref(),
+        lines: subject.lines().map(Lines::from),
         texts: texts.as_deref(),
         ids: ids.as_deref(),
     };
@@ -150,15 +149,15 @@ fn order(
         };
         return Ok((order, Vec::new()));
     };
-    for build in known.history.iter().flat_map(|history| &history.builds) {
+    for build in subject.history.iter().flat_map(|history| &history.builds) {
         learner.learn(&build.runs);
     }
     let mut order = checked(learner.order(&suite, context)?, suite.len())?;
-    order.sort_by_key(|&test| known.is_dormant.get(test) == Some(&true));
+    order.sort_by_key(|&test| subject.is_dormant.get(test) == Some(&true));
     let reasons = order
         .iter()
         .take(choice.explained)
-        .map(|&test| (known.tests[test].clone(), learner.reasons(test)))
+        .map(|&test| (subject.tests[test].clone(), learner.reasons(test)))
         .collect();
     Ok((order, reasons))
 }

@@ -1,9 +1,8 @@
 //! What an order gains, in tests and time.
 
-use forerun_model::{Matrix, Test};
+use forerun_model::{Matrix, Subject, Test};
 use forerun_wording::counted;
 
-use crate::known::Known;
 use crate::prioritize::{Choice, Ordered};
 
 /// The most files whose uncovered changes are listed.
@@ -20,24 +19,24 @@ pub fn duration(seconds: f64) -> String {
 }
 
 /// A few lines that compare an order with the tests' own.
-pub fn summary(known: &Known, ordered: &Ordered, choice: &Choice) -> Vec<String> {
+pub fn summary(subject: &Subject, ordered: &Ordered, choice: &Choice) -> Vec<String> {
     let mut lines = vec![format!(
         "Ordered {} with {}.",
-        counted(known.tests.len(), "test"),
+        counted(subject.tests.len(), "test"),
         ordered.kind
     )];
-    let original: Vec<Test> = (0..known.tests.len()).collect();
+    let original: Vec<Test> = (0..subject.tests.len()).collect();
     let compared = |coverage: &Matrix| {
-        let [new, old] =
-            [&ordered.order, &original].map(|order| reach(coverage, known.costs.as_deref(), order));
+        let [new, old] = [&ordered.order, &original]
+            .map(|order| reach(coverage, subject.costs.as_deref(), order));
         format!("after {new}, against {old} in the original order")
     };
     match (
-        known.change.as_ref().zip(known.covered_lines()),
-        &known.coverage,
+        subject.change.as_ref().zip(subject.lines()),
+        subject.coverage.first().map(|coverage| &coverage.matrix),
     ) {
         (Some((change, measured)), _) => {
-            let changed = change.covered_by(measured.coverage, measured.sources);
+            let changed = change.covered_by(&measured.matrix, &measured.sources);
             let affected = changed.rows().filter(|row| !row.is_empty()).count();
             lines.push(format!(
                 "Changed lines are covered by {}.",
@@ -47,7 +46,7 @@ pub fn summary(known: &Known, ordered: &Ordered, choice: &Choice) -> Vec<String>
                 (affected > 0)
                     .then(|| format!("Each of those lines has run {}.", compared(&changed))),
             );
-            let uncovered = change.uncovered(measured.coverage, measured.sources);
+            let uncovered = change.uncovered(&measured.matrix, &measured.sources);
             for (file, numbers) in uncovered.iter().take(MOST_FILES) {
                 lines.push(format!(
                     "Changed, and covered by no test: {file}:{}",

@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use forerun_formats::TestResult;
-use forerun_model::{Alone, Change, History, SourceMap, limits, path_of};
-use forerun_ordering::{Known, Lines};
+use forerun_model::{
+    Alone, Change, CoverageMatrix, Criterion, History, SourceMap, Subject, limits, path_of,
+};
 use forerun_wording::counted;
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -149,28 +150,28 @@ impl Knowledge {
     }
 
     /// What is known of these tests.
-    pub fn about(&self, tests: Vec<String>) -> Known {
-        let mut known = Known {
+    pub fn about(&self, tests: Vec<String>) -> Subject {
+        let mut subject = Subject {
             history: (!self.memory.is_empty()).then(|| self.history.clone()),
             change: (!self.change.files.is_empty()).then(|| self.change.clone()),
             tests,
-            ..Known::default()
+            ..Subject::default()
         };
         if !self.measured.is_empty() {
-            known.coverage = Some(self.measured.matrix(&known.tests, &self.used_files));
-            known.lines = Some(Lines {
-                matrix: None,
+            subject.coverage.push(CoverageMatrix {
+                criterion: Criterion::USUAL.into(),
+                matrix: self.measured.matrix(&subject.tests, &self.used_files),
                 sources: self.sources.clone(),
             });
         }
         let is_skipped = |test| self.memory.skipped.contains(test);
-        known.is_dormant = known.tests.iter().map(is_skipped).collect();
-        known.expect_earlier_durations();
+        subject.is_dormant = subject.tests.iter().map(is_skipped).collect();
+        subject.expect_earlier_durations();
         let overhead = self.memory.overhead_seconds();
-        for cost in known.costs.iter_mut().flatten() {
+        for cost in subject.costs.iter_mut().flatten() {
             *cost += overhead;
         }
-        known
+        subject
     }
 
     /// By the names of tests and of files of tests. An edited file may have come to need other
@@ -203,14 +204,14 @@ impl Knowledge {
 impl Project {
     /// What is known of every remembered test, with notes on what is missing or old. The change is
     /// that since `base`, or else since the usual base.
-    pub fn known(&self, base: Option<&str>) -> Result<(Known, Vec<String>), StateError> {
+    pub fn subject(&self, base: Option<&str>) -> Result<(Subject, Vec<String>), StateError> {
         self.memory()?;
         let evidence = Knowledge::gather(self, base);
         let memory = &evidence.memory;
         let tests: IndexSet<&String> = memory.tests().iter().chain(&memory.skipped).collect();
-        let mut known = evidence.about(tests.into_iter().cloned().collect());
-        known.mark_vanished_failures();
-        Ok((known, evidence.notes))
+        let mut subject = evidence.about(tests.into_iter().cloned().collect());
+        subject.mark_vanished_failures();
+        Ok((subject, evidence.notes))
     }
 
     /// Remembers the results of a run that `evidence` was gathered for. `is_green` says that

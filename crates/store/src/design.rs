@@ -1,13 +1,13 @@
 //! The resolved spec: every sweep expanded and every default of the design filled in.
 
-use forerun_model::{Metric, Objective};
+use forerun_model::{Criterion, Metric, Objective};
 use forerun_questions::{Filter, Questions};
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::dimension::{Dimension, KEY_COLUMNS, TESTS};
-use crate::files::{BOUND_COLUMNS, TIME_COLUMNS};
+use crate::files;
 
 /// The values of a sweep's factors, as `runs.csv` has them.
 pub type Factors = IndexMap<String, String>;
@@ -27,7 +27,7 @@ pub struct Design {
     /// Whether every run was timed over its whole order.
     pub timing: bool,
     /// The subjects, without the generators.
-    pub subjects: Vec<Subject>,
+    pub subjects: Vec<SubjectEntry>,
     /// Each `[suites.*]` table as it was written.
     pub suites: IndexMap<String, Value>,
     /// What is ordered.
@@ -42,7 +42,7 @@ pub struct Design {
 
 /// A program with its tests, or a history.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Subject {
+pub struct SubjectEntry {
     /// Its name.
     pub name: String,
     /// What the report says of it.
@@ -67,7 +67,7 @@ pub struct Cell {
     /// How often each algorithm orders each suite.
     pub repetitions: usize,
     /// The criteria under which each suite is ordered.
-    pub criteria: Vec<String>,
+    pub criteria: Vec<Criterion>,
     /// A generator's factors.
     pub factors: Factors,
     /// What its suites are.
@@ -109,6 +109,16 @@ impl Cell {
         .filter(|&index| index < self.count)
     }
 
+    /// Whether its suites are the builds of a history.
+    pub fn is_replay(&self) -> bool {
+        matches!(self.kind, CellKind::Builds { .. })
+    }
+
+    /// Into how many pieces of work its suites fall. A replay cannot be split.
+    pub fn separable_suites(&self) -> usize {
+        if self.is_replay() { 1 } else { self.count }
+    }
+
     /// What people call one of its suites.
     pub fn unit(&self) -> &'static str {
         match self.kind {
@@ -136,8 +146,8 @@ pub struct Entry {
     pub groups: IndexMap<String, Value>,
     /// The swept settings.
     pub factors: Factors,
-    /// The objective whose optimum it bounds, if it does.
-    pub bounds: Option<Objective>,
+    /// The metric whose optimum it bounds, if it does.
+    pub bounds: Option<Metric>,
     /// Whether its repetitions are copies, in every group.
     pub is_deterministic: bool,
     /// Whether it sees the faults.
@@ -244,20 +254,23 @@ impl Design {
         self.algorithms.iter().any(|entry| entry.bounds.is_some())
     }
 
-    /// The columns of `runs.csv`.
-    pub fn run_columns(&self) -> Vec<&str> {
+    /// The columns of one of the stored CSV files.
+    pub(crate) fn columns(&self, file: &str) -> Vec<&str> {
         let mut columns = KEY_COLUMNS.to_vec();
-        columns.extend(self.metrics.iter().map(|metric| metric.name()));
-        columns.extend(self.factor_columns());
-        if self.has_bounds() {
-            columns.extend(BOUND_COLUMNS);
+        match file {
+            files::CURVES => return files::CURVE_COLUMNS.into(),
+            files::SUBJECTS => return files::SUBJECT_COLUMNS.into(),
+            files::LANDSCAPE => return files::LANDSCAPE_COLUMNS.into(),
+            files::TIMINGS => columns.extend(files::TIME_COLUMNS),
+            _ => {
+                columns.extend(self.metrics.iter().map(|metric| metric.name()));
+                columns.extend(self.factor_columns());
+                if self.has_bounds() {
+                    columns.extend(files::BOUND_COLUMNS);
+                }
+            }
         }
         columns
-    }
-
-    /// The columns of `timings.csv`.
-    pub fn timing_columns() -> Vec<&'static str> {
-        [&KEY_COLUMNS[..], &TIME_COLUMNS].concat()
     }
 
     /// How many rows a complete `runs.csv` has.

@@ -188,7 +188,7 @@ impl Folder {
         self.move_committed()
     }
 
-    /// Can be cut short and repeated: the old manifest stays until the very end.
+    /// It is safe to run again after an interruption, since the manifest is moved last.
     fn move_committed(&self) -> Result<()> {
         let committed = self.work.join(COMMITTED);
         if let Some(new) = Manifest::read(&committed)? {
@@ -240,7 +240,7 @@ fn take_lock(folder: &Path, work: &Path) -> Result<Handle> {
             }
             other => other.map_err(std::io::Error::from).at(&path)?,
         }
-        // The last holder removes the file, perhaps after it was opened here.
+        // The previous holder may have removed the file since it was opened. Then try again.
         let held = Handle::from_file(file).at(&path)?;
         if Handle::from_path(&path).is_ok_and(|named| named == held) {
             return Ok(held);

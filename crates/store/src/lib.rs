@@ -7,7 +7,6 @@ pub mod dimension;
 mod error;
 pub mod files;
 mod folder;
-mod hashing;
 mod journal;
 mod manifest;
 mod migration;

@@ -3,14 +3,14 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use forerun_model::limits;
+use forerun_model::{Digest, limits};
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::design::{CellKind, Design};
 use crate::error::{At, Result, StoreError};
-use crate::files::{MANIFEST, is_own_name};
+use crate::files::{MANIFEST, ORDERS, RUNS, is_own_name};
 use crate::migration;
 use crate::origin::{Origin, SpecLocation};
 use crate::plan::Shard;
@@ -35,7 +35,7 @@ pub struct Manifest {
     /// Every file that forerun wrote there.
     pub files: Vec<String>,
     /// The SHA-256 of each of those files.
-    pub hashes: IndexMap<String, String>,
+    pub hashes: IndexMap<String, Digest>,
     /// The resolved spec.
     pub spec: Design,
     /// What the rows were made from.
@@ -46,9 +46,9 @@ pub struct Manifest {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
     /// The SHA-256 of the program.
-    pub program: String,
+    pub program: Digest,
     /// The SHA-256 of each file that was read, by its path from the spec.
-    pub inputs: IndexMap<String, String>,
+    pub inputs: IndexMap<String, Digest>,
     /// For each of the plan's series, a hash of all that its rows depend on.
     pub fingerprints: Vec<String>,
     /// How the rows differ from those that this version would compute. Every report says so.
@@ -160,7 +160,7 @@ impl Manifest {
         // Format 1 has no fingerprints, so there all of the spec must be the same.
         let is_spec_same = own.fingerprints == theirs.fingerprints
             && self.spec.cells == other.spec.cells
-            && self.spec.run_columns() == other.spec.run_columns()
+            && self.spec.columns(RUNS) == other.spec.columns(RUNS)
             && (!own.fingerprints.is_empty() || self.spec == other.spec);
         Some(if self.experiment != other.experiment {
             "the experiment's name differs".into()
@@ -170,7 +170,7 @@ impl Manifest {
             format!("the data in {path} differs")
         } else if !is_spec_same {
             "the spec differs".into()
-        } else if self.lists(crate::files::ORDERS) != other.lists(crate::files::ORDERS) {
+        } else if self.lists(ORDERS) != other.lists(ORDERS) {
             "--save-orders differs".into()
         } else {
             return None;

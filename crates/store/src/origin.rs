@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
+use forerun_model::Digest;
 use serde::{Deserialize, Serialize};
-
-use crate::hashing;
 
 /// Where a spec is, as seen from its results.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,7 +11,7 @@ pub struct SpecLocation {
     /// The relative path. It is left out where it would show the folders of this machine.
     path: Option<String>,
     /// The SHA-256 of that path.
-    hash: String,
+    hash: Digest,
 }
 
 impl SpecLocation {
@@ -29,7 +28,7 @@ impl SpecLocation {
             .zip(folder.components())
             .take_while(|(a, b)| a == b)
             .count();
-        let hash = hashing::of_bytes(path.as_bytes());
+        let hash = Digest::of(path.as_bytes());
         Some(Self {
             path: (shared >= PRIVATE_COMPONENTS).then_some(path),
             hash,
@@ -57,7 +56,7 @@ pub struct Origin {
     /// The subjects' and generators' names.
     pub subjects: Vec<String>,
     /// The hashes of the input files.
-    pub data: Vec<String>,
+    pub data: Vec<Digest>,
     /// The algorithms' names.
     pub algorithms: Vec<String>,
 }
@@ -99,11 +98,10 @@ impl Origin {
             ));
         }
         // The spec has moved, and may have been edited too.
-        let share = |own: &[String], other: &[String]| own.iter().any(|item| other.contains(item));
         let signs = [
             self.title == new.title,
-            share(&self.subjects, &new.subjects),
-            share(&self.data, &new.data),
+            self.subjects.iter().any(|it| new.subjects.contains(it)),
+            self.data.iter().any(|it| new.data.contains(it)),
         ];
         let is_same_study = signs.into_iter().filter(|&sign| sign).count() >= 2;
         (!is_same_study).then(|| format!("holds another study of that name, `{}`", self.title))

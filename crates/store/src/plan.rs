@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::design::{Cell, CellKind, Design};
+use crate::design::{Cell, Design, SeriesKey};
 
 /// How many runs of a search on each cell and criterion leave a convergence curve.
 const TRACED_RUNS: usize = 10;
@@ -67,7 +67,7 @@ impl<'a> Plan<'a> {
                 runs: last.runs + cell.count * cell.repetitions * cell.criteria.len(),
                 criteria: last.criteria + cell.criteria.len(),
                 pieces: last.pieces
-                    + separable_suites(cell) * cell.repetitions * cell.criteria.len(),
+                    + cell.separable_suites() * cell.repetitions * cell.criteria.len(),
             });
         }
         Self {
@@ -116,6 +116,16 @@ impl<'a> Plan<'a> {
         series
     }
 
+    /// The series of a run.
+    pub fn key(&self, row: RowId) -> SeriesKey<'a> {
+        let cell = &self.design.cells[row.cell];
+        SeriesKey {
+            cell,
+            criterion: &cell.criteria[row.criterion],
+            algorithm: &self.design.algorithms[row.slot],
+        }
+    }
+
     /// Whether the row holds the climbs of the landscape, and no algorithm's run.
     pub fn is_landscape(&self, row: RowId) -> bool {
         row.slot == self.design.algorithms.len()
@@ -125,15 +135,14 @@ impl<'a> Plan<'a> {
     /// gets as many cheap and expensive ones as any other. A whole replay is one piece.
     pub fn has(&self, row: RowId) -> bool {
         let cell = &self.design.cells[row.cell];
-        let has_climbs =
-            self.design.landscape.is_some() && !matches!(cell.kind, CellKind::Builds { .. });
+        let has_climbs = self.design.landscape.is_some() && !cell.is_replay();
         if row.suite >= cell.count || row.repetition >= cell.repetitions {
             return false;
         }
         if self.is_landscape(row) && !(has_climbs && self.is_first_run(row)) {
             return false;
         }
-        let suites = separable_suites(cell);
+        let suites = cell.separable_suites();
         let piece = self.starts[row.cell].pieces
             + (row.criterion * suites + row.suite % suites) * cell.repetitions
             + row.repetition;
@@ -154,30 +163,19 @@ impl<'a> Plan<'a> {
 
     /// Every row of the plan, by rank.
     pub fn rows(&self) -> impl Iterator<Item = RowId> {
-        let rows_of = move |(
-            cell,
-            Cell {
-                count,
-                repetitions,
-                criteria,
-                ..
-            },
-        ): (usize, &'a Cell)| {
-            let per_run = criteria.len() * self.slots();
-            (0..count * repetitions * per_run).map(move |within| RowId {
+        let rows_of = move |cell: usize| {
+            let own = &self.design.cells[cell];
+            let per_run = own.criteria.len() * self.slots();
+            (0..own.count * own.repetitions * per_run).map(move |within| RowId {
                 cell,
-                suite: within / per_run / repetitions,
-                repetition: within / per_run % repetitions,
+                suite: within / per_run / own.repetitions,
+                repetition: within / per_run % own.repetitions,
                 criterion: within % per_run / self.slots(),
                 slot: within % self.slots(),
             })
         };
-        self.design
-            .cells
-            .iter()
-            .enumerate()
-            .flat_map(rows_of)
-            .filter(|&row| self.has(row))
+        let all = (0..self.design.cells.len()).flat_map(rows_of);
+        all.filter(|&row| self.has(row))
     }
 
     /// Whether the row is the one of its series that leaves a coverage curve.
@@ -188,13 +186,5 @@ impl<'a> Plan<'a> {
     /// Whether the row leaves a convergence curve, if its algorithm is a search.
     pub fn is_traced(&self, row: RowId) -> bool {
         row.suite * self.design.cells[row.cell].repetitions + row.repetition < TRACED_RUNS
-    }
-}
-
-fn separable_suites(cell: &Cell) -> usize {
-    if matches!(cell.kind, CellKind::Builds { .. }) {
-        1
-    } else {
-        cell.count
     }
 }

@@ -1,5 +1,6 @@
 //! Rows as typed values. They become text only in the stored files.
 
+use forerun_model::Solution;
 use serde::{Deserialize, Serialize};
 
 /// The corners of a curve.
@@ -35,9 +36,9 @@ pub struct Run {
     /// A traced search's best score against its evaluations.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub convergence: Option<Points>,
-    /// The order, if orders are saved.
+    /// The solution, if solutions are saved.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub order: Option<SavedOrder>,
+    pub saved: Option<SavedSolution>,
 }
 
 /// A score that no order can exceed.
@@ -49,13 +50,14 @@ pub struct Bound {
     pub is_proven: bool,
 }
 
-/// A suite and its order, by the tests' names.
+/// A suite and its solution, by the tests' names.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SavedOrder {
+pub struct SavedSolution {
     /// The tests in suite order.
     pub members: Vec<String>,
-    /// The tests as the algorithm ordered them.
-    pub order: Vec<String>,
+    /// Stored under the name of its task.
+    #[serde(flatten)]
+    pub solution: Solution<String>,
 }
 
 /// Where one hill climb ended.

@@ -9,7 +9,6 @@ use std::str::FromStr;
 use csv::StringRecord;
 
 use crate::cells;
-use crate::design::Design;
 use crate::dimension::KEY_COLUMNS;
 use crate::error::{At, Result, StoreError};
 use crate::files::{self, CURVES, LANDSCAPE, ORDERS, RUNS, SUBJECTS, TIMINGS};
@@ -82,7 +81,7 @@ impl Cursor {
             return Ok(None);
         }
         let score: f64 = self.parse(column)?;
-        // A cut can leave `0.`, which would pass for a number.
+        // A file that is cut short may end in `0.`, which parses as a number.
         if !(0.0..=1.0).contains(&score) || self.row[column].ends_with('.') {
             return Err(self.wrong("a score that is not between 0 and 1"));
         }
@@ -130,26 +129,22 @@ pub struct RowReader<'a> {
 impl<'a> RowReader<'a> {
     pub fn open(folder: &Path, plan: &'a Plan, reads_orders: bool) -> Result<Self> {
         let design = plan.design;
-        let open = |name: &str, columns: &[&str]| Cursor::open(folder.join(name), columns);
-        let mut curves = open(CURVES, &files::CURVE_COLUMNS)?;
+        let open = |name: &str| Cursor::open(folder.join(name), &design.columns(name));
+        let mut curves = open(CURVES)?;
         while curves.starts_with(&[files::EXAMPLE_CURVE]) {
             curves.advance()?;
         }
-        let path = folder.join(ORDERS);
+        let (path, has_climbs) = (folder.join(ORDERS), design.landscape.is_some());
         let orders = reads_orders
             .then(|| File::open(&path).at(&path))
             .transpose()?;
         Ok(Self {
             plan,
             has_bounds: design.has_bounds(),
-            runs: open(RUNS, &design.run_columns())?,
-            timings: open(TIMINGS, &Design::timing_columns())?,
+            runs: open(RUNS)?,
+            timings: open(TIMINGS)?,
             curves,
-            landscape: design
-                .landscape
-                .as_ref()
-                .map(|_| open(LANDSCAPE, &files::LANDSCAPE_COLUMNS))
-                .transpose()?,
+            landscape: has_climbs.then(|| open(LANDSCAPE)).transpose()?,
             orders: orders.map(|file| (path, BufReader::new(file).lines())),
         })
     }
@@ -164,16 +159,10 @@ impl<'a> RowReader<'a> {
     }
 
     fn read_run(&mut self, row: RowId) -> Result<Run> {
-        let design = self.plan.design;
-        let cell = &design.cells[row.cell];
-        let (criterion, algorithm) = (
-            &cell.criteria[row.criterion],
-            &design.algorithms[row.slot].name,
-        );
-        let (suite, repetition) = (
-            cell.suite_number(row.suite).to_string(),
-            (row.repetition + 1).to_string(),
-        );
+        let key = self.plan.key(row);
+        let (cell, criterion, algorithm) = (key.cell, key.criterion, &*key.algorithm.name);
+        let [suite, repetition] =
+            [cell.suite_number(row.suite), row.repetition + 1].map(|number| number.to_string());
         let keys = [
             &cell.subject,
             &cell.group,
@@ -182,8 +171,7 @@ impl<'a> RowReader<'a> {
             &repetition,
             criterion,
             algorithm,
-        ]
-        .map(String::as_str);
+        ];
         self.runs.expect(&keys)?;
         self.timings.expect(&keys)?;
 
@@ -198,7 +186,7 @@ impl<'a> RowReader<'a> {
         if !(run.seconds.is_finite() && run.seconds >= 0.0) {
             return Err(self.timings.wrong("a time below zero"));
         }
-        for metric in 0..design.metrics.len() {
+        for metric in 0..self.plan.design.metrics.len() {
             run.scores.push(self.runs.score(first_value + metric)?);
         }
         self.runs.advance()?;
@@ -216,7 +204,7 @@ impl<'a> RowReader<'a> {
         }
         if let Some((path, lines)) = &mut self.orders {
             let line = lines.next().transpose().at(path)?.unwrap_or_default();
-            run.order = Some(
+            run.saved = Some(
                 serde_json::from_str(&line).map_err(|error| StoreError::damaged(path, error))?,
             );
         }

@@ -6,7 +6,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use forerun_questions::Example;
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
 use crate::cells::CsvText;
 use crate::design::{Design, SeriesKey};
@@ -14,7 +14,7 @@ use crate::dimension::{Dimension, KEY_COLUMNS};
 use crate::error::{At, Result};
 use crate::files::{self, CURVES, LANDSCAPE, ORDERS, RUNS, SUBJECTS, TIMINGS};
 use crate::plan::{Plan, RowId};
-use crate::record::{Climb, Record, Run, SavedOrder, Size};
+use crate::record::{Climb, Record, Run, SavedSolution, Size};
 
 /// How much text is gathered before it goes to its file.
 const BUFFER: usize = 1 << 16;
@@ -47,27 +47,12 @@ impl<'a> RowWriter<'a> {
             files: BTreeMap::new(),
         };
         for name in names(design, saves_orders) {
-            let path = folder.join(name);
-            writer.files.insert(
-                name,
-                (
-                    BufWriter::new(File::create(&path).at(&path)?),
-                    CsvText::default(),
-                ),
-            );
-        }
-        writer.csv(RUNS).texts(design.run_columns()).end_row();
-        writer
-            .csv(TIMINGS)
-            .texts(Design::timing_columns())
-            .end_row();
-        writer.csv(CURVES).texts(files::CURVE_COLUMNS).end_row();
-        writer.csv(SUBJECTS).texts(files::SUBJECT_COLUMNS).end_row();
-        if design.landscape.is_some() {
-            writer
-                .csv(LANDSCAPE)
-                .texts(files::LANDSCAPE_COLUMNS)
-                .end_row();
+            let (path, mut csv) = (folder.join(name), CsvText::default());
+            if name != ORDERS {
+                csv.texts(design.columns(name)).end_row();
+            }
+            let file = BufWriter::new(File::create(&path).at(&path)?);
+            writer.files.insert(name, (file, csv));
         }
         for size in sizes {
             let row = writer.csv(SUBJECTS).texts([&size.subject, &size.criterion]);
@@ -99,12 +84,8 @@ impl<'a> RowWriter<'a> {
     }
 
     fn write_run(&mut self, row: RowId, run: &Run) -> Result<()> {
-        let cell = &self.plan.design.cells[row.cell];
-        let key = SeriesKey {
-            cell,
-            criterion: &cell.criteria[row.criterion],
-            algorithm: &self.plan.design.algorithms[row.slot],
-        };
+        let key = self.plan.key(row);
+        let cell = key.cell;
         for name in [RUNS, TIMINGS] {
             let csv = self
                 .csv(name)
@@ -120,32 +101,21 @@ impl<'a> RowWriter<'a> {
             .end_row();
         self.write_scores(key, run);
 
-        let curve_keys = [
-            &cell.subject,
-            &cell.suites,
-            key.criterion,
-            &key.algorithm.name,
-        ];
+        let algorithm = &key.algorithm.name;
+        let curve_keys = [&cell.subject, &cell.suites, key.criterion, algorithm];
         if self.plan.is_first_run(row) {
             self.write_curve(files::COVERAGE_CURVE, curve_keys, &run.coverage);
         }
-        match run
-            .convergence
-            .as_ref()
-            .filter(|_| self.plan.is_traced(row))
+        if let Some(points) = &run.convergence
+            && self.plan.is_traced(row)
         {
-            // A row without a point keeps the next run's curve from passing for this one's.
-            Some(points) if points.is_empty() => self.write_curve(
-                files::CONVERGENCE_CURVE,
-                curve_keys,
-                &[(f64::NAN, f64::NAN)],
-            ),
-            Some(points) => self.write_curve(files::CONVERGENCE_CURVE, curve_keys, points),
-            None => {}
+            // An empty curve gets an empty row. A reader would otherwise take the next run's curve.
+            let blank = vec![(f64::NAN, f64::NAN)];
+            let points = if points.is_empty() { &blank } else { points };
+            self.write_curve(files::CONVERGENCE_CURVE, curve_keys, points);
         }
-        run.order
-            .as_ref()
-            .map_or(Ok(()), |order| self.write_order(row, key, order))
+        let saved = run.saved.as_ref();
+        saved.map_or(Ok(()), |saved| self.write_solution(row, key, saved))
     }
 
     fn write_scores(&mut self, key: SeriesKey, run: &Run) {
@@ -170,7 +140,7 @@ impl<'a> RowWriter<'a> {
         csv.end_row();
     }
 
-    fn write_order(&mut self, row: RowId, key: SeriesKey, saved: &SavedOrder) -> Result<()> {
+    fn write_solution(&mut self, row: RowId, key: SeriesKey, saved: &SavedSolution) -> Result<()> {
         let Some((file, _)) = self.files.get_mut(ORDERS) else {
             return Ok(());
         };
@@ -184,12 +154,15 @@ impl<'a> RowWriter<'a> {
             json!(key.algorithm.name),
             json!(saved.members.len()),
         ];
-        let order = [
-            ("members", json!(saved.members)),
-            ("order", json!(saved.order)),
-        ];
-        let line: serde_json::Value = KEY_COLUMNS.into_iter().zip(values).chain(order).collect();
-        writeln!(file, "{line}").at(&self.folder.join(ORDERS))
+        let mut line: Map<_, _> = KEY_COLUMNS
+            .map(String::from)
+            .into_iter()
+            .zip(values)
+            .collect();
+        if let Value::Object(saved) = json!(saved) {
+            line.extend(saved);
+        }
+        writeln!(file, "{}", Value::from(line)).at(&self.folder.join(ORDERS))
     }
 
     fn write_curve(&mut self, kind: &str, keys: [&str; 4], points: &[(f64, f64)]) {
@@ -215,13 +188,11 @@ impl<'a> RowWriter<'a> {
 
     fn write_climbs(&mut self, row: RowId, climbs: &[Climb]) {
         let cell = &self.plan.design.cells[row.cell];
+        let keys: [&str; 3] = [&cell.subject, &cell.suites, &cell.criteria[row.criterion]];
         for (climb, number) in climbs.iter().zip(1..) {
-            let csv = self.csv(LANDSCAPE).texts([
-                &cell.subject,
-                &cell.suites,
-                &cell.criteria[row.criterion],
-            ]);
-            csv.count(number)
+            self.csv(LANDSCAPE)
+                .texts(keys)
+                .count(number)
                 .number(climb.score)
                 .count(climb.optimum)
                 .end_row();
@@ -230,13 +201,11 @@ impl<'a> RowWriter<'a> {
 
     /// Writes out each text of at least this size.
     fn flush(&mut self, least_size: usize) -> Result<()> {
-        for (name, (file, csv)) in self
-            .files
-            .iter_mut()
-            .filter(|(_, (_, csv))| csv.size() >= least_size)
-        {
-            file.write_all(&std::mem::take(csv).into_bytes())
-                .at(&self.folder.join(name))?;
+        for (name, (file, csv)) in &mut self.files {
+            if csv.size() >= least_size {
+                let bytes = std::mem::take(csv).into_bytes();
+                file.write_all(&bytes).at(&self.folder.join(name))?;
+            }
         }
         Ok(())
     }

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use forerun_model::Digest;
 use indexmap::IndexMap;
 
 use crate::error::{At, Result, StoreError};
 use crate::files::is_own_name;
-use crate::hashing;
 use crate::journal::Journal;
 use crate::plan::Plan;
 use crate::record::Size;
@@ -18,7 +18,7 @@ use crate::row_writer::RowWriter;
 pub struct Stage {
     pub(crate) path: PathBuf,
     /// Each file's hash, by its name.
-    pub(crate) hashes: IndexMap<String, String>,
+    pub(crate) hashes: IndexMap<String, Digest>,
 }
 
 impl Stage {
@@ -40,8 +40,9 @@ impl Stage {
     }
 
     fn add(&mut self, name: &str) -> Result<()> {
-        self.hashes
-            .insert(name.to_owned(), hashing::of_file(&self.path.join(name))?);
+        let path = self.path.join(name);
+        let digest = File::open(&path).and_then(Digest::of_stream).at(&path)?;
+        self.hashes.insert(name.to_owned(), digest);
         Ok(())
     }
 

@@ -1,11 +1,13 @@
 //! Finished results: one whole run, or every shard of one, each once.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Result, StoreError};
+use forerun_model::Digest;
+
+use crate::error::{At, Result, StoreError};
 use crate::files::{self, ORDERS, RUNS};
 use crate::folder::Folder;
-use crate::hashing;
 use crate::manifest::Manifest;
 use crate::plan::{Plan, RowId, Shard};
 use crate::record::{Record, Size};
@@ -33,7 +35,8 @@ impl Stored {
             if !file.exists() {
                 return Err(StoreError::damaged(&file, "it is missing"));
             }
-            if manifest.format > 1 && manifest.hashes.get(name) != Some(&hashing::of_file(&file)?) {
+            let digest = File::open(&file).and_then(Digest::of_stream).at(&file)?;
+            if manifest.format > 1 && manifest.hashes.get(name) != Some(&digest) {
                 return Err(StoreError::damaged(&file, "it was cut or edited"));
             }
         }

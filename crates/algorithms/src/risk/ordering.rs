@@ -2,7 +2,7 @@ use foldhash::HashMap;
 use forerun_model::{Suite, Test, TestRun, file_of};
 use serde::Deserialize;
 
-use super::past::{Past, Record};
+use super::past::{Past, TestPast};
 use super::suspicion::{Suspicion, Suspicions};
 use crate::algorithm::{Algorithm, Failure, Learner, Nature, Order, without_history};
 use crate::context::{Context, Need};
@@ -60,7 +60,7 @@ pub(super) struct RiskLearner {
 /// What the last order rested on, for each of its tests.
 #[derive(Default)]
 struct Findings {
-    records: Vec<Record>,
+    records: Vec<TestPast>,
     suspicions: Option<Suspicions>,
     costs: Vec<f64>,
 }
@@ -77,8 +77,8 @@ impl Learner for RiskLearner {
             .ids
             .filter(|_| !self.past.is_empty())
             .unwrap_or_default();
-        let records: Vec<Record> = ids.iter().map(|&id| self.past.record(id)).collect();
-        let is_new: Vec<bool> = records.iter().map(Record::is_new).collect();
+        let records: Vec<TestPast> = ids.iter().map(|&id| self.past.record(id)).collect();
+        let is_new: Vec<bool> = records.iter().map(TestPast::is_new).collect();
         let suspicions = Suspicions::of(suite, &context, &is_new);
 
         let mut risks = match &suspicions {
@@ -112,7 +112,7 @@ impl Learner for RiskLearner {
             suspicions,
             costs,
         } = &self.last;
-        let mut reasons = Vec::from_iter(records.get(test).and_then(Record::reason));
+        let mut reasons = Vec::from_iter(records.get(test).and_then(TestPast::reason));
         reasons.extend(
             suspicions
                 .iter()
@@ -141,7 +141,7 @@ impl RiskLearner {
     /// Whether this test of the last order failed when it last ran.
     pub(super) fn failed_last_time(&self, test: Test) -> bool {
         let record = self.last.records.get(test);
-        record.is_some_and(Record::failed_last_time)
+        record.is_some_and(TestPast::failed_last_time)
     }
 
     fn risks_of_change(

@@ -21,14 +21,14 @@ const CLASSES: usize = 1 + EXPERIENCE_CLASSES + AGE_CLASSES * RATE_CLASSES;
 
 /// What is remembered of one test.
 #[derive(Clone, Copy, Default)]
-pub struct Record {
+pub struct TestPast {
     runs: u32,
     failures: u32,
     runs_since_failure: Option<u32>,
     failure_rate: f64,
 }
 
-impl Record {
+impl TestPast {
     pub fn is_new(&self) -> bool {
         self.runs == 0
     }
@@ -92,7 +92,7 @@ struct Tally {
 
 pub struct Past {
     /// By the tests' numbers in the history.
-    records: Vec<Record>,
+    records: Vec<TestPast>,
     classes: [Tally; CLASSES],
 }
 
@@ -110,12 +110,12 @@ impl Past {
         self.records.is_empty()
     }
 
-    pub fn record(&self, id: u32) -> Record {
+    pub fn record(&self, id: u32) -> TestPast {
         self.records.get(id as usize).copied().unwrap_or_default()
     }
 
     /// The chance that a test with this record fails, in a build of so many `tests`.
-    pub fn chance(&self, record: &Record, tests: usize) -> f64 {
+    pub fn chance(&self, record: &TestPast, tests: usize) -> f64 {
         let Tally { runs, failures } = self.classes[record.class()];
         (failures + WEIGHT_OF_GUESS * record.guess(tests)) / (runs + WEIGHT_OF_GUESS)
     }
@@ -130,7 +130,7 @@ impl Past {
         for run in results {
             let id = run.test as usize;
             self.records
-                .resize(self.records.len().max(id + 1), Record::default());
+                .resize(self.records.len().max(id + 1), TestPast::default());
             if !is_first {
                 let tally = &mut self.classes[self.records[id].class()];
                 tally.runs += 1.0;

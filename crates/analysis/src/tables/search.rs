@@ -25,10 +25,10 @@ pub fn optimality(everything: &Scope) -> Table {
     for scope in everything.split(&[Dimension::Group, Dimension::Suites]) {
         let algorithms = scope.algorithms();
         for reference in &algorithms {
-            let Some(objective) = reference.algorithm().bounds else {
+            let Some(metric) = reference.algorithm().bounds else {
                 continue;
             };
-            let quantity = Quantity::Score(objective.into());
+            let quantity = Quantity::Score(metric);
             let heading = Heading::new(&scope, Dimension::Group, quantity);
             let beats = format!("Beats {} (%)", reference.algorithm().label);
             for algorithm in &algorithms {

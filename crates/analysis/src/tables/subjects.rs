@@ -36,7 +36,7 @@ pub fn table(everything: &Scope) -> Table {
 
         let sizes = criteria
             .iter()
-            .map(String::as_str)
+            .map(|criterion| &**criterion)
             .chain([FAULTS])
             .filter_map(|criterion| size(subject, criterion));
         for Size {

@@ -3,26 +3,26 @@
 use std::path::Path;
 
 use forerun_algorithms::{Need, Registry};
-use forerun_formats::{Log, ReadError};
+use forerun_formats::Log;
 use forerun_model::limits;
 use forerun_store::design::{self, Cell, Design};
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::building::Builder;
+use super::builder::Builder;
 use super::document::{Document, Node, Result};
-use super::evidence::Available;
-use super::subjects::Subject;
+use super::needs::Available;
+use super::subjects::SubjectTable;
 use super::suites::Family;
 use super::written::Written;
 use super::{algorithms, each, published, questions, sources};
-use crate::contestant::Contestant;
-use crate::drawing::Drawing;
+use crate::configuration::Configurations;
 use crate::error::Error;
 use crate::experiment::Experiment;
-use crate::pool::Pool;
+use crate::loaded_subject::LoadedSubject;
 use crate::privacy::shown_path;
+use crate::sampling::Sampling;
 
 /// Reads a spec and its data. Unless `allows_commands`, one that starts commands is refused.
 pub fn load(
@@ -47,20 +47,22 @@ pub fn load(
     let mut notes = Vec::new();
     let mut tables: Vec<(Node, Value)> = Vec::new();
     for table in root.get("subject").items() {
-        tables.extend(
-            each::expand(&table, &mut notes)?
-                .into_iter()
-                .map(|value| (table.clone(), value)),
-        );
+        for value in each::expand(&table, &mut notes)? {
+            tables.push((table.clone(), value));
+        }
     }
-    let mut subjects = Vec::new();
+    let mut subject_tables = Vec::new();
     for (table, value) in &tables {
-        subjects.push(Subject::read(table.with_value(value), &root, &families)?);
+        subject_tables.push(SubjectTable::read(
+            table.with_value(value),
+            &root,
+            &families,
+        )?);
     }
     let generated = generated_cells(&families)?;
-    check_names(&root, &subjects, &generated)?;
+    check_names(&root, &subject_tables, &generated)?;
 
-    let mut design = outline(&written, &name, &subjects);
+    let mut design = outline(&written, &name, &subject_tables);
     design
         .cells
         .extend(generated.iter().map(|(cell, _)| cell.clone()));
@@ -73,83 +75,75 @@ pub fn load(
         allows_commands,
         scripts: IndexMap::new(),
     };
-    let contestants = build_algorithms(&root, &mut builder, &mut design)?;
+    let configurations = build_algorithms(&root, &mut builder, &mut design)?;
     check_size(&root, &design)?;
     questions::check(&root, &design)?;
     design.questions.published = published::read(&root, &design)?;
-    for subject in &mut subjects {
-        find_needed_files(subject, &design, &contestants)?;
+    for subject in &mut subject_tables {
+        find_needed_files(subject, &design, &configurations)?;
     }
 
-    let pools: Vec<std::result::Result<Pool, ReadError>> = subjects
-        .par_iter()
-        .map(|subject| Pool::load(&subject.files))
-        .collect();
-    let mut pools: Vec<Pool> = pools.into_iter().collect::<std::result::Result<_, _>>()?;
+    let load = |subject: &SubjectTable| {
+        LoadedSubject::load(&subject.files, subject.table.get("text").is_given())
+    };
+    let loaded: Vec<_> = subject_tables.par_iter().map(load).collect();
     let mut log = Log::hashing();
-    let mut drawings = Vec::new();
-    for (index, (subject, pool)) in subjects.iter().zip(&mut pools).enumerate() {
-        log.append(std::mem::take(&mut pool.log));
-        for family in &subject.families {
-            let drawing =
-                family.drawing(&mut design.cells[drawings.len()], index, pool, &mut log)?;
-            let cell = &design.cells[drawings.len()];
-            Available {
-                cell,
-                method: &drawing.method,
-                pool: Some(pool),
-                unit_costs: subject.files.unit_costs,
-            }
-            .check(&subject.table, &design, &contestants)?;
-            drawings.push(drawing);
+    let (mut subjects, mut samplings) = (Vec::new(), Vec::new());
+    for (written, loaded) in subject_tables.iter().zip(loaded) {
+        let (subject, own_log) = loaded?;
+        log.append(own_log);
+        for family in &written.families {
+            let cell = &mut design.cells[samplings.len()];
+            let sampling = family.sampling(cell, subjects.len(), &subject, &mut log)?;
+            let available = Available {
+                cell: &design.cells[samplings.len()],
+                method: &sampling.method,
+                subject: Some(&subject),
+                unit_costs: written.unit_costs,
+            };
+            available.check(&written.table, &design, &configurations)?;
+            samplings.push(sampling);
         }
+        subjects.push(subject);
     }
-    for (cell, drawing) in generated {
+    for (cell, sampling) in generated {
         let table = root.get("suites").get(&cell.family);
         Available {
             cell: &cell,
-            method: &drawing.method,
-            pool: None,
+            method: &sampling.method,
+            subject: None,
             unit_costs: true,
         }
-        .check(&table, &design, &contestants)?;
-        drawings.push(drawing);
+        .check(&table, &design, &configurations)?;
+        samplings.push(sampling);
     }
     check_size(&root, &design)?;
 
     let shown = |path: &Path| shown_path(path, root.folder());
-    notes.extend(
-        log.notes()
-            .iter()
-            .map(|note| format!("{}: {}", shown(&note.path), note.text)),
-    );
+    for note in log.notes() {
+        notes.push(format!("{}: {}", shown(&note.path), note.text));
+    }
     design.notes = notes;
     let mut inputs = IndexMap::new();
     for (path, digest) in builder.scripts.into_iter().chain(log.hashes()) {
-        // Shortened paths can be alike.
-        let is_taken = inputs
-            .get(&shown(&path))
-            .is_some_and(|other| *other != digest);
-        inputs.insert(
-            if is_taken {
-                format!("{} ({})", shown(&path), inputs.len())
-            } else {
-                shown(&path)
-            },
-            digest,
-        );
+        let mut name = shown(&path);
+        // Two files may have the same shortened path.
+        if inputs.get(&name).is_some_and(|other| *other != digest) {
+            name = format!("{name} ({})", inputs.len());
+        }
+        inputs.insert(name, digest);
     }
     Ok(Experiment {
         name,
         design,
         inputs,
-        pools,
-        drawings,
-        contestants,
+        subjects,
+        samplings,
+        algorithms: configurations,
     })
 }
 
-fn generated_cells(families: &[Family]) -> Result<Vec<(Cell, Drawing)>> {
+fn generated_cells(families: &[Family]) -> Result<Vec<(Cell, Sampling)>> {
     let mut cells = Vec::new();
     for family in families
         .iter()
@@ -163,9 +157,13 @@ fn generated_cells(families: &[Family]) -> Result<Vec<(Cell, Drawing)>> {
     Ok(cells)
 }
 
-fn check_names(root: &Node, subjects: &[Subject], generated: &[(Cell, Drawing)]) -> Result<()> {
+fn check_names(
+    root: &Node,
+    subjects: &[SubjectTable],
+    generated: &[(Cell, Sampling)],
+) -> Result<()> {
     let mut names: IndexSet<&String> = generated.iter().map(|(cell, _)| &cell.subject).collect();
-    for Subject { name, table, .. } in subjects {
+    for SubjectTable { name, table, .. } in subjects {
         table.get("name").ensure(
             names.insert(name),
             format!("another subject or a generator has the name `{name}`"),
@@ -178,7 +176,7 @@ fn check_names(root: &Node, subjects: &[Subject], generated: &[(Cell, Drawing)])
 }
 
 /// The design, but for its algorithms and what only the data can tell.
-fn outline(written: &Written, name: &str, subjects: &[Subject]) -> Design {
+fn outline(written: &Written, name: &str, subjects: &[SubjectTable]) -> Design {
     let mut design = Design {
         questions: written.questions(name),
         seed: written.seed(),
@@ -196,26 +194,16 @@ fn outline(written: &Written, name: &str, subjects: &[Subject]) -> Design {
         landscape: None,
         notes: Vec::new(),
     };
-    for Subject {
-        name,
-        group,
-        note,
-        criteria,
-        table,
-        families,
-        ..
-    } in subjects
-    {
-        design.subjects.push(design::Subject {
-            name: name.clone(),
-            note: note.clone(),
-            written: table.value.clone(),
+    for subject in subjects {
+        design.subjects.push(design::SubjectEntry {
+            name: subject.name.clone(),
+            note: subject.note.clone(),
+            written: subject.table.value.clone(),
         });
-        design.cells.extend(
-            families
-                .iter()
-                .map(|family| family.cell(name, group, criteria)),
-        );
+        for family in &subject.families {
+            let cell = family.cell(&subject.name, &subject.group, &subject.criteria);
+            design.cells.push(cell);
+        }
     }
     design
 }
@@ -224,35 +212,35 @@ fn build_algorithms(
     root: &Node,
     builder: &mut Builder,
     design: &mut Design,
-) -> Result<Vec<Contestant>> {
-    let mut contestants = Vec::new();
+) -> Result<Vec<Configurations>> {
+    let mut built = Vec::new();
     for (mut entry, table) in algorithms::read(root)? {
-        contestants.push(builder.build(&mut entry, &table)?);
+        built.push(builder.build(&mut entry, &table)?);
         design.algorithms.push(entry);
     }
     root.ensure(
-        !contestants.is_empty(),
+        !built.is_empty(),
         "the spec has no algorithm: add [[algorithm]] with a `kind`",
     )?;
     if root.get("landscape").is_given() {
         let (landscape, climber) = builder.landscape(&root.get("landscape"))?;
         design.landscape = Some(landscape);
-        contestants.push(climber);
+        built.push(climber);
     }
-    Ok(contestants)
+    Ok(built)
 }
 
 /// Faults and text are read only where something needs them.
 fn find_needed_files(
-    subject: &mut Subject,
+    subject: &mut SubjectTable,
     design: &Design,
-    contestants: &[Contestant],
+    algorithms: &[Configurations],
 ) -> Result<()> {
     for metric in design.metrics.iter().filter(|metric| metric.needs_faults()) {
         subject.find_faults(metric.name())?;
     }
-    for (entry, contestant) in design.algorithms.iter().zip(contestants) {
-        let needs = contestant.for_group(&subject.group).algorithm.needs();
+    for (entry, configurations) in design.algorithms.iter().zip(algorithms) {
+        let needs = configurations.for_group(&subject.group).algorithm.needs();
         if needs.contains(&Need::Faults) {
             subject.find_faults(&entry.name)?;
         }

@@ -1,14 +1,14 @@
 //! Reads a spec and checks all of it, so that every mistake is found before any work starts.
 
 mod algorithms;
-mod building;
+mod builder;
 mod document;
 mod each;
-mod evidence;
 mod load;
+mod needs;
+mod new_questions;
 mod published;
 mod questions;
-mod requestion;
 mod sources;
 mod subjects;
 mod suites;
@@ -16,5 +16,5 @@ mod sweep;
 mod written;
 
 pub use load::load;
-pub use requestion::read_questions;
+pub use new_questions::read_questions;
 pub use sources::{Source, SourceState, read_sources};

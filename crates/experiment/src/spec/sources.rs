@@ -2,12 +2,13 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use forerun_model::Digest;
 use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Node, Result};
 use super::written::Written;
 use crate::error::Error;
-use crate::fingerprint::{self, Digest};
+use crate::fingerprint;
 
 /// Files that `forerun fetch` gets.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
@@ -132,17 +133,14 @@ impl Source {
             .chain([Self::RECEIPT, Self::IGNORE]);
         let own: std::collections::HashSet<PathBuf> =
             own.map(|file| self.path.join(file)).collect();
-        let mut folders = vec![self.path.clone()];
-        while let Some(folder) = folders.pop() {
-            for entry in folder.read_dir().into_iter().flatten().flatten() {
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    folders.push(entry.path());
-                } else if !own.contains(&entry.path()) {
-                    return Some(entry.path());
-                }
-            }
-        }
-        None
+        let entries = walkdir::WalkDir::new(&self.path)
+            .min_depth(1)
+            .into_iter()
+            .flatten();
+        let files = entries.filter(|entry| !entry.file_type().is_dir());
+        files
+            .map(walkdir::DirEntry::into_path)
+            .find(|file| !own.contains(file))
     }
 
     /// The entries of `files` that name this file of the repository, or a folder that holds it.

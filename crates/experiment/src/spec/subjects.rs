@@ -2,16 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use forerun_formats::{Format, ReadError, find_coverage, find_faults, find_table, find_text};
-use indexmap::IndexMap;
+use forerun_formats::{
+    Format, ReadError, SubjectFiles, find_coverage, find_faults, find_table, find_text,
+};
+use forerun_model::Criterion;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::document::{Node, Result};
 use super::suites::{Family, MethodName};
-use crate::pool::{Files, NO_CRITERION};
-
-pub const USUAL_CRITERION: &str = "statement";
 
 /// The keys with an underscore are paths, which are read where their mistakes can be pointed at.
 #[derive(Default, Deserialize)]
@@ -45,22 +44,24 @@ struct Written {
     note: String,
 }
 
-pub struct Subject<'a> {
+pub struct SubjectTable<'a> {
     pub table: Node<'a>,
     pub name: String,
     pub group: String,
     pub note: String,
     /// Those under which its suites are ordered.
-    pub criteria: Vec<String>,
+    pub criteria: Vec<Criterion>,
     pub families: Vec<&'a Family<'a>>,
-    pub files: Files,
+    pub files: SubjectFiles,
+    /// Whether every test costs 1, if no costs are known.
+    pub unit_costs: bool,
     /// Where files are looked for that the table does not name.
     folder: Option<PathBuf>,
 }
 
 type Finder = fn(&Path) -> std::result::Result<Option<PathBuf>, ReadError>;
 
-impl<'a> Subject<'a> {
+impl<'a> SubjectTable<'a> {
     pub fn read(table: Node<'a>, root: &Node<'a>, families: &'a [Family<'a>]) -> Result<Self> {
         let written: Written = table.parse()?;
         table.ensure(table.get("name").is_given(), "missing key `name`")?;
@@ -98,12 +99,12 @@ impl<'a> Subject<'a> {
         .get("criteria")
         .distinct_names()?;
         if criteria.is_empty() {
-            criteria.insert(USUAL_CRITERION.into(), path.clone());
+            criteria.insert(Criterion::USUAL.into(), path.clone());
         }
         let scored = if path.is_given() {
-            criteria.keys().cloned().collect()
+            criteria.keys().map(Criterion::from).collect()
         } else {
-            vec![NO_CRITERION.into()]
+            vec![Criterion::None]
         };
         for family in &families {
             if let Some(adequacy) = family.adequacy() {
@@ -117,13 +118,13 @@ impl<'a> Subject<'a> {
                 criteria.insert(adequacy.into(), family.table.get("adequacy"));
             }
         }
-        let mut coverage = IndexMap::new();
+        let mut coverage = Vec::new();
         for (criterion, named) in criteria.iter().filter(|_| path.is_given()) {
-            coverage.insert(criterion.clone(), coverage_paths(&path, criterion, named)?);
+            coverage.push((criterion.into(), coverage_paths(&path, criterion, named)?));
         }
         let folder = coverage.first().map(|(_, paths)| paths[0].clone());
         let folder = folder.filter(|folder| path.value.is_string() && folder.is_dir());
-        let files = Files {
+        let files = SubjectFiles {
             coverage,
             costs: table.get("costs").paths()?,
             faults: table.get("faults").paths()?.pop(),
@@ -133,9 +134,7 @@ impl<'a> Subject<'a> {
             faults_format: written.faults_format,
             roots: written.roots,
             allow_disjoint: written.allow_disjoint,
-            unit_costs: written.unit_costs,
-            shares_text: is_given("text"),
-            ..Files::default()
+            ..SubjectFiles::default()
         };
         let group = table.get("group").name_or(&name)?;
         let mut subject = Self {
@@ -146,6 +145,7 @@ impl<'a> Subject<'a> {
             criteria: scored,
             families,
             files,
+            unit_costs: written.unit_costs,
             folder,
         };
         subject.find_costs_and_changes()?;
@@ -195,6 +195,8 @@ impl<'a> Subject<'a> {
                 "changes are for suites with the method `changes` or `replay`: add those",
             )?;
         }
+        self.files.needs_sources =
+            self.files.fault_changes.is_some() || !self.files.history.is_empty();
         let has_tests = !self.files.coverage.is_empty()
             || self.files.text.is_some()
             || !self.files.costs.is_empty();

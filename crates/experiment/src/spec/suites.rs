@@ -1,19 +1,19 @@
 //! The `[suites.*]` tables.
 
 use forerun_formats::{Log, Problem, read_text};
-use forerun_model::{Test, limits};
+use forerun_model::{Criterion, Digest, Test, limits};
 use forerun_store::design::{Cell, CellKind, Factors};
-use forerun_suites::{Failures, Generator, GeneratorError, Replay};
+use forerun_suites::{Builds, Failures, Generator, GeneratorError};
 use forerun_wording::counted;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::document::{Node, Result};
 use super::sweep::{self, Combination};
-use crate::drawing::{Drawing, Method};
 use crate::error::Error;
 use crate::fingerprint;
-use crate::pool::Pool;
+use crate::loaded_subject::LoadedSubject;
+use crate::sampling::{Method, Sampling};
 
 const FACTORS: [&str; 4] = ["tests", "requirement_factor", "coverage_factor", "costs"];
 const SYNTHETIC_CRITERION: &str = "requirement";
@@ -131,8 +131,8 @@ impl<'a> Family<'a> {
         self.written().adequacy.as_deref()
     }
 
-    /// Where the data decides how many suites there are, [`Self::drawing`] completes it.
-    pub fn cell(&self, subject: &str, group: &str, criteria: &[String]) -> Cell {
+    /// Where the data decides how many suites there are, [`Self::sampling`] completes it.
+    pub fn cell(&self, subject: &str, group: &str, criteria: &[Criterion]) -> Cell {
         Cell {
             subject: subject.into(),
             group: group.into(),
@@ -154,7 +154,7 @@ impl<'a> Family<'a> {
     }
 
     /// A row does not depend on how many other rows there are.
-    fn digest(&self, table: &Value, data: Value) -> String {
+    fn digest(&self, table: &Value, data: Value) -> Digest {
         let mut table = table.as_object().cloned().unwrap_or_default();
         table.retain(|key, _| !["count", "repetitions", "file"].contains(&key.as_str()));
         table.sort_keys();
@@ -162,61 +162,53 @@ impl<'a> Family<'a> {
     }
 
     /// How a subject's cell gets its suites.
-    pub fn drawing(
+    pub fn sampling(
         &self,
         cell: &mut Cell,
         index: usize,
-        pool: &Pool,
+        subject: &LoadedSubject,
         log: &mut Log,
-    ) -> std::result::Result<Drawing, Error> {
-        let written = self.written();
-        let (method, data) = match (written.method, written.adequacy.clone()) {
+    ) -> std::result::Result<Sampling, Error> {
+        let (written, digests) = (self.written(), &subject.digests);
+        let (method, data) = match (written.method, self.adequacy().map(Criterion::from)) {
             (method, Some(adequacy)) => {
-                let measured = &pool.criteria[&adequacy];
+                let whole = &subject.criteria[&adequacy];
                 let message = format!(
                     "no test of `{}` covers anything under `{adequacy}`, so no suite can be drawn",
                     cell.subject
                 );
                 self.table
                     .get("adequacy")
-                    .ensure(measured.suite.elements() > 0, message)?;
+                    .ensure(whole.suite.elements() > 0, message)?;
                 let method = if method == MethodName::Additive {
                     Method::Additive { adequacy }
                 } else {
                     Method::Cumulative { adequacy }
                 };
-                (method, json!(measured.digest))
+                (method, json!(whole.digest))
             }
             (MethodName::Listed, _) => {
-                let (suites, text) = self.listed(&cell.subject, pool, log)?;
+                let (suites, text) = self.listed(&cell.subject, subject, log)?;
                 cell.count = suites.len();
                 (Method::Listed(suites), json!(text))
             }
             (MethodName::Changes, _) => {
-                cell.count = pool.regressions.len();
-                (Method::Changes, json!(pool.digests.regressions))
+                cell.count = subject.data.regressions.len();
+                (Method::Changes, json!(digests.regressions))
             }
             (MethodName::Replay, _) => {
                 let (skip, failures) = (written.skip, written.failures);
                 let builds =
-                    Replay::new(&pool.history, skip, failures).filter(|build| build.is_scored);
+                    Builds::new(subject.history(), skip, failures).filter(|build| build.is_scored);
                 let scored: Vec<usize> = builds.map(|build| build.number).collect();
-                (cell.count, cell.kind) = (
-                    scored.len(),
-                    CellKind::Builds {
-                        scored,
-                        all: pool.history.builds.len(),
-                    },
-                );
-                (
-                    Method::Replay { skip, failures },
-                    json!(pool.digests.history),
-                )
+                let all = subject.history().builds.len();
+                (cell.count, cell.kind) = (scored.len(), CellKind::Builds { scored, all });
+                (Method::Replay { skip, failures }, json!(digests.history))
             }
             _ => (Method::Whole, Value::Null),
         };
-        Ok(Drawing {
-            pool: Some(index),
+        Ok(Sampling {
+            subject: Some(index),
             method,
             budget: self.budget,
             digest: self.digest(self.table.value, data),
@@ -226,20 +218,18 @@ impl<'a> Family<'a> {
     /// The suites, and the text that lists them.
     fn listed(
         &self,
-        subject: &str,
-        pool: &Pool,
+        name: &str,
+        subject: &LoadedSubject,
         log: &mut Log,
     ) -> std::result::Result<(Vec<Vec<Test>>, String), Error> {
         let written = self.written();
-        let path = self.table.get("file").path(
-            &written
-                .file
-                .as_deref()
-                .unwrap_or_default()
-                .replace("{subject}", subject),
-        )?;
+        let file = written.file.as_deref().unwrap_or_default();
+        let path = self
+            .table
+            .get("file")
+            .path(&file.replace("{subject}", name))?;
         let text = read_text(&path, limits::FILE_BYTES, log)?;
-        let mut suites = forerun_suites::listed(&text, &pool.tests)
+        let mut suites = forerun_suites::listed(&text, &subject.data.tests)
             .map_err(|error| Problem::Invalid(error.to_string()).of(&path))?;
         let count = written.count.unwrap_or(suites.len());
         let message = format!(
@@ -255,7 +245,7 @@ impl<'a> Family<'a> {
     }
 
     /// A cell for each combination, with the generator as its subject.
-    pub fn synthetic_cells(&self) -> Result<Vec<(Cell, Drawing)>> {
+    pub fn synthetic_cells(&self) -> Result<Vec<(Cell, Sampling)>> {
         let subject = self.table.get("method").value.as_str().unwrap_or_default();
         let mut cells = Vec::new();
         for (combination, written) in &self.members {
@@ -286,8 +276,8 @@ impl<'a> Family<'a> {
             let digest = self.digest(&combination.table, Value::Null);
             cells.push((
                 cell,
-                Drawing {
-                    pool: None,
+                Sampling {
+                    subject: None,
                     method,
                     budget: self.budget,
                     digest,

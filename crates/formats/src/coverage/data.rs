@@ -33,7 +33,7 @@ impl Coverage {
     /// Tests of which no coverage is known. `are_numbered` says that their names are only positions.
     pub fn of_names(tests: Vec<String>, are_numbered: bool) -> Self {
         Self {
-            matrix: Matrix::from_rows(0, tests.iter().map(|_| [])),
+            matrix: Matrix::without_columns(tests.len()),
             tests,
             costs: None,
             has_criteria: false,

@@ -1,15 +1,14 @@
 //! Where a cell's suites come from, and how each is drawn.
 
-use forerun_model::{Matrix, Rng, Suite, Test};
+use forerun_model::{Criterion, Digest, Matrix, Regression, Rng, Suite, Test};
 use forerun_suites::{Failures, Generator};
 
-use crate::fingerprint::Digest;
-use crate::pool::{Pool, Regression};
+use crate::loaded_subject::LoadedSubject;
 
 /// How one cell gets its suites.
-pub struct Drawing {
+pub struct Sampling {
     /// The subject's index, unless the suites are generated.
-    pub pool: Option<usize>,
+    pub subject: Option<usize>,
     pub method: Method,
     /// The share of a suite's time within which NAPFD counts.
     pub budget: f64,
@@ -19,10 +18,10 @@ pub struct Drawing {
 
 pub enum Method {
     Additive {
-        adequacy: String,
+        adequacy: Criterion,
     },
     Cumulative {
-        adequacy: String,
+        adequacy: Criterion,
     },
     Whole,
     Listed(Vec<Vec<Test>>),
@@ -38,14 +37,19 @@ pub enum Method {
 }
 
 /// The tests of one suite.
-pub enum Drawn<'a> {
-    Members(&'a Pool, Vec<Test>, Option<&'a Regression>),
+pub enum Sample<'a> {
+    Members(&'a LoadedSubject, Vec<Test>, Option<&'a Regression>),
     Generated(Matrix, Option<Vec<f64>>, Vec<String>),
 }
 
-impl Drawing {
+impl Sampling {
     /// The suite at this index. A replay has builds instead.
-    pub fn draw<'a>(&self, pools: &'a [Pool], suite: usize, mut rng: Rng) -> Drawn<'a> {
+    pub fn draw<'a>(
+        &self,
+        subjects: &'a [LoadedSubject],
+        suite: usize,
+        mut rng: Rng,
+    ) -> Sample<'a> {
         if let Method::Synthetic {
             generator,
             has_random_costs,
@@ -55,38 +59,39 @@ impl Drawing {
             let costs =
                 has_random_costs.then(|| forerun_suites::random_costs(generator.tests(), &mut rng));
             let names = (1..=generator.tests()).map(|test| format!("t{test}"));
-            return Drawn::Generated(matrix, costs, names.collect());
+            return Sample::Generated(matrix, costs, names.collect());
         }
-        let pool = &pools[self.pool.expect("only generated suites have no pool")];
+        let subject = &subjects[self.subject.expect("only generated suites have no subject")];
         let members = match &self.method {
             Method::Additive { adequacy } => {
-                forerun_suites::additive(&pool.criteria[adequacy].suite, &mut rng)
+                forerun_suites::additive(&subject.criteria[adequacy].suite, &mut rng)
             }
             Method::Cumulative { adequacy } => {
-                forerun_suites::cumulative(&pool.criteria[adequacy].suite, &mut rng)
+                forerun_suites::cumulative(&subject.criteria[adequacy].suite, &mut rng)
             }
             Method::Listed(suites) => suites[suite].clone(),
-            _ => (0..pool.tests.len()).collect(),
+            _ => (0..subject.data.tests.len()).collect(),
         };
-        let regression = matches!(self.method, Method::Changes).then(|| &pool.regressions[suite]);
-        Drawn::Members(pool, members, regression)
+        let regression =
+            matches!(self.method, Method::Changes).then(|| &subject.data.regressions[suite]);
+        Sample::Members(subject, members, regression)
     }
 }
 
-impl Drawn<'_> {
-    pub fn suite(&self, criterion: &str) -> Suite {
+impl Sample<'_> {
+    pub fn suite(&self, criterion: &Criterion) -> Suite {
         match self {
-            Self::Members(pool, members, _) => pool.criteria[criterion].suite.subset(members),
+            Self::Members(subject, members, _) => subject.criteria[criterion].suite.subset(members),
             Self::Generated(matrix, costs, _) => Suite::new(matrix, costs.as_deref()),
         }
     }
 
     /// The same tests, with the faults that they detect as their elements.
     pub fn faults(&self) -> Option<Suite> {
-        let Self::Members(pool, members, regression) = self else {
+        let Self::Members(subject, members, regression) = self else {
             return None;
         };
-        let all_faults = &pool.faults.as_ref()?.suite;
+        let all_faults = &subject.faults.as_ref()?.suite;
         let Some(regression) = regression else {
             return Some(all_faults.subset(members));
         };
@@ -98,19 +103,19 @@ impl Drawn<'_> {
 
     pub fn names(&self) -> Vec<&str> {
         match self {
-            Self::Members(pool, members, _) => members
+            Self::Members(subject, members, _) => members
                 .iter()
-                .map(|&test| pool.tests[test].as_str())
+                .map(|&test| subject.data.tests[test].as_str())
                 .collect(),
             Self::Generated(.., names) => names.iter().map(String::as_str).collect(),
         }
     }
 
     pub fn texts(&self) -> Option<Vec<&str>> {
-        let Self::Members(pool, members, _) = self else {
+        let Self::Members(subject, members, _) = self else {
             return None;
         };
-        let texts = pool.texts.as_ref()?;
+        let texts = subject.data.texts.as_ref()?;
         Some(members.iter().map(|&test| texts[test].as_str()).collect())
     }
 }

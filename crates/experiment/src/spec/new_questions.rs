@@ -3,17 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use forerun_model::Metric;
-use forerun_store::design::{Design, Subject};
+use forerun_model::{Criterion, Metric};
+use forerun_store::design::{Design, SubjectEntry};
 use serde_json::Value;
 
 use super::algorithms::{self, ORACLE_MARK};
 use super::document::{Document, Node, Result};
-use super::subjects::USUAL_CRITERION;
 use super::written::Written;
 use super::{published, questions};
 use crate::error::Error;
-use crate::pool::NO_CRITERION;
 use crate::privacy::hide_in;
 
 const CURE: &str = "`forerun run` computes the rows that are missing";
@@ -76,12 +74,12 @@ fn check_settings(root: &Node, written: &Written, stored: &Design) -> Result<()>
     Ok(())
 }
 
-fn check_criteria(root: &Node, subject: &Subject, stored: &Design) -> Result<()> {
+fn check_criteria(root: &Node, subject: &SubjectEntry, stored: &Design) -> Result<()> {
     let cell = stored
         .cells
         .iter()
         .find(|cell| cell.subject == subject.name);
-    let Some(cell) = cell.filter(|cell| cell.criteria != [NO_CRITERION]) else {
+    let Some(cell) = cell.filter(|cell| cell.criteria != [Criterion::None]) else {
         return Ok(());
     };
     let mut tables = root.get("subject").items();
@@ -99,12 +97,13 @@ fn check_criteria(root: &Node, subject: &Subject, stored: &Design) -> Result<()>
         let named = own.unwrap_or_else(|| root.get("criteria"));
         let mut criteria = BTreeSet::from_iter(named.distinct_names()?.into_keys());
         if criteria.is_empty() {
-            criteria.insert(USUAL_CRITERION.into());
+            criteria.insert(Criterion::USUAL.into());
         }
-        if criteria == BTreeSet::from_iter(cell.criteria.clone()) {
+        let stored = Vec::from_iter(cell.criteria.iter().map(Criterion::to_string));
+        if criteria == BTreeSet::from_iter(stored.clone()) {
             return Ok(());
         }
-        let (name, criteria) = (&subject.name, cell.criteria.join(", "));
+        let (name, criteria) = (&subject.name, stored.join(", "));
         refusal = Err(named.error(format!(
             "the stored rows of `{name}` were made with another setting of `criteria` \
              ({criteria}): {CURE}"
@@ -114,7 +113,7 @@ fn check_criteria(root: &Node, subject: &Subject, stored: &Design) -> Result<()>
 }
 
 /// Whether the table names the stored subject, or has a pattern that found it.
-fn stands_for(table: &Node, subject: &Subject) -> bool {
+fn stands_for(table: &Node, subject: &SubjectEntry) -> bool {
     let Some(found) = subject.written.get("each").and_then(Value::as_str) else {
         return *table.get("name").value == *subject.name;
     };

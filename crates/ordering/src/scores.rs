@@ -1,8 +1,8 @@
 //! The scores of given orders.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use forerun_formats::{Format, Log, Options, ReadError, read_costs, read_faults, read_order};
+use forerun_formats::{Log, ReadError, read_order};
 use forerun_model::{Metric, Objective, Suite, coverage_curve};
 
 use crate::inputs::Inputs;
@@ -25,29 +25,16 @@ pub struct Scored {
     pub curve: Vec<(f64, f64)>,
 }
 
-/// Scores the orders in these files. `faults` is a file, with its format if that is not to be detected.
-pub fn score(
-    inputs: &Inputs,
-    faults: Option<(&Path, Option<Format>)>,
-    orders: &[PathBuf],
-    log: &mut Log,
-) -> Result<Scores, ReadError> {
-    let mut coverage = inputs.read_coverage(log)?;
-    read_costs(&inputs.costs, &mut coverage, log)?;
-    let costs = coverage.costs.as_deref();
+/// Scores the orders in these files. The inputs must have coverage.
+pub fn score(inputs: &Inputs, orders: &[PathBuf], log: &mut Log) -> Result<Scores, ReadError> {
+    let reading = inputs.read_files(log)?;
+    let subject = reading.subject;
+    let (coverage, costs) = (&subject.coverage[0], subject.costs.as_deref());
     let suite = Suite::new(&coverage.matrix, costs);
-    let mut fault_suite = None;
-    if let Some((path, format)) = faults {
-        let options = Options {
-            format,
-            criterion: Options::default().criterion,
-            ..inputs.options(None)
-        };
-        fault_suite = Some(Suite::new(
-            &read_faults(path, &coverage, options, inputs.format, log)?.matrix,
-            costs,
-        ));
-    }
+    let fault_suite = subject
+        .faults
+        .as_ref()
+        .map(|faults| Suite::new(faults, costs));
     let objective = if costs.is_some() {
         Objective::Ce
     } else {
@@ -55,7 +42,7 @@ pub fn score(
     };
     let mut scored = Vec::new();
     for path in orders {
-        let order = read_order(path, &coverage.tests, log)?;
+        let order = read_order(path, &subject.tests, log)?;
         let mut scores = Vec::new();
         for metric in Metric::AREAS
             .into_iter()
@@ -73,8 +60,8 @@ pub fn score(
             curve: coverage_curve(&suite, &order, objective),
         });
     }
-    let criterion = (coverage.has_criteria || inputs.criterion.is_some())
-        .then(|| inputs.options(None).criterion.to_owned());
+    let criterion =
+        (reading.has_criteria || inputs.names_criterion).then(|| coverage.criterion.to_string());
     Ok(Scores {
         criterion,
         objective,

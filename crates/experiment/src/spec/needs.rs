@@ -1,46 +1,46 @@
 //! Refuses a metric or an algorithm on suites that lack the evidence it needs, and changes that
 //! match no coverage.
 
-use forerun_algorithms::Need;
-use forerun_model::{Change, Objective};
+use forerun_algorithms::{Need, all_needs};
+use forerun_model::{Change, Criterion};
 use forerun_store::design::{Cell, Design};
 
 use super::document::{Node, Result};
-use crate::contestant::Contestant;
-use crate::drawing::Method;
-use crate::pool::{NO_CRITERION, Pool};
+use crate::configuration::Configurations;
+use crate::loaded_subject::LoadedSubject;
+use crate::sampling::Method;
 
 /// One cell, with its subject's data unless it is generated.
 pub struct Available<'a> {
     pub cell: &'a Cell,
     pub method: &'a Method,
-    pub pool: Option<&'a Pool>,
+    pub subject: Option<&'a LoadedSubject>,
     pub unit_costs: bool,
 }
 
 impl Available<'_> {
     /// How to get the evidence, unless it is there.
     fn cure(&self, need: Need) -> Option<&'static str> {
-        let Some(pool) = self.pool else {
+        let Some(subject) = self.subject else {
             return (!matches!(need, Need::Coverage | Need::Costs))
                 .then_some("generated suites have only coverage and costs");
         };
         let is_replay = matches!(self.method, Method::Replay { .. });
         let (is_there, cure) = match need {
             Need::Coverage => (
-                self.cell.criteria != [NO_CRITERION],
+                self.cell.criteria != [Criterion::None],
                 "give this subject a `path`",
             ),
             Need::Costs if is_replay => (
-                self.unit_costs || pool.history.has_durations(),
+                self.unit_costs || subject.history().has_durations(),
                 "this history has no durations, so leave it out or set unit_costs = true",
             ),
             Need::Costs => (
-                pool.has_costs,
+                self.unit_costs || subject.data.costs.is_some(),
                 "put costs.csv in this subject's folder, or name a file with `costs`",
             ),
             Need::Change if is_replay => (
-                pool.history.has_changes(),
+                subject.history().has_changes(),
                 "name a table of each build's files with `changes`",
             ),
             Need::Change => (
@@ -52,18 +52,23 @@ impl Available<'_> {
                 "give this subject a `history`, and suites with the method `replay`",
             ),
             Need::Text => (
-                is_replay || pool.has_names || pool.texts.is_some(),
+                is_replay || !subject.data.are_numbered || subject.data.texts.is_some(),
                 "its tests are only numbered, so name a file with `text`",
             ),
             Need::Faults => (
-                is_replay || pool.faults.is_some(),
+                is_replay || subject.faults.is_some(),
                 "name a file with `faults`",
             ),
         };
         (!is_there).then_some(cure)
     }
 
-    pub fn check(&self, table: &Node, design: &Design, contestants: &[Contestant]) -> Result<()> {
+    pub fn check(
+        &self,
+        table: &Node,
+        design: &Design,
+        algorithms: &[Configurations],
+    ) -> Result<()> {
         let mut needs: Vec<(&str, Need)> = Vec::new();
         let mut needs_lines = false;
         for metric in &design.metrics {
@@ -71,19 +76,12 @@ impl Available<'_> {
             needs.extend((!metric.needs_faults()).then_some((metric.name(), Need::Coverage)));
             needs.extend(metric.needs_costs().then_some((metric.name(), Need::Costs)));
         }
-        for (entry, contestant) in design.algorithms.iter().zip(contestants) {
-            let algorithm = &contestant.for_group(&self.cell.group).algorithm;
+        for (entry, configurations) in design.algorithms.iter().zip(algorithms) {
+            let algorithm = &configurations.for_group(&self.cell.group).algorithm;
             needs_lines |= [Need::Change, Need::Coverage]
                 .iter()
                 .all(|need| algorithm.needs().contains(need));
-            let of_objective = (algorithm.objective() == Objective::Ce).then_some(Need::Costs);
-            needs.extend(
-                algorithm
-                    .needs()
-                    .into_iter()
-                    .chain(of_objective)
-                    .map(|need| (entry.name.as_str(), need)),
-            );
+            needs.extend(all_needs(&**algorithm).map(|need| (&*entry.name, need)));
         }
         // A history is long, so each need is looked for once.
         let mut found = Vec::new();
@@ -101,7 +99,10 @@ impl Available<'_> {
             }
             found.push(need);
         }
-        match self.pool.and_then(|pool| self.mismatch(pool, needs_lines)) {
+        match self
+            .subject
+            .and_then(|subject| self.mismatch(subject, needs_lines))
+        {
             Some(message) => Err(table.get("changes").error(message)),
             None => Ok(()),
         }
@@ -109,11 +110,16 @@ impl Available<'_> {
 
     /// Why no changed file is a measured one, if that is so. Coverage without files is no mistake,
     /// unless an algorithm `needs_lines`.
-    fn mismatch(&self, pool: &Pool, needs_lines: bool) -> Option<String> {
+    fn mismatch(&self, subject: &LoadedSubject, needs_lines: bool) -> Option<String> {
         let changes: Vec<&Change> = match self.method {
-            Method::Changes => pool.regressions.iter().map(|it| &it.change).collect(),
+            Method::Changes => subject
+                .data
+                .regressions
+                .iter()
+                .map(|it| &it.change)
+                .collect(),
             Method::Replay { .. } => {
-                let builds = pool.history.builds.iter();
+                let builds = subject.history().builds.iter();
                 builds.filter_map(|build| build.change.as_ref()).collect()
             }
             _ => return None,
@@ -121,17 +127,17 @@ impl Available<'_> {
         let changed = changes.iter().find_map(|change| change.files.first())?;
         let mut measured = None;
         for criterion in &self.cell.criteria {
-            let Some((_, sources)) = &pool.criteria[criterion].lines else {
+            let Some(coverage) = subject.data.coverage_under(criterion) else {
                 continue;
             };
             let has_measured_file = |change: &&Change| {
-                let files = pool.matched(change, criterion).files;
+                let files = subject.matched(change, Some(coverage)).files;
                 files.iter().any(|file| file.measured.is_some())
             };
             if changes.iter().any(has_measured_file) {
                 return None;
             }
-            measured = measured.or(sources.files().first());
+            measured = measured.or(coverage.sources.files().first());
         }
         let cause = match measured {
             Some(file) => format!(

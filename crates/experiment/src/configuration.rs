@@ -1,4 +1,4 @@
-//! One entry's algorithm, ready to run.
+//! An entry's algorithm with its settings, ready to run.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use crate::command::Command;
 
 /// An algorithm with the settings that it has for one group.
-pub struct Configured {
+pub struct Configuration {
     pub algorithm: Arc<dyn Algorithm>,
     /// The same algorithm, if it is a command.
     pub command: Option<Arc<Command>>,
@@ -18,24 +18,24 @@ pub struct Configured {
     pub identity: serde_json::Value,
 }
 
-impl Configured {
+impl Configuration {
     pub fn needs(&self, need: Need) -> bool {
         self.algorithm.needs().contains(&need)
     }
 }
 
 /// One entry's algorithm, for each group that has its own settings and for the rest.
-pub struct Contestant {
-    pub usual: Configured,
-    pub by_group: IndexMap<String, Configured>,
+pub struct Configurations {
+    pub usual: Configuration,
+    pub by_group: IndexMap<String, Configuration>,
 }
 
-impl Contestant {
-    pub fn for_group(&self, group: &str) -> &Configured {
+impl Configurations {
+    pub fn for_group(&self, group: &str) -> &Configuration {
         self.by_group.get(group).unwrap_or(&self.usual)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Configured> {
+    pub fn all(&self) -> impl Iterator<Item = &Configuration> {
         [&self.usual].into_iter().chain(self.by_group.values())
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use forerun_algorithms::{Algorithm, Invalid, Nature, Need, Registry};
-use forerun_model::Metric;
+use forerun_model::{Digest, Metric};
 use forerun_store::design::{Entry, Landscape};
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
@@ -12,9 +12,9 @@ use serde_json::{Map, Value, json};
 use super::algorithms::{ENTRY_KEYS, ORACLE_MARK};
 use super::document::{Node, Result};
 use crate::command::{self, Command};
-use crate::contestant::{Configured, Contestant};
+use crate::configuration::{Configuration, Configurations};
 use crate::error::SpecError;
-use crate::fingerprint::{self, Digest};
+use crate::fingerprint;
 
 const BUDGET: &str = "evaluations";
 const MOST_CLIMBS: usize = 100_000;
@@ -30,7 +30,7 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     /// Also completes the entry with what the algorithm says of itself.
-    pub fn build(&mut self, entry: &mut Entry, table: &Node) -> Result<Contestant> {
+    pub fn build(&mut self, entry: &mut Entry, table: &Node) -> Result<Configurations> {
         table.get("kind").ensure_known(
             "kind",
             &entry.kind,
@@ -39,8 +39,8 @@ impl Builder<'_> {
         let settings = entry.settings.as_object().cloned().unwrap_or_default();
         let usual = self.configure(&entry.kind, settings.clone(), table)?;
         entry.bounds =
-            (usual.algorithm.nature() == Nature::Exact).then(|| usual.algorithm.objective());
-        if let Some(metric) = entry.bounds.map(Metric::from) {
+            (usual.algorithm.nature() == Nature::Exact).then(|| usual.algorithm.objective().into());
+        if let Some(metric) = entry.bounds {
             let message = format!(
                 "this algorithm's bound is on `{}`: add that to `metrics`",
                 metric.name()
@@ -62,15 +62,15 @@ impl Builder<'_> {
             }
             by_group.insert(group.clone(), self.configure(&entry.kind, settings, &own)?);
         }
-        let contestant = Contestant { usual, by_group };
-        entry.is_deterministic = contestant
+        let configurations = Configurations { usual, by_group };
+        entry.is_deterministic = configurations
             .all()
             .all(|each| each.algorithm.nature().is_deterministic());
-        entry.is_oracle = contestant.all().any(|each| each.needs(Need::Faults));
+        entry.is_oracle = configurations.all().any(|each| each.needs(Need::Faults));
         if entry.is_oracle {
             entry.label += ORACLE_MARK;
         }
-        Ok(contestant)
+        Ok(configurations)
     }
 
     fn configure(
@@ -78,7 +78,7 @@ impl Builder<'_> {
         kind: &str,
         mut settings: Map<String, Value>,
         table: &Node,
-    ) -> Result<Configured> {
+    ) -> Result<Configuration> {
         let budget = settings.shift_remove(BUDGET).unwrap_or_default();
         let budget: Option<u64> = table.get(BUDGET).parse_instead(&budget)?;
         let (mut command, mut scripts) = (None, Vec::new());
@@ -98,7 +98,7 @@ impl Builder<'_> {
             .get(BUDGET)
             .ensure(budget != Some(0), "a budget is at least 1 evaluation")?;
         settings.sort_keys();
-        Ok(Configured {
+        Ok(Configuration {
             algorithm,
             command,
             budget,
@@ -135,7 +135,7 @@ impl Builder<'_> {
         Ok(command)
     }
 
-    pub fn landscape(&mut self, table: &Node) -> Result<(Landscape, Contestant)> {
+    pub fn landscape(&mut self, table: &Node) -> Result<(Landscape, Configurations)> {
         let mut settings: Map<String, Value> = table.parse()?;
         settings.shift_remove("climbs");
         let climbs = table.get("climbs").parse::<Option<usize>>()?.unwrap_or(100);
@@ -152,13 +152,8 @@ impl Builder<'_> {
             objective: usual.algorithm.objective(),
             settings: settings.into(),
         };
-        Ok((
-            landscape,
-            Contestant {
-                usual,
-                by_group: IndexMap::new(),
-            },
-        ))
+        let by_group = IndexMap::new();
+        Ok((landscape, Configurations { usual, by_group }))
     }
 }
 

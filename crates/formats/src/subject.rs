@@ -1,0 +1,286 @@
+//! Puts a subject together from its files.
+
+use std::path::{Path, PathBuf};
+use std::slice;
+
+use forerun_model::{
+    CoverageMatrix, Criterion, Digest, History, Regression, SourceMap, Subject, Test,
+};
+use forerun_wording::{counted, some_of};
+use rayon::prelude::*;
+use serde_json::json;
+
+use crate::costs::read_costs;
+use crate::coverage::{Coverage, Format, Options, read_coverage, read_faults};
+use crate::error::{Problem, Result};
+use crate::history::{read_build_changes, read_fault_changes, read_history};
+use crate::log::Log;
+use crate::texts::Texts;
+
+/// Where a subject's data is, and how it is read. Any file may be missing.
+#[derive(Clone, Debug, Default)]
+pub struct SubjectFiles {
+    /// Files or folders for each criterion. The first gives the tests their order.
+    pub coverage: Vec<(Criterion, Vec<PathBuf>)>,
+    /// Each test's time.
+    pub costs: Vec<PathBuf>,
+    /// The faults that each test detects.
+    pub faults: Option<PathBuf>,
+    /// The change that brings each fault.
+    pub fault_changes: Option<PathBuf>,
+    /// Each test's source text.
+    pub text: Option<PathBuf>,
+    /// Earlier builds.
+    pub history: Vec<PathBuf>,
+    /// Each build's changed files.
+    pub build_changes: Vec<PathBuf>,
+    /// The coverage's format, if it is not to be detected.
+    pub format: Option<Format>,
+    /// The same for the faults.
+    pub faults_format: Option<Format>,
+    /// The project's folder on each machine that measured it.
+    pub roots: Vec<String>,
+    /// Where the user is, if the project is on this machine.
+    pub working_folder: Option<PathBuf>,
+    /// Whether coverage.py data counts in which tests share almost no lines.
+    pub allow_disjoint: bool,
+    /// Whether the elements are placed in the code.
+    pub needs_sources: bool,
+    /// Whether the tests that only the history names join the others.
+    pub adds_history_tests: bool,
+}
+
+/// A subject, with what its reading showed.
+pub struct SubjectReading {
+    /// The subject.
+    pub subject: Subject,
+    /// They tell files apart only if the log was [hashing](Log::hashing).
+    pub digests: Digests,
+    /// Whether the first coverage was chosen among several criteria that its files have.
+    pub has_criteria: bool,
+}
+
+/// The digests of the bytes that each part of a subject was read from.
+#[derive(Default)]
+#[expect(missing_docs, reason = "each is named for its part of a subject")]
+pub struct Digests {
+    pub coverage: Vec<Digest>,
+    pub faults: Digest,
+    pub regressions: Digest,
+    pub texts: Digest,
+    pub history: Digest,
+}
+
+/// Gives `read` a log of its own, and returns its value with a digest of the bytes that it parsed.
+fn digested<T>(
+    paths: &[PathBuf],
+    log: &mut Log,
+    read: impl FnOnce(&mut Log) -> Result<T>,
+) -> Result<(T, Digest)> {
+    let mut own = log.branch();
+    let value = read(&mut own)?;
+    let digest = own.digest(paths);
+    log.append(own);
+    Ok((value, digest))
+}
+
+impl SubjectFiles {
+    /// How the coverage of this criterion is read.
+    pub fn options<'a>(&'a self, criterion: &'a str) -> Options<'a> {
+        Options {
+            criterion,
+            format: self.format,
+            allow_disjoint: self.allow_disjoint,
+            roots: &self.roots,
+            working_folder: self.working_folder.as_deref(),
+            ..Options::default()
+        }
+    }
+
+    /// Reads all the files, and joins them by the tests' names.
+    pub fn read(&self, log: &mut Log) -> Result<SubjectReading> {
+        let (mut subject, mut digests) = (Subject::default(), Digests::default());
+        let mut coverages = self.read_criteria(&mut digests, log)?.into_iter();
+        let mut texts = None;
+        if let Some(path) = &self.text {
+            (texts, digests.texts) = digested(slice::from_ref(path), log, |log| {
+                Texts::read(path, log).map(Some)
+            })?;
+        }
+        let first = coverages
+            .next()
+            .or_else(|| texts.as_ref().map(Texts::tests));
+        let mut first = first.unwrap_or_else(|| Coverage::of_names(Vec::new(), false));
+        let others = Vec::from_iter(coverages);
+        for (other, (_, paths)) in others.iter().zip(self.coverage.iter().skip(1)) {
+            unite_tests(&mut first, other).map_err(|problem| problem.of(&paths[0]))?;
+        }
+        read_costs(&self.costs, &mut first, log)?;
+        if !self.history.is_empty() {
+            subject.history = Some(self.read_history(&mut first, &mut digests, log)?);
+        }
+        if let Some((texts, path)) = texts.zip(self.text.as_ref()) {
+            subject.texts = Some(texts.joined(&first, path, log)?);
+        }
+        if let Some(path) = &self.faults {
+            self.read_faults(path, &first, &mut subject, &mut digests, log)?;
+        }
+
+        let sources = |coverage: &Coverage| match self.needs_sources {
+            true => coverage.source_map(),
+            false => SourceMap::default(),
+        };
+        let others: Vec<_> = others
+            .into_par_iter()
+            .map(|other| (sources(&other), other.rows_of(&first.tests)))
+            .collect();
+        subject.are_numbered = first.are_tests_numbered();
+        let matrices = [(sources(&first), first.matrix)].into_iter().chain(others);
+        for ((criterion, _), (sources, matrix)) in self.coverage.iter().zip(matrices) {
+            let criterion = criterion.clone();
+            subject.coverage.push(CoverageMatrix {
+                criterion,
+                matrix,
+                sources,
+            });
+        }
+        (subject.tests, subject.costs) = (first.tests, first.costs);
+        Ok(SubjectReading {
+            subject,
+            digests,
+            has_criteria: first.has_criteria,
+        })
+    }
+
+    fn read_criteria(&self, digests: &mut Digests, log: &mut Log) -> Result<Vec<Coverage>> {
+        let read = |(criterion, paths): &(Criterion, Vec<PathBuf>)| {
+            let mut own = log.branch();
+            Ok((
+                read_coverage(paths, self.options(criterion), &mut own)?,
+                own,
+            ))
+        };
+        let readings: Vec<Result<_>> = self.coverage.par_iter().map(read).collect();
+        let mut coverages = Vec::new();
+        for (reading, (criterion, paths)) in readings.into_iter().zip(&self.coverage) {
+            let (coverage, own) = reading?;
+            let twin = self.coverage[..coverages.len()]
+                .iter()
+                .find(|(_, earlier)| earlier == paths);
+            if let Some((twin, _)) = twin.filter(|_| !coverage.has_criteria) {
+                let message = format!(
+                    "holds one criterion, so it cannot be both `{twin}` and `{criterion}`: \
+                     give each its own, as in path = {{ {twin} = \"…\", {criterion} = \"…\" }}"
+                );
+                return Err(Problem::Invalid(message).of(&paths[0]));
+            }
+            coverages.push(coverage);
+            digests.coverage.push(own.digest(paths));
+            log.append(own);
+        }
+        Ok(coverages)
+    }
+
+    fn read_faults(
+        &self,
+        path: &PathBuf,
+        tests: &Coverage,
+        subject: &mut Subject,
+        digests: &mut Digests,
+        log: &mut Log,
+    ) -> Result<()> {
+        let options = Options {
+            format: self.faults_format,
+            working_folder: None,
+            ..self.options(Criterion::USUAL)
+        };
+        let faults;
+        (faults, digests.faults) = digested(slice::from_ref(path), log, |log| {
+            read_faults(path, tests, options, self.format, log)
+        })?;
+        if let Some(path) = &self.fault_changes {
+            let changes;
+            (changes, digests.regressions) = digested(slice::from_ref(path), log, |log| {
+                read_fault_changes(path, &faults, log)
+            })?;
+            let tests_by_fault = faults.matrix.transposed();
+            for (fault, change) in changes {
+                let failing = tests_by_fault.row(fault as usize).iter();
+                let failing = failing.map(|&test| test as Test).collect();
+                subject.regressions.push(Regression { change, failing });
+            }
+        }
+        subject.faults = Some(faults.matrix);
+        Ok(())
+    }
+
+    fn read_history(
+        &self,
+        tests: &mut Coverage,
+        digests: &mut Digests,
+        log: &mut Log,
+    ) -> Result<History> {
+        let paths = [&self.history[..], &self.build_changes].concat();
+        let (history, bytes) = digested(&paths, log, |log| {
+            let mut history = read_history(&self.history, &tests.tests, log)?;
+            if !self.build_changes.is_empty() {
+                read_build_changes(&self.build_changes, &mut history, log)?;
+            }
+            Ok(history)
+        })?;
+        // The names of its files can decide the order of the builds.
+        let ids = Vec::from_iter(history.builds.iter().map(|build| &build.id));
+        digests.history = Digest::of(json!([bytes, ids]).to_string());
+        let lacking = lacking(tests, &history.tests);
+        if !tests.tests.is_empty() && lacking.len() == history.tests.len() {
+            let message = "has none of the other inputs' tests: give all the same names";
+            return Err(Problem::Mismatch(message.into()).of(&self.history[0]));
+        }
+        if self.adds_history_tests {
+            add_tests(tests, lacking, &self.history[0], log);
+        }
+        Ok(history)
+    }
+}
+
+/// Adds the tests that only a history names. Each covers nothing, and costs the median.
+fn add_tests(coverage: &mut Coverage, tests: Vec<String>, history: &Path, log: &mut Log) {
+    if !coverage.tests.is_empty() && !tests.is_empty() {
+        let (count, names) = (counted(tests.len(), "test"), some_of(&tests));
+        let note = format!("names {count} that no other input has, which are ordered too: {names}");
+        log.note(history, note);
+    }
+    for test in tests {
+        coverage.add_idle_test(test);
+    }
+    if let Some(costs) = &mut coverage.costs {
+        let mut sorted = costs.clone();
+        sorted.sort_by(f64::total_cmp);
+        costs.resize(coverage.tests.len(), sorted[sorted.len() / 2]);
+    }
+}
+
+/// Criteria must have the same tests, unless a format leaves out those that cover nothing.
+fn unite_tests(first: &mut Coverage, other: &Coverage) -> std::result::Result<(), Problem> {
+    for (one, full) in [(&*first, other), (other, &*first)] {
+        if one.names_every_test()
+            && let Some(test) = lacking(one, &full.tests).first()
+        {
+            return Err(Problem::Mismatch(format!(
+                "one criterion lacks the test `{test}`: every criterion needs the same tests"
+            )));
+        }
+    }
+    for test in lacking(first, &other.tests) {
+        first.add_idle_test(test);
+    }
+    Ok(())
+}
+
+fn lacking(coverage: &Coverage, tests: &[String]) -> Vec<String> {
+    let positions = tests.iter().zip(coverage.positions_of(tests));
+    positions
+        .filter(|(_, position)| position.is_none())
+        .map(|(test, _)| test.clone())
+        .collect()
+}

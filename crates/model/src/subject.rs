@@ -1,0 +1,112 @@
+//! All that is known of a program's tests.
+
+use foldhash::HashMap;
+
+use crate::change::{Change, SourceMap};
+use crate::criterion::Criterion;
+use crate::history::{History, MeanDurations};
+use crate::matrix::Matrix;
+use crate::suite::Test;
+
+/// All that is known of a program's tests. Studies, `order`, `replay` and `test` all start from it.
+#[derive(Default)]
+pub struct Subject {
+    /// The tests' names, in their own order.
+    pub tests: Vec<String>,
+    /// Whether those names are only positions.
+    pub are_numbered: bool,
+    /// One for each criterion.
+    pub coverage: Vec<CoverageMatrix>,
+    /// What each test is expected to take.
+    pub costs: Option<Vec<f64>>,
+    /// For each test, the faults that it detects.
+    pub faults: Option<Matrix>,
+    /// The changes that bring those faults.
+    pub regressions: Vec<Regression>,
+    /// Each test's source text.
+    pub texts: Option<Vec<String>>,
+    /// Earlier builds.
+    pub history: Option<History>,
+    /// The change that is about to be tested.
+    pub change: Option<Change>,
+    /// Whether each test is unlikely to run at all, and so goes last. It may be empty.
+    pub is_dormant: Vec<bool>,
+}
+
+/// What each test covers under one criterion.
+pub struct CoverageMatrix {
+    /// What the columns are.
+    pub criterion: Criterion,
+    /// A row for each test.
+    pub matrix: Matrix,
+    /// Where the columns are in the code. It is empty where that is unknown or not needed.
+    pub sources: SourceMap,
+}
+
+/// A change, and the tests that fail with it.
+pub struct Regression {
+    /// The change.
+    pub change: Change,
+    /// The failing tests, ascending.
+    pub failing: Vec<Test>,
+}
+
+impl Subject {
+    /// The coverage under this criterion.
+    pub fn coverage_under(&self, criterion: &Criterion) -> Option<&CoverageMatrix> {
+        self.coverage
+            .iter()
+            .find(|coverage| coverage.criterion == *criterion)
+    }
+
+    /// The coverage to which [`Self::change`] is matched: of statements, or else the first.
+    pub fn lines(&self) -> Option<&CoverageMatrix> {
+        self.coverage_under(&Criterion::USUAL.into())
+            .or(self.coverage.first())
+    }
+
+    /// Where each of `names` is among the tests.
+    pub fn positions_of(&self, names: &[String]) -> Vec<Option<Test>> {
+        let positions: HashMap<&String, Test> = self.tests.iter().zip(0..).collect();
+        names
+            .iter()
+            .map(|name| positions.get(name).copied())
+            .collect()
+    }
+
+    /// Each test's number in the history. One that never ran gets a number past the others.
+    pub fn history_ids(&self) -> Option<Vec<u32>> {
+        let history = self.history.as_ref()?;
+        let mut ids = vec![history.tests.len() as u32; self.tests.len()];
+        for (position, id) in self.positions_of(&history.tests).into_iter().zip(0..) {
+            if let Some(test) = position {
+                ids[test] = id;
+            }
+        }
+        Some(ids)
+    }
+
+    /// Where no costs are given, expects each test to take as long as it did in the history.
+    pub fn expect_earlier_durations(&mut self) {
+        if self.costs.is_none()
+            && let Some((history, ids)) = self.history.as_ref().zip(self.history_ids())
+            && history.has_durations()
+        {
+            let mut durations = MeanDurations::new(history);
+            history.builds.iter().for_each(|build| durations.add(build));
+            self.costs = Some(durations.expected(ids));
+        }
+    }
+
+    /// Makes dormant each test that failed and then vanished. It would otherwise lead every order.
+    pub fn mark_vanished_failures(&mut self) {
+        let Some((history, ids)) = self.history.as_ref().zip(self.history_ids()) else {
+            return;
+        };
+        let has_vanished = history.vanished_failures();
+        self.is_dormant.resize(ids.len(), false);
+        for (is_dormant, id) in self.is_dormant.iter_mut().zip(ids) {
+            *is_dormant |= has_vanished.get(id as usize) == Some(&true);
+        }
+    }
+}
