@@ -30,3 +30,29 @@ pub fn convergence(suite: &Suite, objective: Objective, meter: &Meter) -> Points
         .filter_map(|mark| Some((mark as f64, best(mark)?)))
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use forerun_model::Matrix;
+
+    use super::*;
+
+    #[test]
+    fn a_long_curve_is_thinned_and_keeps_both_ends() {
+        let suite = Suite::new(&Matrix::from_rows(999, (0..999).map(|test| [test])), None);
+        let curve = coverage(&suite, &Vec::from_iter(0..999));
+        assert!((100..=201).contains(&curve.len()));
+        assert_eq!([curve[0], curve[curve.len() - 1]], [(0.0, 0.0), (1.0, 1.0)]);
+    }
+
+    #[test]
+    fn convergence_has_the_best_score_at_each_mark_and_at_the_end() {
+        let suite = Suite::new(&Matrix::from_rows(1, [vec![0], vec![]]), None);
+        let meter = Meter::new(None);
+        for fitness in [2, 2, 1, 2] {
+            meter.evaluated(fitness);
+        }
+        let expected = [(1.0, 0.25), (2.0, 0.25), (3.0, 0.75), (4.0, 0.75)];
+        assert_eq!(convergence(&suite, Objective::Apxc, &meter), expected);
+    }
+}

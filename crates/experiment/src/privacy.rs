@@ -48,3 +48,25 @@ fn shortened(text: &str) -> String {
         _ => text.to_owned(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn absolute_paths_keep_only_their_ends() {
+        let mut settings =
+            json!({ "command": ["/home/ann/rank", "--model=C:\\ann\\m.bin", "a/b", 3] });
+        hide_in(&mut settings);
+        assert_eq!(
+            settings,
+            json!({ "command": ["…/rank", "--model=…/m.bin", "a/b", 3] })
+        );
+        assert_eq!(
+            shown_path(Path::new("/study/data/x.csv"), Path::new("/study")),
+            "data/x.csv"
+        );
+    }
+}

@@ -92,3 +92,20 @@ fn unmerged(suite: &Suite) -> Vec<Vec<u32>> {
         .map(|test| suite.row(test).iter().flat_map(plain).collect())
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use forerun_model::Matrix;
+
+    use super::*;
+
+    #[test]
+    fn a_command_gets_equal_columns_apart_and_no_uncovered_one() {
+        let suite = Suite::new(
+            &Matrix::from_rows(5, [vec![0, 4], vec![0, 2, 4], vec![]]),
+            None,
+        );
+        assert_eq!(suite.weights(), [2, 1]);
+        assert_eq!(unmerged(&suite), [vec![0, 1], vec![0, 1, 2], vec![]]);
+    }
+}

@@ -38,3 +38,19 @@ fn write(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
         .open(path)?
         .write_all(bytes)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_missing_files_are_written_and_none_if_one_differs() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = |name: &str, text: &'static str| (folder.path().join(name), text.as_bytes());
+        assert_eq!(init(&[file("a/one", "1")]).unwrap(), 1);
+        assert_eq!(init(&[file("a/one", "1"), file("two", "2")]).unwrap(), 1);
+        assert!(init(&[file("three", "3"), file("two", "other")]).is_err());
+        assert!(!folder.path().join("three").exists());
+        assert_eq!(fs::read(folder.path().join("two")).unwrap(), b"2");
+    }
+}

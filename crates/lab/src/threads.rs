@@ -16,3 +16,14 @@ pub fn on_threads<T: Send>(
         .stack_size(STACK_BYTES);
     threads.build()?.install(work)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_gets_as_many_threads_as_were_asked_for() {
+        let threads = on_threads(NonZeroUsize::new(3), || Ok(rayon::current_num_threads()));
+        assert_eq!(threads.unwrap(), 3);
+    }
+}

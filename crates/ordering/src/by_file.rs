@@ -67,3 +67,26 @@ fn history_by_file(history: &History) -> History {
         builds,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_covers_and_costs_what_its_tests_do_together() {
+        let subject = Subject {
+            tests: ["a.py::x", "b.py::x", "a.py::y"].map(String::from).into(),
+            coverage: vec![CoverageMatrix {
+                criterion: "statement".into(),
+                matrix: Matrix::from_rows(3, [[2], [1], [0]]),
+                sources: Default::default(),
+            }],
+            ..Subject::default()
+        };
+        let (files, members) = by_file(&subject);
+        assert_eq!(files.tests, ["a.py", "b.py"]);
+        assert_eq!(members, [vec![0, 2], vec![1]]);
+        assert_eq!(files.coverage[0].matrix.row(0), [0, 2]);
+        assert_eq!(files.costs, Some(vec![2.0, 1.0]));
+    }
+}

@@ -95,3 +95,54 @@ impl Replay<'_> {
         ending.map_err(|cause| (history.builds.len(), cause))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use forerun_algorithms::Registry;
+    use forerun_model::{Build, History, TestRun};
+    use forerun_suites::Failures;
+
+    use super::*;
+
+    /// The number and the expected costs of each build that an algorithm is asked to order.
+    fn turns(kind: &str) -> Vec<(usize, Vec<f64>)> {
+        let build = |has_failed, seconds| Build {
+            runs: vec![
+                TestRun::new(0, has_failed, Some(seconds)),
+                TestRun::new(1, false, Some(5.0)),
+            ],
+            ..Build::default()
+        };
+        let history = History {
+            tests: vec!["a".into(), "b".into()],
+            builds: vec![build(false, 2.0), build(true, 4.0), build(false, 9.0)],
+        };
+        let algorithm = Registry::default()
+            .build(kind, &serde_json::json!({}))
+            .unwrap();
+        let replay = Replay {
+            subject: &Subject::default(),
+            coverage: None,
+            checkout: &Checkout::default(),
+        };
+        let mut turns = Vec::new();
+        let builds = Builds::new(&history, 0, Failures::All);
+        let ending = replay.run(&*algorithm, builds, |turn, _| {
+            turns.push((turn.build.number, turn.build.expected_costs.clone()));
+            Ok(())
+        });
+        ending.unwrap();
+        turns
+    }
+
+    #[test]
+    fn a_learner_orders_every_build_and_others_only_the_failing_ones() {
+        let all = [
+            (1, vec![1.0, 1.0]),
+            (2, vec![2.0, 5.0]),
+            (3, vec![3.0, 5.0]),
+        ];
+        assert_eq!(turns("failed-first"), all);
+        assert_eq!(turns("random"), all[1..2]);
+    }
+}

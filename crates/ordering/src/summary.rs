@@ -120,3 +120,19 @@ fn stretches(lines: &[u64]) -> String {
         .collect::<Vec<_>>()
         .join(", ")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounding_never_adds_a_digit_to_a_duration() {
+        let expected = ["0.099 s", "0.10 s", "10.0 s", "100 s"];
+        assert_eq!([0.0994, 0.0996, 9.996, 99.96].map(duration), expected);
+    }
+
+    #[test]
+    fn adjacent_lines_are_one_stretch() {
+        assert_eq!(stretches(&[1, 2, 3, 7, 9, 10]), "1-3, 7, 9-10");
+    }
+}

@@ -91,3 +91,28 @@ impl CsvText {
         self.writer.into_inner().expect(IN_MEMORY)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_is_a_formula_and_each_comes_back() {
+        for written in ["=1+1", "-x", "@a", "'quoted", "plain", ""] {
+            assert!(!text(written).starts_with(['=', '-', '@']));
+            assert_eq!(name(&text(written)), written);
+        }
+    }
+
+    #[test]
+    fn numbers_keep_every_digit_and_have_no_negative_zero() {
+        let mut csv = CsvText::default();
+        csv.number(0.1 + 0.2)
+            .number(-0.0)
+            .number(1e-9)
+            .number(None)
+            .number(f64::NAN)
+            .end_row();
+        assert_eq!(csv.into_bytes(), b"0.30000000000000004,0,1e-9,,\n");
+    }
+}

@@ -63,3 +63,25 @@ pub(crate) fn is_own_name(name: &str) -> bool {
         None => ROWS.contains(&name) || [REPORT, FORMAT_1_RECORDS].contains(&name),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::is_own_name;
+
+    #[test]
+    fn no_own_name_leaves_the_folder() {
+        for name in ["runs.csv", "tables/means.md"] {
+            assert!(is_own_name(name), "{name}");
+        }
+        for name in [
+            "notes.txt",
+            "../runs.csv",
+            "tables/../x",
+            "tables/..",
+            "tables/",
+            "/runs.csv",
+        ] {
+            assert!(!is_own_name(name), "{name}");
+        }
+    }
+}

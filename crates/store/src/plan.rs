@@ -188,3 +188,62 @@ impl<'a> Plan<'a> {
         row.suite * self.design.cells[row.cell].repetitions + row.repetition < TRACED_RUNS
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    /// Three suites and a replay of two builds, each twice, under two criteria.
+    fn design() -> Design {
+        let cell = |count, kind| {
+            json!({
+                "subject": "s", "group": "s", "suites": "x", "family": "x", "count": count,
+                "repetitions": 2, "criteria": ["a", "b"], "factors": {}, "kind": kind,
+            })
+        };
+        let algorithm = json!({
+            "name": "r", "family": "r", "label": "r", "kind": "random", "settings": {},
+            "groups": {}, "factors": {}, "is_deterministic": false, "is_oracle": false,
+        });
+        let builds = json!({ "builds": { "scored": [4, 9], "all": 9 } });
+        let design = json!({
+            "title": "", "description": "", "examples": [], "claims": [], "variants": [],
+            "figures": [], "published": [], "seed": 1, "metrics": ["apxc"], "timing": false,
+            "subjects": [], "suites": {}, "notes": [], "algorithms": [algorithm],
+            "cells": [cell(3, json!("suites")), cell(2, builds)],
+        });
+        serde_json::from_value(design).unwrap()
+    }
+
+    #[test]
+    fn rows_come_by_rank_and_are_found_by_their_numbers() {
+        let design = design();
+        let plan = Plan::new(&design, None);
+        assert_eq!(plan.rows().count(), 20);
+        assert!(
+            plan.rows()
+                .map(|row| plan.rank(row))
+                .is_sorted_by(|a, b| a < b)
+        );
+        for row in plan.rows() {
+            let series = plan.series()[plan.series_of(row)];
+            let number = design.cells[row.cell].suite_number(row.suite);
+            assert_eq!(plan.locate(series, number, row.repetition), Some(row));
+        }
+    }
+
+    #[test]
+    fn each_row_is_in_one_shard_and_no_replay_is_split() {
+        let design = design();
+        let shards = [1, 2, 3].map(|number| Plan::new(&design, Some(Shard { number, of: 3 })));
+        let holders = |row| shards.each_ref().map(|shard| shard.has(row));
+        for row in Plan::new(&design, None).rows() {
+            assert_eq!(holders(row).into_iter().filter(|&has| has).count(), 1);
+            if design.cells[row.cell].is_replay() {
+                assert_eq!(holders(row), holders(RowId { suite: 0, ..row }));
+            }
+        }
+    }
+}

@@ -83,3 +83,19 @@ pub struct Size {
     /// Those that some test covers.
     pub covered: usize,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_saved_solution_is_read_from_a_line_with_other_keys() {
+        let line = r#"{"subject": "s", "tests": 2, "members": ["a", "b"], "subset": ["b"]}"#;
+        let saved: SavedSolution = serde_json::from_str(line).unwrap();
+        assert_eq!(saved.solution, Solution::Subset(vec!["b".into()]));
+        assert_eq!(
+            serde_json::to_string(&saved).unwrap(),
+            r#"{"members":["a","b"],"subset":["b"]}"#
+        );
+    }
+}
