@@ -27,7 +27,10 @@ fn kinds() -> Vec<&'static str> {
         let is_given = |need: &Need| matches!(need, Need::Coverage | Need::Costs);
         algorithm.needs().iter().all(is_given)
     };
-    registry.kinds().filter(is_served).collect()
+    registry
+        .kinds_for(forerun_model::Task::Order)
+        .filter(is_served)
+        .collect()
 }
 
 fn measure(bencher: divan::Bencher, suite: &Suite, kind: &str, vectors: Vectors) {

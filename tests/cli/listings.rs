@@ -33,7 +33,7 @@ fn lab_with_all_evidence() -> Lab {
         [[subject]]\nname = 'ci'\nhistory = 'builds.csv'\npath = 'coverage.csv'
         text = 'texts.csv'\nchanges = 'changes.csv'\n{REPLAY}"
     );
-    for kind in Registry::default().kinds() {
+    for kind in Registry::default().kinds_for(forerun_model::Task::Order) {
         spec += &format!("[[algorithm]]\nkind = '{kind}'\n");
     }
     if cfg!(unix) {

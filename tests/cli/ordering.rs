@@ -44,7 +44,7 @@ fn every_algorithm_prints_each_test_once_and_repeats_under_a_seed() {
         "oracle",
     ];
     for kind in forerun::algorithms::Registry::default()
-        .kinds()
+        .kinds_for(forerun_model::Task::Order)
         .filter(|kind| !need_more.contains(kind))
     {
         let order = |seed| {

@@ -117,7 +117,7 @@ fn lone_empty_and_equal_tests_work_with_every_algorithm_and_no_table_shows_nan()
         "one\nidle\nidle lazy\none twin\nlazy twin idle one\n",
     );
     let algorithms: String = forerun::algorithms::Registry::default()
-        .kinds()
+        .kinds_for(forerun_model::Task::Order)
         .filter(|kind| {
             ![
                 "recently-failed",

@@ -10,6 +10,7 @@ mod coverage;
 mod history;
 mod kernels;
 mod meter;
+mod reduction;
 mod registry;
 mod risk;
 mod search;

@@ -1,13 +1,14 @@
 //! Turns a kind's name and settings into an algorithm.
 
 use forerun_deserializer::{Mistake, from_value};
+use forerun_model::Task;
 use forerun_wording::UnknownName;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::algorithm::Algorithm;
 use crate::settings::Invalid;
-use crate::{baselines, change, coverage, history, risk, search, similarity};
+use crate::{baselines, change, coverage, history, reduction, risk, search, similarity};
 
 /// The kind that leaves a suite as it is. It alone sees how a replayed build lists its tests.
 pub const ORIGINAL: &str = "original";
@@ -45,6 +46,11 @@ impl Default for Registry {
             .with::<risk::Risk>("risk")
             .with::<risk::FailedFirst>("failed-first")
             .with::<baselines::Oracle>("oracle")
+            .with::<reduction::minimum::Minimum>("minimum")
+            .with::<reduction::hgs::Hgs>("hgs")
+            .with::<reduction::gre::Gre>("gre")
+            .with::<reduction::fast_cs::FastCs>("fast-cs")
+            .with::<reduction::fast_plus::FastPlus>("fast-plus")
     }
 }
 
@@ -60,6 +66,15 @@ impl Registry {
     /// The names of all kinds.
     pub fn kinds(&self) -> impl Iterator<Item = &'static str> {
         self.kinds.iter().map(|&(kind, _)| kind)
+    }
+
+    /// The kinds that solve `task` with their default settings.
+    pub fn kinds_for(&self, task: Task) -> impl Iterator<Item = &'static str> {
+        let defaults = Value::Object(Default::default());
+        self.kinds().filter(move |kind| {
+            self.build(kind, &defaults)
+                .is_ok_and(|built| built.solves(task))
+        })
     }
 
     /// The algorithm of this kind, with the settings in the JSON object `settings`.

@@ -13,7 +13,7 @@ pub struct BitRows {
 
 impl BitRows {
     /// `None` where bit sets would take far more memory than the sparse rows do.
-    pub(crate) fn of(matrix: &Matrix) -> Option<Self> {
+    pub fn of(matrix: &Matrix) -> Option<Self> {
         const ALWAYS_AFFORDABLE_WORDS: usize = 1 << 21;
         let words = matrix.width().div_ceil(64);
         if words * matrix.height() > ALWAYS_AFFORDABLE_WORDS.max(matrix.points()) {

@@ -2,6 +2,7 @@
 
 mod large;
 mod plain;
+mod reduction;
 mod rules;
 
 use forerun_algorithms::{Context, Meter, Registry, Vectors};
