@@ -23,6 +23,7 @@ pub fn find_faults(folder: &Path) -> Result<Option<PathBuf>> {
         &[
             "fault_matrix_key_tc.pickle",
             "fault_matrix.pickle",
+            "fault_matrix.txt",
             "mutantkillmatrix",
         ],
     )

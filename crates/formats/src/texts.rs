@@ -8,6 +8,7 @@ use forerun_wording::{counted, quoted, some_of};
 
 use crate::coverage::Coverage;
 use crate::error::{InFile, Result, invalid, mismatch};
+use crate::folders::ends_in;
 use crate::log::Log;
 use crate::spelling::check_test_name;
 use crate::table::Table;
@@ -99,6 +100,22 @@ impl Texts {
         Coverage::of_names(self.names.clone(), self.are_numbered)
     }
 
+    /// FAST-R's Java subjects have text for a few more tests than their coverage has, and its own
+    /// program pairs the two by line.
+    fn set_aside_spare_lines(&mut self, coverage: &Coverage, path: &Path, log: &mut Log) {
+        const RARE: usize = 20;
+        let tests = coverage.tests.len();
+        let spare = self.names.len().saturating_sub(tests);
+        let is_fasts =
+            self.are_numbered && coverage.are_tests_numbered() && ends_in(path, &["-bbox.txt"]);
+        if is_fasts && spare > 0 && RARE * spare <= tests {
+            let lines = counted(spare, "line");
+            log.note(path, format!("has {lines} more than the coverage. The end is set aside, and the other lines may not match their tests"));
+            self.names.truncate(tests);
+            self.texts.truncate(tests);
+        }
+    }
+
     /// The text of each of the coverage's tests.
     pub fn joined(
         mut self,
@@ -106,6 +123,7 @@ impl Texts {
         path: &Path,
         log: &mut Log,
     ) -> Result<Vec<String>> {
+        self.set_aside_spare_lines(coverage, path, log);
         coverage
             .known()
             .rename(&mut self.names, self.are_numbered, path, log)?;

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use super::collector::Collector;
 use super::lcov::Tracefiles;
 use super::options::Format;
-use super::{bare, bits, coverage_py, gcov, gzoltar, lists, matrix, pairs, pickle, pit, raise};
+use super::{
+    bare, bits, coverage_py, gcov, gzoltar, lists, matrix, pairs, pickle, pit, raise, revealing,
+};
 use crate::error::{InFile, Problem, Result, invalid};
 use crate::table::Table;
 use crate::text::Text;
@@ -59,6 +61,7 @@ impl<'a> FileReader<'a> {
         }
         let format = match collector.options.format {
             Some(format) => Some(format),
+            None if revealing::is_named_so(path) => Some(Format::Revealing),
             None => by_signature(&text).in_file(path)?,
         };
         let Some(format) = format.filter(|format| {
@@ -76,6 +79,7 @@ impl<'a> FileReader<'a> {
             Format::Lists => lists::read(text, collector),
             Format::Bits => bits::read(text, collector),
             Format::Raise => raise::read(text, collector),
+            Format::Revealing => revealing::read(text, collector),
             Format::Pit => pit::read(text, collector),
             Format::Pickle => {
                 Err(invalid!("is no pickle by its name: end that in .pickle").of(path))

@@ -19,6 +19,7 @@ mod pickle;
 mod pit;
 mod raise;
 mod reading;
+mod revealing;
 pub(crate) mod sysmon;
 
 pub use data::Coverage;

@@ -35,6 +35,8 @@ pub enum Format {
     Pit,
     /// FAST's fault matrix.
     Pickle,
+    /// The numbers of the tests that reveal one fault, as FAST-R has them.
+    Revealing,
 }
 
 impl Format {
@@ -51,6 +53,7 @@ impl Format {
             Self::Gcov => "gcov data",
             Self::CoveragePy => "coverage.py data",
             Self::Pickle => "a pickle",
+            Self::Revealing => "the tests that reveal one fault",
             Self::Pit => "a PIT matrix",
         }
     }

@@ -1,3 +1,5 @@
+use forerun_formats::{Log, Options, Texts, read_faults};
+
 use crate::{Files, assert_refused, faults_of, read, read_path, shown};
 
 #[test]
@@ -86,4 +88,47 @@ fn pits_full_matrix_gives_faults_and_its_usual_report_is_refused() {
         ),
         &["fullMutationMatrix"],
     );
+}
+
+#[test]
+fn fast_r_lists_the_tests_that_reveal_one_fault() {
+    let files = Files::new();
+    let coverage = read("1 2\n3\n4 5\n6\n").unwrap();
+    let faults = |text: &str| {
+        let path = files.write("fault_matrix.txt", text);
+        read_faults(
+            &path,
+            &coverage,
+            Options::default(),
+            None,
+            &mut Log::default(),
+        )
+    };
+    assert_eq!(
+        shown(&faults("3\r\n2\n\n").unwrap()),
+        ["1=", "2=1", "3=1", "4="]
+    );
+    assert_refused(faults("2\n1 3\n"), &["line 2", "`1 3`"]);
+    assert_refused(faults("0\n"), &["from 1"]);
+    assert_refused(faults("5\n"), &["has 5 tests"]);
+}
+
+#[test]
+fn only_a_few_spare_lines_of_fasts_text_are_set_aside() {
+    let files = Files::new();
+    let coverage = read(&"1 2 3\n4 5\n".repeat(10)).unwrap();
+    let joined = |name: &str, lines: usize| {
+        let (path, mut log) = (files.write(name, &"text\n".repeat(lines)), Log::default());
+        let texts = Texts::read(&path, &mut log)
+            .unwrap()
+            .joined(&coverage, &path, &mut log)
+            .ok()?;
+        Some((
+            texts.len(),
+            log.notes().last()?.to_string().contains("1 line more"),
+        ))
+    };
+    assert_eq!(joined("a-bbox.txt", 21), Some((20, true)));
+    assert_eq!(joined("a-bbox.txt", 22), None);
+    assert_eq!(joined("text.txt", 21), None);
 }
