@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 use forerun_algorithms::Registry;
 
-use crate::commands::{order, record, replay, score, test};
+use crate::commands::{order, record, reduce, replay, score, test};
 use crate::failure::{Failure, Result};
 #[cfg(feature = "lab")]
 use crate::lab::{fetch, generate, init, report, run};
@@ -41,6 +41,7 @@ enum Command {
     Record(record::Record),
     Replay(replay::Replay),
     Order(order::Order),
+    Reduce(reduce::Reduce),
     Score(score::Score),
     #[cfg(feature = "lab")]
     Run(run::Run),
@@ -67,6 +68,7 @@ pub fn main_with(registry: &Registry) -> ExitCode {
         Command::Record(command) => command.execute(),
         Command::Replay(command) => command.execute(registry),
         Command::Order(command) => command.execute(registry),
+        Command::Reduce(command) => command.execute(registry),
         Command::Score(command) => command.execute(),
         #[cfg(feature = "lab")]
         Command::Run(command) => command.execute(registry),

@@ -7,6 +7,7 @@ use forerun_formats::{Format, SubjectFiles};
 use forerun_model::Criterion;
 use forerun_ordering::Inputs;
 use forerun_project::Project;
+use serde_json::Value;
 
 /// How to read a user's coverage and costs.
 #[derive(Args)]
@@ -50,6 +51,23 @@ impl Reading {
 
 pub fn format(name: &str) -> Result<Format, forerun_deserializer::Mistake> {
     forerun_deserializer::from_value(&name.to_lowercase().into()).map_err(|(_, mistake)| mistake)
+}
+
+pub fn setting(text: &str) -> Result<(String, Value), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE")?;
+    Ok((
+        key.into(),
+        serde_json::from_str(value).unwrap_or_else(|_| value.into()),
+    ))
+}
+
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    let share = match text.strip_suffix('%') {
+        Some(percent) => percent.parse().map(|percent: f64| percent / 100.0),
+        None => text.parse(),
+    };
+    let share = share.ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("write a share from 0 to 1, such as 0.05 or 5%")
 }
 
 /// `K/N`, as a part and the number of parts.

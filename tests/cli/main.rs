@@ -22,6 +22,7 @@ mod listings;
 mod one_order;
 mod ordering;
 mod projects;
+mod reducing;
 #[cfg(feature = "lab")]
 mod replays;
 #[cfg(feature = "lab")]

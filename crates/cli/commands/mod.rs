@@ -2,6 +2,7 @@
 
 pub mod order;
 pub mod record;
+pub mod reduce;
 pub mod replay;
 pub mod score;
 pub mod test;

@@ -9,7 +9,7 @@ use forerun_ordering::{Choice, Inputs, Ordered, prioritize, summary};
 use serde_json::Value;
 
 use crate::failure::{Failure, Result};
-use crate::inputs::{Reading, project};
+use crate::inputs::{Reading, project, setting};
 use crate::progress::Progress;
 use crate::terminal::{print, print_lines, tell};
 
@@ -79,14 +79,6 @@ enum Emit {
     Nextest,
     /// Each test's name and expected time, for `forerun test --plan`
     Plan,
-}
-
-fn setting(text: &str) -> std::result::Result<(String, Value), &'static str> {
-    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE")?;
-    Ok((
-        key.into(),
-        serde_json::from_str(value).unwrap_or_else(|_| value.into()),
-    ))
 }
 
 impl Order {

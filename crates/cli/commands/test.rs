@@ -8,7 +8,7 @@ use forerun_algorithms::Registry;
 use forerun_ci::{JobOptions, JobReport, Message, Split};
 
 use crate::failure::Result;
-use crate::inputs::{part, project};
+use crate::inputs::{part, project, share};
 use crate::terminal::{print, print_lines, tell};
 
 /// Run the riskiest tests early, and then your own test command
@@ -63,15 +63,6 @@ fn seconds(text: &str) -> std::result::Result<f64, &'static str> {
     seconds
         .filter(|seconds| seconds.is_finite() && *seconds > 0.0)
         .ok_or("write a time above zero, such as 90s, 5m or 1h30m")
-}
-
-fn share(text: &str) -> std::result::Result<f64, &'static str> {
-    let share = match text.strip_suffix('%') {
-        Some(percent) => percent.parse().map(|percent: f64| percent / 100.0),
-        None => text.parse(),
-    };
-    let share = share.ok().filter(|share| (0.0..=1.0).contains(share));
-    share.ok_or("write a share from 0 to 1, such as 0.05 or 5%")
 }
 
 impl Test {

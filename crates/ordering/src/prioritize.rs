@@ -1,10 +1,10 @@
 //! One order of a suite, by the same algorithms that the studies measure.
 
 use forerun_algorithms::{
-    Algorithm, Context, Evidence, Failure, Lines, Meter, Need, Registry, all_needs, changed_first,
-    checked,
+    Algorithm, Context, Evidence, Failure, Invalid, Lines, Meter, Need, Registry, all_needs,
+    changed_first, checked,
 };
-use forerun_model::{Matrix, Rng, Subject, Suite, Test};
+use forerun_model::{Matrix, Rng, Subject, Suite, Task, Test};
 use serde_json::{Map, Value};
 
 use crate::by_file::by_file;
@@ -51,6 +51,24 @@ pub struct Ordered {
 }
 
 impl Choice {
+    /// The algorithm of this kind, if it solves the task and the subject has all that it needs.
+    pub(crate) fn build(
+        &self,
+        kind: &str,
+        task: Task,
+        subject: &Subject,
+        registry: &Registry,
+    ) -> Result<Box<dyn Algorithm>, Error> {
+        let algorithm = registry.build(kind, &self.settings.clone().into())?;
+        if !algorithm.solves(task) {
+            return Err(Invalid::new("kind", format!("`{kind}` gives no {}", task.name())).into());
+        }
+        match lacking(&*algorithm, subject) {
+            Some(need) => Err(Error::Lacks(kind.into(), need)),
+            None => Ok(algorithm),
+        }
+    }
+
     fn kind(&self, subject: &Subject) -> &str {
         let is_for_risk =
             subject.change.is_some() || subject.history.is_some() || self.explained > 0;
@@ -84,10 +102,7 @@ pub fn prioritize(
 
 fn order_tests(subject: &Subject, choice: &Choice, registry: &Registry) -> Result<Ordered, Error> {
     let kind = choice.kind(subject).to_owned();
-    let algorithm = registry.build(&kind, &choice.settings.clone().into())?;
-    if let Some(need) = lacking(&*algorithm, subject) {
-        return Err(Error::Lacks(kind, need));
-    }
+    let algorithm = choice.build(&kind, Task::Order, subject, registry)?;
     match order(&*algorithm, &kind, subject, choice) {
         Ok((order, reasons)) => Ok(Ordered {
             kind,
