@@ -44,3 +44,5 @@ mod stored_formats;
 mod studies;
 #[cfg(feature = "lab")]
 mod subjects;
+#[cfg(feature = "lab")]
+mod tasks;

@@ -1,7 +1,8 @@
 //! The trait that every algorithm implements.
 
 use forerun_model::{
-    Budget, Metric, Objective, Suite, Task, Test, TestRun, is_permutation, subset_of_order,
+    Budget, Metric, Objective, Objectives, Solution, Suite, Task, Test, TestRun, is_permutation,
+    subset_of_order,
 };
 
 use crate::context::{Context, Need};
@@ -56,6 +57,20 @@ pub trait Algorithm: Send + Sync {
         let subset = subset_of_order(suite, budget, &mut order);
         order.finish()?;
         Ok(subset)
+    }
+
+    /// Subsets that trade the objectives against each other, or an order for its prefixes. The
+    /// caller drops the subsets that are dominated.
+    fn front(
+        &self,
+        suite: &Suite,
+        objectives: &Objectives,
+        context: Context,
+    ) -> Result<Solution, Failure> {
+        let mut order = CheckedOrder::new(self.order(suite, context)?, suite.len());
+        // This pulls the order as far as any prefix gains something.
+        objectives.prefixes(&mut order);
+        Ok(Solution::Order(order.finish()?))
     }
 
     /// Whether it can be given this task. One that orders solves all tasks.

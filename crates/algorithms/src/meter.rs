@@ -72,7 +72,7 @@ impl Meter {
         self.improvements.borrow().clone()
     }
 
-    /// Records that no order has a fitness below `bound`.
+    /// Records that no solution has a fitness or loss below `bound`.
     pub fn prove(&self, bound: Fitness) {
         self.bound.set(Some(bound));
     }

@@ -13,7 +13,7 @@ pub enum Quantity {
     Evaluations,
     /// The suite's size.
     Tests,
-    /// What an exact search proved that no order exceeds.
+    /// What an exact search proved that no solution exceeds.
     Bound,
 }
 
@@ -81,6 +81,7 @@ impl Quantity {
     /// What it is multiplied by for people, and the unit that it then has.
     pub fn unit(self) -> (f64, &'static str) {
         match self {
+            Self::Score(metric) if metric.is_count() => (1.0, ""),
             Self::Score(_) | Self::Bound => (100.0, "%"),
             Self::Seconds => (1000.0, "ms"),
             Self::Evaluations | Self::Tests => (1.0, ""),

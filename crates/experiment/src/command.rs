@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use forerun_algorithms::{Algorithm, Context, Failure, Invalid, Learner, Meter, Need, Order};
-use forerun_model::{Suite, Test, TestRun, is_permutation};
+use forerun_model::{
+    Budget, Objectives, Solution, Suite, Task, Test, TestRun, is_permutation, subset_of_order,
+};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -79,28 +81,41 @@ impl Command {
         request: &Request,
         tests: usize,
         meter: &Meter,
-    ) -> Result<(Process, Vec<Test>), Failure> {
+    ) -> Result<(Process, Solution), Failure> {
         let mut process = match process {
             Some(process) => process,
             None => Process::start(&self.command, &self.folder)
                 .map_err(|cause| self.failure(cause, None))?,
         };
-        let request = serde_json::to_vec(request)?;
-        let answer = process.ask(request, Duration::from_secs_f64(self.timeout()));
-        let order = answer.and_then(|Answer { line, wait }| {
+        let answer = process.ask(
+            serde_json::to_vec(request)?,
+            Duration::from_secs_f64(self.timeout()),
+        );
+        let solution = answer.and_then(|Answer { line, wait }| {
             meter.spend_elsewhere(wait);
-            permutation(&line, tests)
+            parse_answer(&line, request.task, tests)
         });
-        match order {
-            Ok(order) => Ok((process, order)),
+        match solution {
+            Ok(solution) => Ok((process, solution)),
             Err(cause) => Err(self.failure(cause, Some(process))),
         }
+    }
+
+    /// Asks an idle process, or else a new one.
+    fn ask_any(&self, request: &Request, tests: usize, meter: &Meter) -> Result<Solution, Failure> {
+        let idle = self.idle.lock().expect("no holder panics").pop();
+        let (process, solution) = self.ask(idle, request, tests, meter)?;
+        self.idle.lock().expect("no holder panics").push(process);
+        Ok(solution)
     }
 
     fn failure(&self, cause: ProcessError, process: Option<Process>) -> Failure {
         let is_out_of_step = matches!(
             cause,
-            ProcessError::Surplus | ProcessError::NoList(_) | ProcessError::NoPermutation(..)
+            ProcessError::Surplus
+                | ProcessError::NoList(_)
+                | ProcessError::NoPermutation(..)
+                | ProcessError::NoSolution(..)
         );
         if is_out_of_step || !self.reuse {
             self.is_distrusted.store(true, Ordering::Relaxed);
@@ -119,10 +134,35 @@ impl Algorithm for Command {
     fn order<'a>(&'a self, suite: &'a Suite, context: Context<'a>) -> Result<Order<'a>, Failure> {
         let meter = context.meter;
         let request = Request::new(suite, context, &self.settings);
-        let idle = self.idle.lock().expect("no holder panics").pop();
-        let (process, order) = self.ask(idle, &request, suite.len(), meter)?;
-        self.idle.lock().expect("no holder panics").push(process);
-        Ok(Box::new(order.into_iter()))
+        let solution = self.ask_any(&request, suite.len(), meter)?;
+        Ok(Box::new(
+            Vec::from(solution.tests().unwrap_or_default()).into_iter(),
+        ))
+    }
+
+    fn subset(
+        &self,
+        suite: &Suite,
+        budget: Option<Budget>,
+        context: Context,
+    ) -> Result<Vec<Test>, Failure> {
+        let meter = context.meter;
+        let request = Request::new(suite, context, &self.settings).for_subset(suite, budget);
+        Ok(match self.ask_any(&request, suite.len(), meter)? {
+            Solution::Order(order) => subset_of_order(suite, budget, order),
+            subset => subset.tests().unwrap_or_default().into(),
+        })
+    }
+
+    fn front(
+        &self,
+        suite: &Suite,
+        objectives: &Objectives,
+        context: Context,
+    ) -> Result<Solution, Failure> {
+        let meter = context.meter;
+        let request = Request::new(suite, context, &self.settings).for_front(objectives);
+        self.ask_any(&request, suite.len(), meter)
     }
 
     fn check(&self) -> Result<(), Invalid> {
@@ -172,12 +212,12 @@ impl Learner for CommandLearner<'_> {
         let meter = context.meter;
         let mut request = Request::new(suite, context, &self.command.settings);
         request.previous = Some(&self.previous);
-        let (process, order) =
+        let (process, solution) =
             self.command
                 .ask(self.process.take(), &request, suite.len(), meter)?;
         self.process = Some(process);
         self.previous.clear();
-        Ok(order)
+        Ok(solution.tests().unwrap_or_default().into())
     }
 
     fn learn(&mut self, results: &[TestRun]) {
@@ -198,16 +238,22 @@ impl Learner for CommandLearner<'_> {
     }
 }
 
-fn permutation(answer: &[u8], tests: usize) -> Result<Vec<Test>, ProcessError> {
+/// A plain list is always an order, since a subset of all tests would look the same.
+fn parse_answer(answer: &[u8], task: Task, tests: usize) -> Result<Solution, ProcessError> {
     let shown = || {
         String::from_utf8_lossy(&answer[..answer.len().min(200)])
             .trim()
             .replace(char::is_control, " ")
     };
-    let order: Vec<Test> =
-        serde_json::from_slice(answer).map_err(|_| ProcessError::NoList(shown()))?;
-    if !is_permutation(&order, tests) {
-        return Err(ProcessError::NoPermutation(shown(), tests));
+    let list = serde_json::from_slice(answer).map(Solution::Order);
+    match (task, list.or_else(|_| serde_json::from_slice(answer))) {
+        (_, Ok(Solution::Order(order))) if is_permutation(&order, tests) => {
+            Ok(Solution::Order(order))
+        }
+        (Task::Subset, Ok(solution @ Solution::Subset(_)))
+        | (Task::Front, Ok(solution @ Solution::Front(_))) => Ok(solution),
+        (Task::Order, Ok(Solution::Order(_))) => Err(ProcessError::NoPermutation(shown(), tests)),
+        (Task::Order, _) => Err(ProcessError::NoList(shown())),
+        _ => Err(ProcessError::NoSolution(shown(), task.name())),
     }
-    Ok(order)
 }

@@ -19,7 +19,7 @@ pub enum Error {
     /// Rows could not be stored.
     #[error(transparent)]
     Store(#[from] StoreError),
-    /// An algorithm gave no order that can be trusted.
+    /// An algorithm gave no solution that can be trusted.
     #[error("the algorithm `{algorithm}` failed on {suite}: {cause}")]
     Algorithm {
         /// The algorithm's name.

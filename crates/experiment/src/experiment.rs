@@ -1,7 +1,7 @@
 //! A spec that is known to be sound, with its data in memory.
 
 use forerun_algorithms::{Failure, Nature, Need};
-use forerun_model::{Criterion, Digest, Rng};
+use forerun_model::{Criterion, Digest, Goal, Rng};
 use forerun_store::design::Design;
 use forerun_store::plan::{Plan, RowId};
 use forerun_store::record::{Record, Size};
@@ -65,7 +65,8 @@ impl Experiment {
         let configuration = (row.slot < self.algorithms.len()).then(|| self.configuration(row));
         let mut parts = vec![
             json!([program, design.seed, design.metrics, design.timing]),
-            json!([cell.subject, cell.suites, criterion, sampling.digest]),
+            json!([design.task, design.objectives]),
+            json!([cell.subject, sampling.name, criterion, sampling.digest]),
             json!([
                 self.algorithm_name(row),
                 row.slot == design.algorithms.len()
@@ -78,7 +79,11 @@ impl Experiment {
                 subject.criteria[criterion].digest
             ]));
             let needs = |need| configuration.is_some_and(|configuration| configuration.needs(need));
+            for name in self.objective_criteria() {
+                parts.push(json!(subject.criteria[&name].digest));
+            }
             if self.scores_faults()
+                || design.objectives.contains(&Goal::FailedBefore)
                 || needs(Need::Faults)
                 || matches!(sampling.method, Method::Changes)
             {
@@ -155,6 +160,14 @@ impl Experiment {
         self.algorithms[row.slot].for_group(&self.design.cells[row.cell].group)
     }
 
+    /// The criteria that are named among the objectives.
+    pub(crate) fn objective_criteria(&self) -> impl Iterator<Item = Criterion> {
+        self.design.objectives.iter().filter_map(|goal| match goal {
+            Goal::Criterion(name) => Some(name.into()),
+            _ => None,
+        })
+    }
+
     pub(crate) fn criterion(&self, row: RowId) -> &Criterion {
         &self.design.cells[row.cell].criteria[row.criterion]
     }
@@ -174,12 +187,16 @@ impl Experiment {
     }
 
     /// The stream that draws a suite, or shuffles a replay's builds. It is the same for every
-    /// criterion, repetition and algorithm.
+    /// budget, criterion, repetition and algorithm.
     pub(crate) fn suite_stream(&self, row: RowId) -> Rng {
         let cell = &self.design.cells[row.cell];
         Rng::named(
             self.design.seed,
-            &[&cell.subject, &cell.suites, &(row.suite + 1).to_string()],
+            &[
+                &cell.subject,
+                &self.samplings[row.cell].name,
+                &(row.suite + 1).to_string(),
+            ],
         )
     }
 
@@ -190,7 +207,7 @@ impl Experiment {
         let (criterion, algorithm) = (self.criterion(row), self.algorithm_name(row));
         let names: [&str; 6] = [
             &cell.subject,
-            &cell.suites,
+            &self.samplings[row.cell].name,
             &number,
             criterion,
             algorithm,

@@ -64,6 +64,7 @@ impl LoadedSubject {
             data.tests,
             data.costs,
             data.are_numbered,
+            data.failed_before,
             formats,
             files.roots
         ]);

@@ -30,6 +30,8 @@ pub enum ProcessError {
     NoList(String),
     #[error("answered `{0}`, which is no permutation of the {1} positions from 0")]
     NoPermutation(String, usize),
+    #[error("answered `{0}`, which is neither a whole order nor {{\"{1}\": [...]}}")]
+    NoSolution(String, &'static str),
 }
 
 pub struct Answer {

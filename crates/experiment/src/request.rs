@@ -1,7 +1,7 @@
-//! The line of JSON that asks a command for an order.
+//! The line of JSON that asks a command for a solution.
 
 use forerun_algorithms::Context;
-use forerun_model::{Change, Suite};
+use forerun_model::{Budget, BudgetOf, Change, Measure, Objectives, Suite, Task};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -23,6 +23,28 @@ pub struct Request<'a> {
     /// In a replay, the results of the build before.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub previous: Option<&'a [TestResult]>,
+    #[serde(skip_serializing_if = "is_order")]
+    pub task: Task,
+    /// The most that a subset may take: in the unit of `costs`, or in tests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    budget: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    budget_of: Option<BudgetOf>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    objectives: Vec<RequestedObjective<'a>>,
+}
+
+fn is_order(task: &Task) -> bool {
+    *task == Task::Order
+}
+
+/// An objective of a front, with an item for each test.
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+enum RequestedObjective<'a> {
+    Minimize(&'a [u64]),
+    Maximize(&'a [u64]),
+    Cover(Vec<Vec<u32>>),
 }
 
 #[derive(Serialize)]
@@ -60,6 +82,32 @@ impl<'a> Request<'a> {
             change: evidence.change.map(changed_files),
             changed_lines: changed.map(|changed| changed.rows().map(<[u32]>::len).collect()),
             previous: None,
+            task: Task::Order,
+            budget: None,
+            budget_of: None,
+            objectives: Vec::new(),
+        }
+    }
+
+    pub fn for_subset(self, suite: &Suite, budget: Option<Budget>) -> Self {
+        Self {
+            task: Task::Subset,
+            budget: budget.map(|budget| budget.limit(suite)),
+            budget_of: budget.map(|budget| budget.of),
+            ..self
+        }
+    }
+
+    pub fn for_front(self, objectives: &'a Objectives) -> Self {
+        let requested = objectives.measures().iter().map(|measure| match measure {
+            Measure::Spent(amounts) => RequestedObjective::Minimize(amounts),
+            Measure::Earned(amounts) => RequestedObjective::Maximize(amounts),
+            Measure::Covered(suite) => RequestedObjective::Cover(unmerged(suite)),
+        });
+        Self {
+            task: Task::Front,
+            objectives: requested.collect(),
+            ..self
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Where a cell's suites come from, and how each is drawn.
 
-use forerun_model::{Criterion, Digest, Matrix, Regression, Rng, Suite, Test};
+use forerun_model::{Budget, Criterion, Digest, Matrix, Regression, Rng, Suite, Test};
 use forerun_suites::{Failures, Generator};
 
 use crate::loaded_subject::LoadedSubject;
@@ -10,8 +10,10 @@ pub struct Sampling {
     /// The subject's index, unless the suites are generated.
     pub subject: Option<usize>,
     pub method: Method,
-    /// The share of a suite's time within which NAPFD counts.
-    pub budget: f64,
+    /// The cell's `suites` without its budget, so that all budgets get the same random streams.
+    pub name: String,
+    /// That of a subset, or of NAPFD.
+    pub budget: Option<Budget>,
     /// A hash of the settings and files that decide which suites there are.
     pub digest: Digest,
 }
@@ -99,6 +101,18 @@ impl Sample<'_> {
             .iter()
             .map(|test| regression.failing.binary_search(test).ok().map(|_| 0));
         Some(all_faults.with_coverage(&Matrix::from_rows(1, rows)))
+    }
+
+    /// Whether each test has failed before. It is empty where that is not known.
+    pub fn failed_before(&self) -> Vec<bool> {
+        let Self::Members(subject, members, _) = self else {
+            return Vec::new();
+        };
+        let has_failed = |&test: &Test| match &subject.data.failed_before {
+            Some(flags) => Some(flags[test]),
+            None => Some(subject.faults.as_ref()?.suite.size(test) > 0),
+        };
+        members.iter().filter_map(has_failed).collect()
     }
 
     pub fn names(&self) -> Vec<&str> {

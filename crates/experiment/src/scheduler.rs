@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use forerun_algorithms::{Evidence, Failure, Lines, Need, ORIGINAL};
-use forerun_model::Rng;
+use forerun_model::{Rng, Task};
 use forerun_ordering::Replay;
 use forerun_store::Journal;
 use forerun_store::plan::RowId;
@@ -167,6 +167,14 @@ impl<'a> Scheduler<'a> {
             change = Some(subject.matched(&regression.change, coverage));
             lines = coverage.map(Lines::from);
         }
+        let others = experiment.objective_criteria();
+        let other_criteria = Vec::from_iter(others.map(|other| sample.suite(&other)));
+        let is_front = experiment.design.task == Task::Front;
+        let failed_before = if is_front {
+            sample.failed_before()
+        } else {
+            Vec::new()
+        };
         let trial = Trial {
             setup: self.setup,
             number: job.suite + 1,
@@ -180,6 +188,8 @@ impl<'a> Scheduler<'a> {
             },
             rebuild: &|| sample.suite(criterion),
             covered: &suite,
+            other_criteria: &other_criteria,
+            failed_before: &failed_before,
             faults: faults.as_ref(),
         };
         self.run_calls(&calls, progress, |call| {
@@ -243,7 +253,9 @@ impl<'a> Scheduler<'a> {
                 names: turn.names,
                 evidence: turn.evidence,
                 rebuild: &|| turn.suite(),
-                covered: covered.as_ref().unwrap_or(&suite),
+                covered: covered.as_ref().or(faults.as_ref()).unwrap_or(&suite),
+                other_criteria: &[],
+                failed_before: &turn.build.failed_before,
                 faults: faults.as_ref(),
             };
             let attempt = trial.run(call[0], learner)?;

@@ -6,7 +6,10 @@ use cpu_time::ThreadTime;
 use forerun_algorithms::{
     CheckedOrder, Context, Evidence, Failure, Learner, Meter, Nature, Need, NoPermutation, Order,
 };
-use forerun_model::{Budget, BudgetOf, Covered, Metric, Solution, Suite};
+use forerun_model::{
+    Budget, Covered, Goal, Measure, Metric, Objectives, Solution, Suite, Task, check_members,
+    check_subset, subset_of_order,
+};
 use forerun_store::plan::{Plan, RowId};
 use forerun_store::record::{Bound, Run, SavedSolution};
 
@@ -32,10 +35,14 @@ pub struct Trial<'a> {
     pub evidence: Evidence<'a>,
     /// Makes the suite again, so that its making can be timed.
     pub rebuild: &'a (dyn Fn() -> Suite + Sync),
-    /// What the metrics of coverage score. In a replay it has the true costs.
+    /// What the metrics of coverage and time score. In a replay it has the true costs.
     pub covered: &'a Suite,
     /// What the metrics of faults score, and what an oracle gets.
     pub faults: Option<&'a Suite>,
+    /// The same tests under each criterion that the objectives name.
+    pub other_criteria: &'a [Suite],
+    /// For each test, if the objectives need it.
+    pub failed_before: &'a [bool],
 }
 
 /// A solution, and what it took to find.
@@ -60,6 +67,7 @@ impl Trial<'_> {
         let configuration = experiment.configuration(row);
         let is_run = !plan.is_landscape(row);
         let is_timed = is_run && plan.design.timing;
+        let (task, budget) = (plan.design.task, self.budget(row));
         let meter = Meter::new(configuration.budget);
         let mut context = Context::new(experiment.run_stream(row, self.number), &meter, self.names);
         context.evidence = self.evidence;
@@ -79,27 +87,95 @@ impl Trial<'_> {
         };
         let rebuilt = is_timed.then(self.rebuild);
         let suite = for_oracle.or(rebuilt.as_ref()).unwrap_or(self.suite);
-        let order: Order = match learner {
-            Some(learner) => Box::new(learner.order(suite, context)?.into_iter()),
-            None => configuration.algorithm.order(suite, context)?,
+        let algorithm = &configuration.algorithm;
+        // A learner gives only orders, and an oracle does not see what a subset must cover.
+        let gives_order = learner.is_some() || for_oracle.is_some();
+        let (solution, (time, evaluations)) = match task {
+            Task::Subset if !gives_order => (
+                Solution::Subset(algorithm.subset(suite, budget, context)?),
+                spent(),
+            ),
+            Task::Front if !gives_order => (
+                algorithm.front(suite, &self.objectives(suite), context)?,
+                spent(),
+            ),
+            _ => {
+                let order: Order = match learner {
+                    Some(learner) => Box::new(learner.order(suite, context)?.into_iter()),
+                    None => algorithm.order(suite, context)?,
+                };
+                let mut order = CheckedOrder::new(order, suite.len());
+                if is_timed || task != Task::Order {
+                    order.by_ref().for_each(drop);
+                } else {
+                    self.pull_until_scored(&mut order, is_run && experiment.scores_faults())?;
+                }
+                let when_scored = spent();
+                if is_run && self.setup.saves_orders {
+                    order.by_ref().for_each(drop);
+                }
+                let solution = match task {
+                    Task::Subset => {
+                        Solution::Subset(subset_of_order(self.suite, budget, order.finish()?))
+                    }
+                    _ => Solution::Order(order.finish()?),
+                };
+                (solution, when_scored)
+            }
         };
-        let mut order = CheckedOrder::new(order, suite.len());
-        if is_timed {
-            order.by_ref().for_each(drop);
-        } else {
-            self.pull_until_scored(&mut order, is_run && experiment.scores_faults())?;
-        }
-        let (time, evaluations) = spent();
-        if is_run && self.setup.saves_orders {
-            order.by_ref().for_each(drop);
-        }
-        let solution = Solution::Order(order.finish()?);
+        self.check(task, budget, &solution)?;
         Ok(Attempt {
             solution,
             meter,
             time,
             evaluations,
         })
+    }
+
+    fn budget(&self, row: RowId) -> Option<Budget> {
+        self.setup.experiment.samplings[row.cell].budget
+    }
+
+    /// The design's objectives, with the costs and the coverage of `suite`.
+    fn objectives<'a>(&'a self, suite: &'a Suite) -> Objectives<'a> {
+        let mut others = self.other_criteria.iter();
+        let measure = |goal: &Goal| match goal {
+            Goal::Cost => Measure::cost(suite),
+            Goal::Tests => Measure::tests(suite),
+            Goal::Coverage => Measure::Covered(suite),
+            Goal::Criterion(_) => Measure::Covered(others.next().expect("a suite for each")),
+            Goal::FailedBefore => Measure::failed_before(self.failed_before.iter().copied()),
+        };
+        Objectives::new(
+            self.setup
+                .plan
+                .design
+                .objectives
+                .iter()
+                .map(measure)
+                .collect(),
+        )
+    }
+
+    fn check(
+        &self,
+        task: Task,
+        budget: Option<Budget>,
+        solution: &Solution,
+    ) -> Result<(), Failure> {
+        let tests = self.suite.len();
+        match (task, solution) {
+            // Such an order was checked as it was pulled.
+            (Task::Order, _) => {}
+            (Task::Subset, Solution::Subset(subset)) => check_subset(self.suite, budget, subset)?,
+            (_, Solution::Order(members) | Solution::Subset(members)) => {
+                check_members(members, tests)?
+            }
+            (_, Solution::Front(subsets)) => subsets
+                .iter()
+                .try_for_each(|subset| check_members(subset, tests))?,
+        }
+        Ok(())
     }
 
     fn pull_until_scored(
@@ -124,24 +200,38 @@ impl Trial<'_> {
         } else {
             self.covered
         };
-        let share = self.setup.experiment.samplings[row.cell].budget;
-        let of = BudgetOf::Time;
-        metric.score_within(Some(Budget { share, of }), suite, solution.tests()?)
+        metric.score_within(self.budget(row), suite, solution.tests()?)
     }
 
     /// What is stored of an attempt.
     pub fn record(&self, row: RowId, attempt: &Attempt) -> Run {
         let (plan, solution) = (self.setup.plan, &attempt.solution);
         let algorithm = &self.setup.experiment.configuration(row).algorithm;
-        let score = |&metric: &Metric| self.score(row, metric, solution);
         let mut run = Run {
             tests: self.suite.len(),
-            scores: plan.design.metrics.iter().map(score).collect(),
             seconds: attempt.time.as_secs_f64(),
             evaluations: attempt.evaluations,
             ..Run::default()
         };
-        if let Some(metric) = plan.design.algorithms[row.slot].bounds
+        let metrics = plan.design.metrics.iter();
+        let save = |solution: &Solution| SavedSolution {
+            members: self.names.iter().map(|&name| name.to_owned()).collect(),
+            solution: solution.named(self.names),
+        };
+        if plan.design.task == Task::Front {
+            let front = solution.front(&self.objectives(self.covered));
+            let (subsets, points): (Vec<_>, Vec<_>) = front.into_iter().unzip();
+            run.scores = metrics.map(|metric| metric.score_front(&points)).collect();
+            run.front = points.iter().map(|point| point.shares().into()).collect();
+            let kept = || Solution::Front(subsets.into_iter().map(Vec::from).collect());
+            run.saved = self.setup.saves_orders.then(|| save(&kept()));
+            return run;
+        }
+        run.scores = metrics
+            .map(|&metric| self.score(row, metric, solution))
+            .collect();
+        run.saved = self.setup.saves_orders.then(|| save(solution));
+        if let Some(metric) = plan.key(row).bounded_metric()
             && let Some((bound, tests)) = attempt.meter.bound().zip(solution.tests())
         {
             run.bound = Some(Bound {
@@ -158,10 +248,6 @@ impl Trial<'_> {
                 run.convergence = Some(curve);
             }
         }
-        run.saved = self.setup.saves_orders.then(|| SavedSolution {
-            members: self.names.iter().map(|&name| name.to_owned()).collect(),
-            solution: solution.named(self.names),
-        });
         run
     }
 }

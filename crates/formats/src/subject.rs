@@ -28,6 +28,8 @@ pub struct SubjectFiles {
     pub faults: Option<PathBuf>,
     /// The change that brings each fault.
     pub fault_changes: Option<PathBuf>,
+    /// A number for each test, which is above 0 if it has failed before.
+    pub failed_before: Option<PathBuf>,
     /// Each test's source text.
     pub text: Option<PathBuf>,
     /// Earlier builds.
@@ -124,6 +126,13 @@ impl SubjectFiles {
         }
         if let Some(path) = &self.faults {
             self.read_faults(path, &first, &mut subject, &mut digests, log)?;
+        }
+
+        if let Some(path) = &self.failed_before {
+            let mut counts = Coverage::of_names(first.tests.clone(), first.are_tests_numbered());
+            read_costs(slice::from_ref(path), &mut counts, log)?;
+            let counts = counts.costs.into_iter().flatten().take(first.tests.len());
+            subject.failed_before = Some(counts.map(|count| count > 0.0).collect());
         }
 
         let sources = |coverage: &Coverage| match self.needs_sources {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::covered::Covered;
+use crate::front::{Point, hypervolume};
 use crate::objective::{Fitness, Objective, area};
 use crate::solution::Task;
 use crate::subset::{Budget, BudgetOf};
@@ -34,6 +35,10 @@ pub enum Metric {
     Coverage,
     /// The share of the suite's faults that it misses.
     FaultLoss,
+    /// The share of the objectives' space that a front dominates.
+    Hypervolume,
+    /// How many points a front has.
+    FrontSize,
 }
 
 impl From<Objective> for Metric {
@@ -65,6 +70,8 @@ impl Metric {
             Self::TimeSaved => "time-saved",
             Self::Coverage => "coverage",
             Self::FaultLoss => "fault-loss",
+            Self::Hypervolume => "hypervolume",
+            Self::FrontSize => "front-size",
         }
     }
 
@@ -85,6 +92,8 @@ impl Metric {
             (Self::TimeSaved, _) => "Time saved",
             (Self::Coverage, _) => "Coverage",
             (Self::FaultLoss, _) => "Fault loss",
+            (Self::Hypervolume, _) => "Hypervolume",
+            (Self::FrontSize, _) => "Points on the front",
         }
     }
 
@@ -94,6 +103,7 @@ impl Metric {
             Self::Apxc | Self::Ce | Self::Apfd | Self::Apfdc | Self::FirstFailure | Self::Napfd => {
                 Task::Order
             }
+            Self::Hypervolume | Self::FrontSize => Task::Front,
             Self::Kept | Self::Reduction | Self::TimeSaved | Self::Coverage | Self::FaultLoss => {
                 Task::Subset
             }
@@ -102,7 +112,12 @@ impl Metric {
 
     /// Whether it is a whole number, and no share.
     pub fn is_count(self) -> bool {
-        self == Self::Kept
+        matches!(self, Self::Kept | Self::FrontSize)
+    }
+
+    /// Whether it is about coverage.
+    pub fn needs_coverage(self) -> bool {
+        matches!(self, Self::Apxc | Self::Ce | Self::Coverage)
     }
 
     /// Whether it is about faults.
@@ -159,8 +174,18 @@ impl Metric {
                 share(suite.cost_of(&tests[..=first]), suite.duration())
             }
             Self::Napfd => napfd(suite, tests, budget.unwrap_or(usual_budget)),
+            Self::Hypervolume | Self::FrontSize => None,
             Self::Kept => Some(tests.len() as f64),
             Self::FaultLoss => share(Covered::by(suite, tests).missing(), suite.elements()),
+        }
+    }
+
+    /// Scores the points of a front, if it is a metric of fronts.
+    pub fn score_front(self, front: &[Point]) -> Option<f64> {
+        match self {
+            Self::Hypervolume => Some(hypervolume(front)),
+            Self::FrontSize => Some(front.len() as f64),
+            _ => None,
         }
     }
 

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::front::Point;
+use crate::goals::Objectives;
 use crate::suite::Test;
 
 /// The three problems of regression testing.
@@ -46,6 +48,25 @@ impl Solution {
         match self {
             Self::Order(tests) | Self::Subset(tests) => Some(tests),
             Self::Front(_) => None,
+        }
+    }
+
+    /// Its non-dominated subsets, each with its point. An order stands for its prefixes.
+    pub fn front(&self, objectives: &Objectives) -> Vec<(&[Test], Point)> {
+        match self {
+            Self::Order(order) => {
+                let front = objectives.prefixes(order.iter().copied()).into_iter();
+                front
+                    .map(|(length, point)| (&order[..length], point))
+                    .collect()
+            }
+            Self::Subset(subset) => vec![(subset, objectives.point(subset))],
+            Self::Front(subsets) => {
+                let front = objectives.front(subsets).into_iter();
+                front
+                    .map(|(position, point)| (&subsets[position][..], point))
+                    .collect()
+            }
         }
     }
 

@@ -23,6 +23,8 @@ pub struct Subject {
     pub faults: Option<Matrix>,
     /// The changes that bring those faults.
     pub regressions: Vec<Regression>,
+    /// Whether each test has failed before, where a file says so.
+    pub failed_before: Option<Vec<bool>>,
     /// Each test's source text.
     pub texts: Option<Vec<String>>,
     /// Earlier builds.

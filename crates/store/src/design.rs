@@ -1,12 +1,12 @@
 //! The resolved spec: every sweep expanded and every default of the design filled in.
 
-use forerun_model::{Criterion, Metric, Objective};
+use forerun_model::{BudgetOf, Criterion, Goal, Metric, Objective, Task};
 use forerun_questions::{Filter, Questions};
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::dimension::{Dimension, KEY_COLUMNS, TESTS};
+use crate::dimension::{BUDGET, Dimension, KEY_COLUMNS, TESTS};
 use crate::files;
 
 /// The values of a sweep's factors, as `runs.csv` has them.
@@ -22,8 +22,17 @@ pub struct Design {
     pub seed: u64,
     /// The scores of each run.
     pub metrics: Vec<Metric>,
-    /// NAPFD's share of the time, for suites without their own. Formats 1 and 2 did not store it.
-    pub budget: Option<f64>,
+    /// What the algorithms are asked for.
+    #[serde(default)]
+    pub task: Task,
+    /// The objectives of a front.
+    #[serde(default)]
+    pub objectives: Vec<Goal>,
+    /// The share or shares, for suites without their own. Formats 1 and 2 did not store it.
+    pub budget: Option<Value>,
+    /// What budgets are shares of.
+    #[serde(default)]
+    pub budget_of: BudgetOf,
     /// Whether every run was timed over its whole order.
     pub timing: bool,
     /// The subjects, without the generators.
@@ -68,7 +77,7 @@ pub struct Cell {
     pub repetitions: usize,
     /// The criteria under which each suite is ordered.
     pub criteria: Vec<Criterion>,
-    /// A generator's factors.
+    /// A generator's factors, and the budget if it has a column.
     pub factors: Factors,
     /// What its suites are.
     pub kind: CellKind,
@@ -148,6 +157,8 @@ pub struct Entry {
     pub factors: Factors,
     /// The metric whose optimum it bounds, if it does.
     pub bounds: Option<Metric>,
+    /// The same on suites that have a budget among their factors.
+    pub bounds_within_budget: Option<Metric>,
     /// Whether its repetitions are copies, in every group.
     pub is_deterministic: bool,
     /// Whether it sees the faults.
@@ -193,6 +204,15 @@ impl<'a> SeriesKey<'a> {
                 .get(factor)
                 .or(self.algorithm.factors.get(factor))?,
         })
+    }
+
+    /// The metric that its `bound` is on, if it has one.
+    pub fn bounded_metric(self) -> Option<Metric> {
+        if self.cell.factors.contains_key(BUDGET) {
+            self.algorithm.bounds_within_budget
+        } else {
+            self.algorithm.bounds
+        }
     }
 
     /// Whether it has this value, or belongs to a sweep of this name.
@@ -251,7 +271,9 @@ impl Design {
 
     /// Whether some algorithm proves bounds.
     pub fn has_bounds(&self) -> bool {
-        self.algorithms.iter().any(|entry| entry.bounds.is_some())
+        self.algorithms
+            .iter()
+            .any(|entry| entry.bounds.or(entry.bounds_within_budget).is_some())
     }
 
     /// The columns of one of the stored CSV files.
@@ -261,6 +283,10 @@ impl Design {
             files::CURVES => return files::CURVE_COLUMNS.into(),
             files::SUBJECTS => return files::SUBJECT_COLUMNS.into(),
             files::LANDSCAPE => return files::LANDSCAPE_COLUMNS.into(),
+            files::FRONTS => {
+                columns.truncate(self.front_keys());
+                columns.extend(self.objectives.iter().map(Goal::name));
+            }
             files::TIMINGS => columns.extend(files::TIME_COLUMNS),
             _ => {
                 columns.extend(self.metrics.iter().map(|metric| metric.name()));
@@ -271,6 +297,11 @@ impl Design {
             }
         }
         columns
+    }
+
+    /// How many of the key columns `fronts.csv` has. An objective may take the name of the last.
+    pub(crate) fn front_keys(&self) -> usize {
+        KEY_COLUMNS.len() - usize::from(self.objectives.contains(&Goal::Tests))
     }
 
     /// How many rows a complete `runs.csv` has.

@@ -36,6 +36,8 @@ pub const KEY_COLUMNS: [&str; 8] = [
 pub const SUITE: &str = "suite";
 /// The column of a repetition's number, from 1.
 pub const REPETITION: &str = "repetition";
+/// The factor and column of a budget that is swept, or that subsets must keep.
+pub const BUDGET: &str = "budget";
 /// The column of a suite's size.
 pub const TESTS: &str = "tests";
 

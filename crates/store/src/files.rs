@@ -10,7 +10,9 @@ pub const SUBJECTS: &str = "subjects.csv";
 pub const CURVES: &str = "curves.csv";
 /// A row for each hill climb of the landscape.
 pub const LANDSCAPE: &str = "landscape.csv";
-/// A line for each run, with its order.
+/// A row for each point of each run's front.
+pub const FRONTS: &str = "fronts.csv";
+/// A line for each run, with its order, subset or front.
 pub const ORDERS: &str = "orders.jsonl";
 /// The page for people.
 pub const REPORT: &str = "report.html";
@@ -19,7 +21,7 @@ pub(crate) const MANIFEST: &str = "manifest.json";
 const FORMAT_1_RECORDS: &str = "shard.records";
 
 /// What runs store, as opposed to what a report makes of it.
-pub const ROWS: [&str; 6] = [RUNS, TIMINGS, SUBJECTS, CURVES, LANDSCAPE, ORDERS];
+pub const ROWS: [&str; 7] = [RUNS, TIMINGS, SUBJECTS, CURVES, LANDSCAPE, FRONTS, ORDERS];
 pub(crate) const SUBFOLDERS: [&str; 2] = ["tables", "figures"];
 
 /// The columns that `timings.csv` has after the keys.

@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 use std::path::Path;
 
-use forerun_model::{Digest, limits};
+use forerun_model::{Digest, MOST_OBJECTIVES, limits};
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -117,6 +117,7 @@ impl Manifest {
         };
         limits::RUNS.check(design.rows()).is_ok()
             && design.cells.iter().all(is_sound)
+            && design.objectives.len() <= MOST_OBJECTIVES
             && !design.metrics.is_empty()
             && !design.algorithms.is_empty()
             && self

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use forerun_model::Task;
 use serde::{Deserialize, Serialize};
 
 use crate::design::{Cell, Design, SeriesKey};
@@ -185,7 +186,8 @@ impl<'a> Plan<'a> {
 
     /// Whether the row leaves a convergence curve, if its algorithm is a search.
     pub fn is_traced(&self, row: RowId) -> bool {
-        row.suite * self.design.cells[row.cell].repetitions + row.repetition < TRACED_RUNS
+        let run = row.suite * self.design.cells[row.cell].repetitions + row.repetition;
+        self.design.task == Task::Order && run < TRACED_RUNS
     }
 }
 

@@ -36,17 +36,20 @@ pub struct Run {
     /// A traced search's best score against its evaluations.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub convergence: Option<Points>,
+    /// Each point of a front, as a share for each of the design's objectives.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub front: Vec<Vec<f64>>,
     /// The solution, if solutions are saved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub saved: Option<SavedSolution>,
 }
 
-/// A score that no order can exceed.
+/// A score that no solution can exceed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bound {
     /// `None` where the suite has no score.
     pub score: Option<f64>,
-    /// Whether the run's own order reaches it.
+    /// Whether the run's own solution reaches it.
     pub is_proven: bool,
 }
 

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use csv::StringRecord;
+use forerun_model::Task;
 
 use crate::cells;
 use crate::dimension::KEY_COLUMNS;
 use crate::error::{At, Result, StoreError};
-use crate::files::{self, CURVES, LANDSCAPE, ORDERS, RUNS, SUBJECTS, TIMINGS};
+use crate::files::{self, CURVES, FRONTS, LANDSCAPE, ORDERS, RUNS, SUBJECTS, TIMINGS};
 use crate::plan::{Plan, RowId};
 use crate::record::{Bound, Climb, Points, Record, Run, Size};
 
@@ -123,6 +124,7 @@ pub struct RowReader<'a> {
     timings: Cursor,
     curves: Cursor,
     landscape: Option<Cursor>,
+    fronts: Option<Cursor>,
     orders: Option<(PathBuf, Lines<BufReader<File>>)>,
 }
 
@@ -145,6 +147,9 @@ impl<'a> RowReader<'a> {
             timings: open(TIMINGS)?,
             curves,
             landscape: has_climbs.then(|| open(LANDSCAPE)).transpose()?,
+            fronts: (design.task == Task::Front)
+                .then(|| open(FRONTS))
+                .transpose()?,
             orders: orders.map(|file| (path, BufReader::new(file).lines())),
         })
     }
@@ -181,13 +186,18 @@ impl<'a> RowReader<'a> {
             seconds: self.timings.parse(first_value)?,
             evaluations: self.timings.parse(first_value + 1)?,
             bound: self.read_bound()?,
+            front: self.read_front(&keys)?,
             ..Run::default()
         };
         if !(run.seconds.is_finite() && run.seconds >= 0.0) {
             return Err(self.timings.wrong("a time below zero"));
         }
-        for metric in 0..self.plan.design.metrics.len() {
-            run.scores.push(self.runs.score(first_value + metric)?);
+        for (metric, column) in self.plan.design.metrics.iter().zip(first_value..) {
+            run.scores.push(if metric.is_count() {
+                Some(self.runs.parse::<u32>(column)?.into())
+            } else {
+                self.runs.score(column)?
+            });
         }
         self.runs.advance()?;
         self.timings.advance()?;
@@ -209,6 +219,25 @@ impl<'a> RowReader<'a> {
             );
         }
         Ok(run)
+    }
+
+    fn read_front(&mut self, keys: &[&str]) -> Result<Vec<Vec<f64>>> {
+        let mut points = Vec::new();
+        while let Some(cursor) = self
+            .fronts
+            .as_mut()
+            .filter(|cursor| cursor.starts_with(keys))
+        {
+            let share = |column| {
+                cursor
+                    .score(column)?
+                    .ok_or_else(|| cursor.wrong("an empty cell"))
+            };
+            let shares = (self.plan.design.front_keys()..cursor.row.len()).map(share);
+            points.push(shares.collect::<Result<_>>()?);
+            cursor.advance()?;
+        }
+        Ok(points)
     }
 
     fn read_bound(&self) -> Result<Option<Bound>> {
@@ -272,7 +301,8 @@ impl<'a> RowReader<'a> {
     pub fn finish(self) -> Result<()> {
         let cursors = [&self.runs, &self.timings, &self.curves]
             .into_iter()
-            .chain(&self.landscape);
+            .chain(&self.landscape)
+            .chain(&self.fronts);
         cursors
             .into_iter()
             .find(|cursor| !cursor.row.is_empty())

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use forerun_model::Task;
 use forerun_questions::Example;
 use serde_json::{Map, Value, json};
 
@@ -12,7 +13,7 @@ use crate::cells::CsvText;
 use crate::design::{Design, SeriesKey};
 use crate::dimension::{Dimension, KEY_COLUMNS};
 use crate::error::{At, Result};
-use crate::files::{self, CURVES, LANDSCAPE, ORDERS, RUNS, SUBJECTS, TIMINGS};
+use crate::files::{self, CURVES, FRONTS, LANDSCAPE, ORDERS, RUNS, SUBJECTS, TIMINGS};
 use crate::plan::{Plan, RowId};
 use crate::record::{Climb, Record, Run, SavedSolution, Size};
 
@@ -29,8 +30,11 @@ pub struct RowWriter<'a> {
 
 /// The files that hold a design's rows.
 pub fn names(design: &Design, saves_orders: bool) -> Vec<&'static str> {
-    let is_wanted = |name: &&str| {
-        (*name != LANDSCAPE || design.landscape.is_some()) && (*name != ORDERS || saves_orders)
+    let is_wanted = |&name: &&str| match name {
+        LANDSCAPE => design.landscape.is_some(),
+        FRONTS => design.task == Task::Front,
+        ORDERS => saves_orders,
+        _ => true,
     };
     files::ROWS.into_iter().filter(is_wanted).collect()
 }
@@ -86,20 +90,24 @@ impl<'a> RowWriter<'a> {
     fn write_run(&mut self, row: RowId, run: &Run) -> Result<()> {
         let key = self.plan.key(row);
         let cell = key.cell;
-        for name in [RUNS, TIMINGS] {
-            let csv = self
-                .csv(name)
-                .texts([&cell.subject, &cell.group, &cell.suites]);
-            csv.count(cell.suite_number(row.suite))
-                .count(row.repetition + 1);
-            csv.texts([key.criterion, &key.algorithm.name])
-                .count(run.tests);
-        }
-        self.csv(TIMINGS)
+        self.write_keys(TIMINGS, row)
+            .count(run.tests)
             .number(run.seconds)
             .count(run.evaluations)
             .end_row();
+        self.write_keys(RUNS, row).count(run.tests);
         self.write_scores(key, run);
+        let has_size = self.plan.design.front_keys() == KEY_COLUMNS.len();
+        for point in &run.front {
+            let csv = self.write_keys(FRONTS, row);
+            if has_size {
+                csv.count(run.tests);
+            }
+            for &share in point {
+                csv.number(share);
+            }
+            csv.end_row();
+        }
 
         let algorithm = &key.algorithm.name;
         let curve_keys = [&cell.subject, &cell.suites, key.criterion, algorithm];
@@ -116,6 +124,20 @@ impl<'a> RowWriter<'a> {
         }
         let saved = run.saved.as_ref();
         saved.map_or(Ok(()), |saved| self.write_solution(row, key, saved))
+    }
+
+    /// Starts a row with the keys that name a run.
+    fn write_keys(&mut self, name: &str, row: RowId) -> &mut CsvText {
+        let SeriesKey {
+            cell,
+            criterion,
+            algorithm,
+        } = self.plan.key(row);
+        self.csv(name)
+            .texts([&cell.subject, &cell.group, &cell.suites])
+            .count(cell.suite_number(row.suite))
+            .count(row.repetition + 1)
+            .texts([criterion, &algorithm.name])
     }
 
     fn write_scores(&mut self, key: SeriesKey, run: &Run) {

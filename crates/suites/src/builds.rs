@@ -1,6 +1,6 @@
 //! The builds of a history, one after another, each as a suite to order.
 
-use forerun_model::{Build, History, Matrix, MeanDurations, Suite};
+use forerun_model::{Build, History, Matrix, MeanDurations, Suite, TestRun};
 use serde::Deserialize;
 
 /// Which failing tests count as a build's faults.
@@ -37,6 +37,8 @@ pub struct ReplayedBuild<'a> {
     pub is_scored: bool,
     /// What each test is expected to cost, from earlier builds alone.
     pub expected_costs: Vec<f64>,
+    /// Whether each test has failed in an earlier build.
+    pub failed_before: Vec<bool>,
     is_fault: Vec<bool>,
 }
 
@@ -74,6 +76,8 @@ impl<'a> Iterator for Builds<'a> {
         let expected_costs = self
             .durations
             .expected(build.runs.iter().map(|run| run.test));
+        let has_failed = |run: &TestRun| self.has_failed[run.test as usize];
+        let failed_before = build.runs.iter().map(has_failed).collect();
         self.next += 1;
         self.durations.add(build);
         for run in &build.runs {
@@ -84,6 +88,7 @@ impl<'a> Iterator for Builds<'a> {
             build,
             is_scored,
             expected_costs,
+            failed_before,
             is_fault,
         })
     }

@@ -3,6 +3,7 @@
 use forerun_store::cells::CsvText;
 use serde::Serialize;
 
+use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::words;
 
@@ -47,6 +48,16 @@ impl<'a> Field<'a> {
     /// A difference of scores, which needs a further decimal.
     pub fn points(fraction: impl Into<Option<f64>>) -> Self {
         Self::number(fraction, |fraction| words::fixed(100.0 * fraction, 3))
+    }
+
+    /// A score of this quantity. A count is shown as it is, and not in percent.
+    pub fn of(self, quantity: Quantity) -> Self {
+        match (self, quantity) {
+            (Self::Number(value, _), Quantity::Score(metric)) if metric.is_count() => {
+                Self::two_decimals(value)
+            }
+            _ => self,
+        }
     }
 
     /// A mean rank or an effect size.

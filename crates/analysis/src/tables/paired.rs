@@ -33,7 +33,7 @@ pub fn tables(comparisons: &[Comparison]) -> Vec<Table> {
         "Paired comparisons within each group",
         "group,suites,metric,a,b,n,p,p_holm,a12",
         &format!(
-            "The difference is A less B in percentage points, with its 95% bootstrap interval. The test is \
+            "The difference is A less B, for shares in percentage points, with its 95% bootstrap interval. The test is \
              Wilcoxon's, with Holm's correction. A12 is the chance that a score of A exceeds one of B. {unit}"
         ),
     );
@@ -41,7 +41,7 @@ pub fn tables(comparisons: &[Comparison]) -> Vec<Table> {
         "intervals",
         "Means with bootstrap intervals",
         "group,suites,metric,algorithm,minus,mean,low,high,mean_rank",
-        "Scores in percent, with 95% percentile intervals from 2,000 resamples of the suites. Rank 1 is best.",
+        "Shares are in percent, with 95% percentile intervals from 2,000 resamples of the suites. Rank 1 is best.",
     );
     let mut critical_differences = HashMap::new();
     for comparison in comparisons
@@ -73,10 +73,12 @@ pub fn tables(comparisons: &[Comparison]) -> Vec<Table> {
         );
         let bootstrap = Bootstrap::of(&comparison.samples, &mut rng);
         for (one, algorithm) in comparison.algorithms.iter().enumerate() {
-            let [low, high] = bootstrap.interval(one, None).map(Field::points);
+            let [low, high] = bootstrap
+                .interval(one, None)
+                .map(|end| Field::points(end).of(comparison.quantity));
             let (name, mean, rank) = (
                 Field::algorithm(algorithm),
-                Field::points(comparison.mean(one)),
+                Field::points(comparison.mean(one)).of(comparison.quantity),
                 Field::two_decimals(test.mean_ranks[one]),
             );
             intervals.record(&heading.keys, &[name, Field::BLANK, mean, low, high, rank]);
@@ -116,12 +118,14 @@ fn add_pairs(
             .iter()
             .zip(&comparison.samples[b])
             .map(|(a, b)| a - b);
-        let difference = Field::points(mean(differences));
+        let difference = Field::points(mean(differences)).of(comparison.quantity);
         let has_interval = comparison.algorithms.len() <= MOST_FOR_ALL_INTERVALS
             || control == Some(a)
             || control == Some(b);
         let interval = has_interval.then(|| bootstrap.interval(a, Some(b)));
-        let [low, high] = [0, 1].map(|end| Field::points(interval.map(|interval| interval[end])));
+        let [low, high] = [0, 1].map(|end| {
+            Field::points(interval.map(|interval| interval[end])).of(comparison.quantity)
+        });
         if has_interval {
             intervals.record(
                 &heading.keys,

@@ -22,7 +22,7 @@ pub fn anova_and_lsd(comparisons: &[Comparison]) -> Vec<Table> {
         "One-way ANOVA",
         "group,suites,metric,ss_between,df_between,ss_within,df_within,f,p",
         &format!(
-            "Sums of squares are of scores in percent. {POOLED}{}",
+            "Sums of squares are of shares in percent, or of counts. {POOLED}{}",
             untested(comparisons)
         ),
     );
@@ -30,18 +30,18 @@ pub fn anova_and_lsd(comparisons: &[Comparison]) -> Vec<Table> {
         "lsd",
         "Least significant differences",
         "group,suites,metric,a,b,difference,se,p,low,high",
-        &format!("A less B in percentage points, with the 95% interval. {POOLED}"),
+        &format!("A less B, for shares in percentage points, with the 95% interval. {POOLED}"),
     );
     for comparison in comparisons {
         let Some(test) = comparison.anova() else {
             continue;
         };
         let heading = Heading::of(comparison);
-        add_anova(&mut anova, &heading, &test);
+        add_anova(&mut anova, &heading, &test, comparison.quantity);
         for (a, b) in pairs(comparison.algorithms.len()) {
             let found = test.lsd(a, b);
-            let [difference, se, low, high] =
-                [found.difference, found.se, found.low, found.high].map(Field::points);
+            let [difference, se, low, high] = [found.difference, found.se, found.low, found.high]
+                .map(|value| Field::points(value).of(comparison.quantity));
             let [a, b] = [a, b].map(|one| Field::algorithm(&comparison.algorithms[one]));
             let headings = ["A", "B", "Difference", "Std. error", "p", "Low", "High"];
             lsd.add(
@@ -54,8 +54,8 @@ pub fn anova_and_lsd(comparisons: &[Comparison]) -> Vec<Table> {
     vec![anova, lsd]
 }
 
-fn add_anova(table: &mut Table, heading: &Heading, test: &Anova) {
-    let squares = |value: f64| Field::number(value, |value| significant(value * 1e4));
+fn add_anova(table: &mut Table, heading: &Heading, test: &Anova, quantity: Quantity) {
+    let squares = |value: f64| Field::number(value, |value| significant(value * 1e4)).of(quantity);
     let source = |name, sum: f64, freedom: f64| {
         [
             Field::text(name),

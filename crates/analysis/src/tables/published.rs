@@ -8,14 +8,13 @@ use super::table::Table;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::stats::{mean, median, sorted};
-use crate::words;
 
 pub fn table(everything: &Scope) -> Table {
     let mut table = Table::new(
         "published",
         "Published values beside ours",
         "source,metric,statistic,subject,suites,criterion,algorithm,published,ours,difference",
-        "In percent. The difference is ours less theirs, in percentage points.",
+        "Shares are in percent. The difference is ours less theirs.",
     );
     for published in &everything.design().questions.published {
         add(&mut table, everything, published);
@@ -73,8 +72,8 @@ fn add(table: &mut Table, everything: &Scope, published: &Published) {
         let greatest = gaps.iter().copied().fold(0.0, f64::max);
         caption += &format!(
             ", which differ by {} points on average and {} at most",
-            words::percent(usual),
-            words::percent(greatest)
+            Field::percent(usual).of(quantity).shown().text,
+            Field::percent(greatest).of(quantity).shown().text
         );
     }
     for ([subject, suites, criterion, algorithm], label, theirs, ours) in &rows {
@@ -82,7 +81,8 @@ fn add(table: &mut Table, everything: &Scope, published: &Published) {
             Field::percent(*theirs),
             Field::percent(*ours),
             Field::percent(ours.map(|ours| ours - theirs)),
-        ];
+        ]
+        .map(|field| field.of(quantity));
         table.record(
             &[
                 &published.name,

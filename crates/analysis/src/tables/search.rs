@@ -17,7 +17,7 @@ pub fn optimality(everything: &Scope) -> Table {
         "group,suites,metric,reference,algorithm,runs,mean_gap,max_gap,reaches_bound,beats_reference",
         "The gap is to the exact search's upper bound, in percentage points. Where that search is proven, the bound is \
         the optimum; elsewhere the true gap is smaller. Its own row shows the share of runs that are proven. The last \
-        column is the share of runs that beat its order.",
+        column is the share of runs that beat its solution.",
     );
     if !everything.design().has_bounds() {
         return table;
@@ -25,7 +25,9 @@ pub fn optimality(everything: &Scope) -> Table {
     for scope in everything.split(&[Dimension::Group, Dimension::Suites]) {
         let algorithms = scope.algorithms();
         for reference in &algorithms {
-            let Some(metric) = reference.algorithm().bounds else {
+            let bounded = reference.first().key.bounded_metric();
+            let Some(metric) = bounded.filter(|metric| scope.design().metrics.contains(metric))
+            else {
                 continue;
             };
             let quantity = Quantity::Score(metric);

@@ -15,7 +15,7 @@ pub fn means(by_subject: &[Comparison]) -> Table {
         "means",
         "Mean scores",
         "subject,suites,metric,algorithm,mean",
-        "In percent, with the criteria pooled.",
+        "Shares are in percent. The criteria are pooled.",
     );
     let Some(first) = by_subject.first() else {
         return table;
@@ -32,7 +32,7 @@ pub fn means(by_subject: &[Comparison]) -> Table {
                 let mut headings = vec!["Subject", "Suites"];
                 let mut row = vec![Field::text(&cell.subject), Field::text(&suites)];
                 for algorithm in algorithms {
-                    let mean = Field::percent(mean(algorithm.observations(quantity)));
+                    let mean = Field::percent(mean(algorithm.observations(quantity))).of(quantity);
                     table.record(
                         &[&cell.subject, &cell.suites, quantity.name()],
                         &[Field::algorithm(algorithm), mean],
@@ -52,7 +52,7 @@ pub fn summary(by_group: &[Comparison]) -> Table {
         "summary",
         "Spread of the scores",
         "group,suites,metric,algorithm,runs,unscored_suites,mean,sd,min,median,max",
-        "In percent, over all runs. A suite that covers nothing, or detects no fault, is unscored.",
+        "Over all runs, with shares in percent. A suite that covers nothing, or detects no fault, is unscored.",
     );
     for comparison in by_group {
         let heading = Heading::of(comparison);
@@ -78,7 +78,7 @@ pub fn summary(by_group: &[Comparison]) -> Table {
                     median(&scores),
                     most,
                 ]
-                .map(Field::percent),
+                .map(|score| Field::percent(score).of(comparison.quantity)),
             );
             table.add(
                 &heading,

@@ -52,7 +52,7 @@ pub fn by_subject(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Vec<Tab
         "letters",
         "Mean scores with letter groups",
         "subject,suites,metric,algorithm,mean,letters",
-        &format!("In percent. {LETTERS}"),
+        &format!("Shares are in percent. {LETTERS}"),
     );
     for comparison in comparisons
         .iter()
@@ -103,7 +103,7 @@ fn add_letters(table: &mut Table, comparison: &Comparison, heading: &Heading, le
             Field::text(&suites_label(scope)).shown(),
         ];
         for &one in chunk {
-            let mean = Field::percent(comparison.mean(one));
+            let mean = Field::percent(comparison.mean(one)).of(comparison.quantity);
             table.record(
                 &heading.keys,
                 &[
@@ -130,7 +130,7 @@ pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Ve
         "Ranking across subjects",
         "group,suites,metric,algorithm,n,mean,mean_rank,letters,friedman_p",
         &format!(
-            "Each subject's mean counts once. Means are in percent, and rank 1 is best. {LETTERS}"
+            "Each subject's mean counts once. Shares are in percent, and rank 1 is best. {LETTERS}"
         ),
     );
     let mut pairs = Table::new(
@@ -161,7 +161,7 @@ pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Ve
         for one in comparison.best_first() {
             let name = Field::algorithm(&comparison.algorithms[one]);
             let (mean, rank) = (
-                Field::percent(comparison.mean(one)),
+                Field::percent(comparison.mean(one)).of(comparison.quantity),
                 Field::two_decimals(friedman.mean_ranks[one]),
             );
             let letters = Field::text(&letters[one]);

@@ -82,6 +82,7 @@ fn entries_of(table: &Node) -> Result<Vec<Entry>> {
             groups: groups.clone(),
             factors: combination.factors,
             bounds: None,
+            bounds_within_budget: None,
             is_deterministic: false,
             is_oracle: false,
         });

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use forerun_algorithms::{Algorithm, Invalid, Nature, Need, Registry};
-use forerun_model::{Digest, Metric};
+use forerun_model::{Digest, Metric, Task};
 use forerun_store::design::{Entry, Landscape};
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
@@ -23,6 +23,7 @@ pub struct Builder<'a> {
     pub registry: &'a Registry,
     pub groups: Vec<&'a str>,
     pub metrics: &'a [Metric],
+    pub task: Task,
     pub allows_commands: bool,
     /// The files that commands name, which are inputs as much as the data is.
     pub scripts: IndexMap<PathBuf, Digest>,
@@ -38,9 +39,9 @@ impl Builder<'_> {
         )?;
         let settings = entry.settings.as_object().cloned().unwrap_or_default();
         let usual = self.configure(&entry.kind, settings.clone(), table)?;
-        entry.bounds =
-            (usual.algorithm.nature() == Nature::Exact).then(|| usual.algorithm.objective().into());
-        if let Some(metric) = entry.bounds {
+        entry.bounds = usual.algorithm.bounded_metric(self.task, false);
+        entry.bounds_within_budget = usual.algorithm.bounded_metric(self.task, true);
+        if let Some(metric) = entry.bounds.filter(|_| self.task == Task::Order) {
             let message = format!(
                 "this algorithm's bound is on `{}`: add that to `metrics`",
                 metric.name()
@@ -90,6 +91,14 @@ impl Builder<'_> {
             let built = self.registry.build(kind, &settings.clone().into());
             built.map_err(|invalid| pointed(table, invalid))?.into()
         };
+        if !algorithm.solves(self.task) {
+            let mut own = [Task::Order, Task::Subset, Task::Front].into_iter();
+            let own = own.find(|&task| algorithm.solves(task)).unwrap_or_default();
+            let (task, own) = (self.task.name(), own.name());
+            return Err(table.get("kind").error(format!(
+                "`{kind}` gives no {task}: it is for task = \"{own}\""
+            )));
+        }
         table.get(BUDGET).ensure(
             budget.is_none() || algorithm.nature() == Nature::Search,
             format!("`{kind}` is no search, so it takes no budget of evaluations"),

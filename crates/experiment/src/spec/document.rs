@@ -228,17 +228,6 @@ impl<'a> Node<'a> {
         Ok(())
     }
 
-    pub fn ensure_budget(&self) -> Result<()> {
-        let is_share = self
-            .value
-            .as_f64()
-            .is_none_or(|budget| budget > 0.0 && budget <= 1.0);
-        self.ensure(
-            is_share,
-            "a budget is a share of the time, above 0 and at most 1",
-        )
-    }
-
     /// The names in a list that, if given, is not empty and repeats none.
     pub fn distinct_names(&self) -> Result<IndexMap<String, Self>> {
         self.ensure(

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use forerun_algorithms::{Need, Registry};
 use forerun_formats::Log;
-use forerun_model::limits;
+use forerun_model::{Goal, limits};
 use forerun_store::design::{self, Cell, Design};
+use forerun_store::dimension::BUDGET;
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use serde_json::Value;
@@ -16,7 +17,7 @@ use super::needs::Available;
 use super::subjects::SubjectTable;
 use super::suites::Family;
 use super::written::Written;
-use super::{algorithms, each, published, questions, sources};
+use super::{algorithms, each, published, questions, sources, task};
 use crate::configuration::Configurations;
 use crate::error::Error;
 use crate::experiment::Experiment;
@@ -33,6 +34,7 @@ pub fn load(
     let document = Document::read(path)?;
     let root = document.root();
     let written = Written::read(&root)?;
+    task::check(&root, &written)?;
     sources::check_fetched(&root, path)?;
     let name = path
         .file_stem()
@@ -42,7 +44,9 @@ pub fn load(
 
     let mut families = Vec::new();
     for (name, table) in root.get("suites").entries() {
-        families.push(Family::read(name, table, written.budget())?);
+        let own = Some(table.get("budget")).filter(Node::is_given);
+        let budgets = task::budgets(&own.unwrap_or_else(|| root.get("budget")), &written)?;
+        families.extend(Family::read(name, table, &budgets)?);
     }
     let mut notes = Vec::new();
     let mut tables: Vec<(Node, Value)> = Vec::new();
@@ -72,10 +76,19 @@ pub fn load(
         registry,
         groups: groups.iter().map(String::as_str).collect(),
         metrics: &metrics,
+        task: design.task,
         allows_commands,
         scripts: IndexMap::new(),
     };
     let configurations = build_algorithms(&root, &mut builder, &mut design)?;
+    let has_budgets = design
+        .cells
+        .iter()
+        .any(|cell| cell.factors.contains_key(BUDGET));
+    root.get("budget").ensure(
+        !has_budgets || design.algorithms.iter().all(|entry| !entry.factors.contains_key(BUDGET)),
+        "an algorithm sweeps a setting `budget`, and runs.csv has one column of that name: rename it",
+    )?;
     check_size(&root, &design)?;
     questions::check(&root, &design)?;
     design.questions.published = published::read(&root, &design)?;
@@ -97,7 +110,7 @@ pub fn load(
             let sampling = family.sampling(cell, subjects.len(), &subject, &mut log)?;
             let available = Available {
                 cell: &design.cells[samplings.len()],
-                method: &sampling.method,
+                sampling: &sampling,
                 subject: Some(&subject),
                 unit_costs: written.unit_costs,
             };
@@ -110,7 +123,7 @@ pub fn load(
         let table = root.get("suites").get(&cell.family);
         Available {
             cell: &cell,
-            method: &sampling.method,
+            sampling: &sampling,
             subject: None,
             unit_costs: true,
         }
@@ -181,7 +194,10 @@ fn outline(written: &Written, name: &str, subjects: &[SubjectTable]) -> Design {
         questions: written.questions(name),
         seed: written.seed(),
         metrics: written.metrics(),
-        budget: Some(written.budget()),
+        task: written.task,
+        objectives: written.objectives(),
+        budget: written.budget(),
+        budget_of: written.budget_of,
         timing: written.timing,
         subjects: Vec::new(),
         suites: written
@@ -238,6 +254,9 @@ fn find_needed_files(
 ) -> Result<()> {
     for metric in design.metrics.iter().filter(|metric| metric.needs_faults()) {
         subject.find_faults(metric.name())?;
+    }
+    if design.objectives.contains(&Goal::FailedBefore) {
+        subject.find_earlier_failures()?;
     }
     for (entry, configurations) in design.algorithms.iter().zip(algorithms) {
         let needs = configurations.for_group(&subject.group).algorithm.needs();

@@ -13,6 +13,7 @@ mod sources;
 mod subjects;
 mod suites;
 mod sweep;
+mod task;
 mod written;
 
 pub use load::load;

@@ -2,18 +2,18 @@
 //! match no coverage.
 
 use forerun_algorithms::{Need, all_needs};
-use forerun_model::{Change, Criterion};
+use forerun_model::{Change, Criterion, Goal, Task};
 use forerun_store::design::{Cell, Design};
 
 use super::document::{Node, Result};
 use crate::configuration::Configurations;
 use crate::loaded_subject::LoadedSubject;
-use crate::sampling::Method;
+use crate::sampling::{Method, Sampling};
 
 /// One cell, with its subject's data unless it is generated.
 pub struct Available<'a> {
     pub cell: &'a Cell,
-    pub method: &'a Method,
+    pub sampling: &'a Sampling,
     pub subject: Option<&'a LoadedSubject>,
     pub unit_costs: bool,
 }
@@ -25,7 +25,7 @@ impl Available<'_> {
             return (!matches!(need, Need::Coverage | Need::Costs))
                 .then_some("generated suites have only coverage and costs");
         };
-        let is_replay = matches!(self.method, Method::Replay { .. });
+        let is_replay = matches!(self.sampling.method, Method::Replay { .. });
         let (is_there, cure) = match need {
             Need::Coverage => (
                 self.cell.criteria != [Criterion::None],
@@ -44,7 +44,7 @@ impl Available<'_> {
                 "name a table of each build's files with `changes`",
             ),
             Need::Change => (
-                matches!(self.method, Method::Changes),
+                matches!(self.sampling.method, Method::Changes),
                 "use suites with the method `changes` or `replay`",
             ),
             Need::History => (
@@ -63,6 +63,22 @@ impl Available<'_> {
         (!is_there).then_some(cure)
     }
 
+    /// A real subject's earlier failures are looked for with its files.
+    fn need_of(&self, objective: &Goal, table: &Node) -> Result<Option<Need>> {
+        Ok(match objective {
+            Goal::Cost | Goal::Tests => None,
+            Goal::FailedBefore => self.subject.is_none().then_some(Need::Faults),
+            Goal::Coverage => Some(Need::Coverage),
+            Goal::Criterion(name) => {
+                table.ensure(
+                    self.subject.is_some() && !self.cell.is_replay(),
+                    format!("generated suites and replays have only the objective `coverage`, and not `{name}`"),
+                )?;
+                Some(Need::Coverage)
+            }
+        })
+    }
+
     pub fn check(
         &self,
         table: &Node,
@@ -73,8 +89,21 @@ impl Available<'_> {
         let mut needs_lines = false;
         for metric in &design.metrics {
             // Generated suites beside real ones simply have no score for faults.
-            needs.extend((!metric.needs_faults()).then_some((metric.name(), Need::Coverage)));
+            needs.extend(
+                metric
+                    .needs_coverage()
+                    .then_some((metric.name(), Need::Coverage)),
+            );
             needs.extend(metric.needs_costs().then_some((metric.name(), Need::Costs)));
+        }
+        if design.task == Task::Subset && self.sampling.budget.is_none() {
+            needs.push(("subset", Need::Coverage));
+        }
+        for objective in &design.objectives {
+            needs.extend(
+                self.need_of(objective, table)?
+                    .map(|need| (objective.name(), need)),
+            );
         }
         for (entry, configurations) in design.algorithms.iter().zip(algorithms) {
             let algorithm = &configurations.for_group(&self.cell.group).algorithm;
@@ -111,7 +140,7 @@ impl Available<'_> {
     /// Why no changed file is a measured one, if that is so. Coverage without files is no mistake,
     /// unless an algorithm `needs_lines`.
     fn mismatch(&self, subject: &LoadedSubject, needs_lines: bool) -> Option<String> {
-        let changes: Vec<&Change> = match self.method {
+        let changes: Vec<&Change> = match self.sampling.method {
             Method::Changes => subject
                 .data
                 .regressions

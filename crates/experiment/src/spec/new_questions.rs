@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use forerun_model::{Criterion, Metric};
+use forerun_model::{Criterion, Metric, Task};
 use forerun_store::design::{Design, SubjectEntry};
 use serde_json::Value;
 
@@ -20,7 +20,10 @@ const CURE: &str = "`forerun run` computes the rows that are missing";
 pub fn read_questions(path: &Path, stored: &Design) -> std::result::Result<Design, Error> {
     let document = Document::read(path)?;
     let root = document.root();
-    let written = Written::read(&root)?;
+    let mut written = Written::read(&root)?;
+    if !must_match(&root, "task") {
+        written.task = stored.task;
+    }
     let mut design = stored.clone();
     design.questions = written.questions(&path.file_stem().unwrap_or_default().to_string_lossy());
 
@@ -56,15 +59,25 @@ fn check_settings(root: &Node, written: &Written, stored: &Design) -> Result<()>
     // A claim without a `value` is about the first metric.
     let has_metrics = metrics.first() == stored.metrics.first()
         && metrics.iter().all(|metric| stored.metrics.contains(metric));
-    let has_budget = !stored.metrics.contains(&Metric::Napfd)
-        || stored
-            .budget
-            .is_none_or(|budget| budget == written.budget());
+    let uses_budget = stored.task == Task::Subset || stored.metrics.contains(&Metric::Napfd);
+    let shares = |budget: &Option<Value>| match budget {
+        Some(Value::Array(shares)) => shares.iter().map(Value::as_f64).collect(),
+        one => vec![one.as_ref().and_then(Value::as_f64)],
+    };
+    // Formats 1 and 2 did not store NAPFD's budget.
+    let has_budget = shares(&stored.budget) == shares(&written.budget())
+        || (stored.task == Task::Order && stored.budget.is_none());
     for (key, fits) in [
         ("seed", written.seed() == stored.seed),
         ("timing", stored.timing || !written.timing),
+        ("task", written.task == stored.task),
+        ("objectives", written.objectives() == stored.objectives),
         ("metrics", has_metrics),
-        ("budget", has_budget),
+        ("budget", has_budget || !uses_budget),
+        (
+            "budget_of",
+            written.budget_of == stored.budget_of || !uses_budget,
+        ),
     ] {
         root.get(key).ensure(
             fits || !must_match(root, key),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use forerun_formats::{
     Format, ReadError, SubjectFiles, find_coverage, find_faults, find_table, find_text,
 };
-use forerun_model::Criterion;
+use forerun_model::{Criterion, Goal};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
@@ -26,6 +26,8 @@ struct Written {
     _costs: IgnoredAny,
     #[serde(rename = "faults")]
     _faults: String,
+    #[serde(rename = "failed_before")]
+    _failed_before: String,
     #[serde(rename = "history")]
     _history: IgnoredAny,
     #[serde(rename = "changes")]
@@ -118,6 +120,11 @@ impl<'a> SubjectTable<'a> {
                 criteria.insert(adequacy.into(), family.table.get("adequacy"));
             }
         }
+        for (objective, node) in root.get("objectives").distinct_names()? {
+            if let Goal::Criterion(criterion) = objective.into() {
+                criteria.entry(criterion).or_insert(node);
+            }
+        }
         let mut coverage = Vec::new();
         for (criterion, named) in criteria.iter().filter(|_| path.is_given()) {
             coverage.push((criterion.into(), coverage_paths(&path, criterion, named)?));
@@ -128,6 +135,7 @@ impl<'a> SubjectTable<'a> {
             coverage,
             costs: table.get("costs").paths()?,
             faults: table.get("faults").paths()?.pop(),
+            failed_before: table.get("failed_before").paths()?.pop(),
             text: table.get("text").paths()?.pop(),
             history: or_each("history").paths()?,
             format: written.format,
@@ -224,6 +232,18 @@ impl<'a> SubjectTable<'a> {
         self.table.ensure(self.files.faults.is_some(), message)
     }
 
+    /// Without a file of its own, `failed-before` takes the tests that detect a fault.
+    pub fn find_earlier_failures(&mut self) -> Result<()> {
+        if self.files.failed_before.is_some() {
+            return Ok(());
+        }
+        self.table.ensure(
+            !self.has_method(MethodName::Changes),
+            "with the method `changes` the faults are still to come: name a file with `failed_before`",
+        )?;
+        self.find_faults(Goal::FailedBefore.name())
+    }
+
     /// Finds the tests' text, if there is any.
     pub fn find_text(&mut self) -> Result<()> {
         if self.files.text.is_none() {
@@ -239,7 +259,14 @@ fn names_all_of_match(table: &Node) -> Result<bool> {
         return Ok(false);
     };
     let mut named = Vec::new();
-    for key in ["history", "text", "costs", "faults", "changes"] {
+    for key in [
+        "history",
+        "text",
+        "costs",
+        "faults",
+        "changes",
+        "failed_before",
+    ] {
         named.extend(table.get(key).paths()?);
     }
     let is_only_named =

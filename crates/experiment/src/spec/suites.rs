@@ -2,14 +2,17 @@
 
 use forerun_formats::{Log, Problem, read_text};
 use forerun_model::{Criterion, Digest, Test, limits};
-use forerun_store::design::{Cell, CellKind, Factors};
+use forerun_store::design::{Cell, CellKind};
+use forerun_store::dimension::BUDGET;
 use forerun_suites::{Builds, Failures, Generator, GeneratorError};
 use forerun_wording::counted;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
 use super::document::{Node, Result};
 use super::sweep::{self, Combination};
+use super::task::SuitesBudget;
 use crate::error::Error;
 use crate::fingerprint;
 use crate::loaded_subject::LoadedSubject;
@@ -31,13 +34,14 @@ pub enum MethodName {
     FullyRandom,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
     method: MethodName,
     count: Option<usize>,
     repetitions: Option<usize>,
-    budget: Option<f64>,
+    #[serde(default, rename = "budget")]
+    _budget: IgnoredAny,
     adequacy: Option<String>,
     file: Option<String>,
     #[serde(default)]
@@ -80,17 +84,17 @@ impl MethodName {
     }
 }
 
-/// One `[suites.*]` table.
+/// One `[suites.*]` table, with one of its budgets.
 pub struct Family<'a> {
     pub name: &'a str,
     pub table: Node<'a>,
-    budget: f64,
+    budget: SuitesBudget,
     /// Only a synthetic family has more than one.
     members: Vec<(Combination, Written)>,
 }
 
 impl<'a> Family<'a> {
-    pub fn read(name: &'a str, table: Node<'a>, usual_budget: f64) -> Result<Self> {
+    pub fn read(name: &'a str, table: Node<'a>, budgets: &[SuitesBudget]) -> Result<Vec<Self>> {
         table.ensure_name(name)?;
         let mut members = Vec::new();
         for combination in sweep::expand(&table, |key| FACTORS.contains(&key))? {
@@ -109,14 +113,16 @@ impl<'a> Family<'a> {
                 format!("`{key}` is 0, and must be at least 1"),
             )?;
         }
-        table.get("budget").ensure_budget()?;
-        let budget = members[0].1.budget.unwrap_or(usual_budget);
-        Ok(Self {
+        limits::SWEEP
+            .check(members.len() * budgets.len())
+            .map_err(|error| table.error(error))?;
+        let with_budget = |&budget| Self {
             name,
-            table,
+            table: table.clone(),
             budget,
-            members,
-        })
+            members: members.clone(),
+        };
+        Ok(budgets.iter().map(with_budget).collect())
     }
 
     fn written(&self) -> &Written {
@@ -131,17 +137,31 @@ impl<'a> Family<'a> {
         self.written().adequacy.as_deref()
     }
 
+    fn budget_factor(&self) -> Option<(String, String)> {
+        let budget = self.budget.budget.filter(|_| self.budget.has_column)?;
+        Some((BUDGET.into(), budget.share.to_string()))
+    }
+
+    /// The table's name, then the swept values.
+    fn suites_name(&self, combination: &Combination) -> String {
+        let mut combination = combination.clone();
+        combination
+            .factors
+            .extend(self.budget_factor().filter(|_| self.budget.is_swept));
+        combination.name(self.name)
+    }
+
     /// Where the data decides how many suites there are, [`Self::sampling`] completes it.
     pub fn cell(&self, subject: &str, group: &str, criteria: &[Criterion]) -> Cell {
         Cell {
             subject: subject.into(),
             group: group.into(),
-            suites: self.name.into(),
+            suites: self.suites_name(&self.members[0].0),
             family: self.name.into(),
             count: self.written().count.unwrap_or(1),
             repetitions: self.written().repetitions.unwrap_or(1),
             criteria: criteria.into(),
-            factors: Factors::new(),
+            factors: self.budget_factor().into_iter().collect(),
             kind: match self.method() {
                 MethodName::Replay => CellKind::Builds {
                     scored: Vec::new(),
@@ -156,9 +176,13 @@ impl<'a> Family<'a> {
     /// A row does not depend on how many other rows there are.
     fn digest(&self, table: &Value, data: Value) -> Digest {
         let mut table = table.as_object().cloned().unwrap_or_default();
-        table.retain(|key, _| !["count", "repetitions", "file"].contains(&key.as_str()));
+        table.retain(|key, _| !["count", "repetitions", "file", "budget"].contains(&key.as_str()));
         table.sort_keys();
-        fingerprint::of(&json!([table, self.budget, data]))
+        fingerprint::of(&json!([
+            table,
+            self.budget.budget.map(|it| (it.share, it.of)),
+            data
+        ]))
     }
 
     /// How a subject's cell gets its suites.
@@ -210,7 +234,8 @@ impl<'a> Family<'a> {
         Ok(Sampling {
             subject: Some(index),
             method,
-            budget: self.budget,
+            name: self.name.into(),
+            budget: self.budget.budget,
             digest: self.digest(self.table.value, data),
         })
     }
@@ -265,8 +290,13 @@ impl<'a> Family<'a> {
                 if has_random_costs { "random" } else { "unit" }.into(),
             ];
             let cell = Cell {
-                suites: combination.name(self.name),
-                factors: FACTORS.into_iter().map(String::from).zip(values).collect(),
+                suites: self.suites_name(combination),
+                factors: FACTORS
+                    .into_iter()
+                    .map(String::from)
+                    .zip(values)
+                    .chain(self.budget_factor())
+                    .collect(),
                 ..self.cell(subject, subject, &[SYNTHETIC_CRITERION.into()])
             };
             let method = Method::Synthetic {
@@ -279,7 +309,8 @@ impl<'a> Family<'a> {
                 Sampling {
                     subject: None,
                     method,
-                    budget: self.budget,
+                    name: combination.name(self.name),
+                    budget: self.budget.budget,
                     digest,
                 },
             ));

@@ -1,6 +1,6 @@
 //! The top level of a spec.
 
-use forerun_model::Metric;
+use forerun_model::{BudgetOf, Goal, Metric, Task};
 use forerun_questions::{Claim, Example, Figure, Questions, Variant};
 use indexmap::IndexMap;
 use serde::Deserialize;
@@ -20,7 +20,10 @@ pub struct Written {
     seed: Option<u64>,
     metrics: Option<Vec<Metric>>,
     pub timing: bool,
-    budget: Option<f64>,
+    pub task: Task,
+    objectives: Option<Vec<Goal>>,
+    budget: Option<Value>,
+    pub budget_of: BudgetOf,
     control: Option<String>,
     #[serde(rename = "criteria")]
     _criteria: Vec<String>,
@@ -49,7 +52,6 @@ impl Written {
             .try_for_each(check_claim_keys)?;
         let written: Self = root.parse()?;
         root.get("metrics").distinct_names()?;
-        root.get("budget").ensure_budget()?;
         Ok(written)
     }
 
@@ -64,16 +66,23 @@ impl Written {
                 Some("replay" | "changes")
             )
         });
-        let usual = if is_about_faults {
-            Metric::Apfd
-        } else {
-            Metric::Apxc
+        let usual: &[Metric] = match self.task {
+            Task::Order if is_about_faults => &[Metric::Apfd],
+            Task::Order => &[Metric::Apxc],
+            Task::Subset => &[Metric::Kept, Metric::Reduction, Metric::TimeSaved],
+            Task::Front => &[Metric::Hypervolume, Metric::FrontSize],
         };
-        self.metrics.clone().unwrap_or(vec![usual])
+        self.metrics.clone().unwrap_or(usual.into())
     }
 
-    pub fn budget(&self) -> f64 {
-        self.budget.unwrap_or(Metric::DEFAULT_BUDGET)
+    pub fn objectives(&self) -> Vec<Goal> {
+        let usual = (self.task == Task::Front).then(|| vec![Goal::Cost, Goal::Coverage]);
+        self.objectives.clone().or(usual).unwrap_or_default()
+    }
+
+    pub fn budget(&self) -> Option<Value> {
+        let usual = (self.task == Task::Order).then(|| Metric::DEFAULT_BUDGET.into());
+        self.budget.clone().or(usual)
     }
 
     /// All but the published values, which are in files of their own.
