@@ -42,11 +42,17 @@ pub fn for_verdict(step: Step, ran: &Ran, groups: &Groups, is_measured: bool) ->
     }
     let mut passed = BTreeSet::from_iter(ran.with_verdict(Verdict::Passed).map(case));
     passed.retain(|case| !failed.contains_key(case));
+    // A run in a fixed order that stops in its first test has had no other.
+    let has_one_test = ran
+        .outcomes
+        .windows(2)
+        .all(|pair| pair[0].test == pair[1].test);
     Run {
         code: ran.ending.code,
         is_interrupted: ran.ending.is_interrupted,
         stops_at_first_failure: ran.traits.stops_at_first_failure && !is_measured,
         is_isolated: ran.traits.isolation == Isolation::Parallel
+            || (ran.traits.isolation == Isolation::Serial && has_one_test)
             || is_measured
             || ran.traits.ended_alone
             || matches!(step, Step::Alone(_)),
