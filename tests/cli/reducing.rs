@@ -92,3 +92,27 @@ fn wrong_arguments_are_refused() {
     lab.refuses("reduce shop --algorithm decay", 2, &["earlier builds"]);
     lab.refuses("order shop --algorithm hgs", 2, &["`hgs` gives no order"]);
 }
+
+#[cfg(feature = "lab")]
+#[test]
+fn a_study_draws_its_budgets_and_sets_published_counts_beside_its_own() {
+    let lab = lab();
+    lab.write("paper.csv", "subject,budget,value\nm,0.9,4\n");
+    let spec = "task = 'subset'\nmetrics = ['coverage', 'kept']\nbudget = [0.9, 0.2]
+        [[subject]]\nname = 'm'\npath = 'm.csv'\n[suites.all]\nmethod = 'whole'
+        [[algorithm]]\nkind = 'minimum'
+        [[published]]\nname = 'Paper'\nfile = 'paper.csv'\nvalue = 'kept'
+        [[figure]]\nname = 'lines'\nkind = 'budgets'\n";
+    lab.write("s.toml", spec);
+    lab.run("run s.toml --out out");
+    let published = &lab.rows("out/tables/published.csv")[0];
+    assert_eq!(crate::lab::number(published, "difference"), -2.0);
+    assert_eq!(
+        lab.read("out/figures/lines.svg")
+            .matches("Budget (%)")
+            .count(),
+        1
+    );
+    lab.edit("s.toml", "value = 'kept'", "");
+    lab.refuses("run s.toml --dry-run", 3, &["`4` is no fraction"]);
+}

@@ -19,7 +19,7 @@ pub struct PublishedValue {
     pub keys: Vec<(String, String)>,
     /// The heading of the value's own column.
     pub heading: String,
-    /// A fraction.
+    /// A fraction or a count.
     pub value: f64,
 }
 
@@ -28,6 +28,7 @@ pub struct PublishedValue {
 pub fn read_published(
     path: &Path,
     is_key: impl Fn(&str) -> bool,
+    are_counts: bool,
     log: &mut Log,
 ) -> Result<Vec<PublishedValue>> {
     let table = Table::with_heading(Text::open(path, log)?, &["subject"]);
@@ -80,12 +81,18 @@ pub fn read_published(
         return Err(invalid!("has no values: add a row for each subject").of(path));
     }
     let mark = evidence.mark(true).in_file(path)?;
+    let (most, expected) = if are_counts {
+        (f64::MAX, "count")
+    } else {
+        (1.0, "fraction: write 0.95 for 95%")
+    };
     let mut published = Vec::new();
     for (text, cell) in cells {
-        let Some(value) = mark.read(&text).filter(|value| (0.0..=1.0).contains(value)) else {
-            return Err(
-                invalid!("{} is no fraction: write 0.95 for 95%", quoted(text)).at(path, cell.line),
-            );
+        let Some(value) = mark
+            .read(&text)
+            .filter(|value| (0.0..=most).contains(value))
+        else {
+            return Err(invalid!("{} is no {expected}", quoted(text)).at(path, cell.line));
         };
         published.push(PublishedValue { value, ..cell });
     }

@@ -43,6 +43,8 @@ pub enum FigureKind {
     Boxplot,
     /// Means with one standard deviation.
     Means,
+    /// Means against the budget.
+    Budgets,
     /// Each subject's mean for each algorithm, as a coloured grid.
     Heatmap,
     /// Time against suite size.

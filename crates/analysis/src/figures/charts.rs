@@ -99,6 +99,9 @@ impl Chart<'_> {
                 self.x_dimension(),
                 x_names,
             ),
+            FigureKind::Budgets => lines::by_algorithm(scope, |algorithm| {
+                lines::budgets(algorithm, self.quantity, self.figure.unit)
+            }),
             FigureKind::TimeBySize => lines::time_by_size(scope, self.quantity),
             FigureKind::Landscape => lines::landscape(scope),
             FigureKind::Failures => lines::by_algorithm(scope, lines::failures),
@@ -223,6 +226,7 @@ impl Chart<'_> {
             FigureKind::Convergence => ("Evaluations (log scale)".into(), Spacing::Log),
             FigureKind::Landscape => ("Climbs, best first (%)".into(), Spacing::Linear),
             FigureKind::History => ("Build".into(), Spacing::Linear),
+            FigureKind::Budgets => share_of("Budget"),
             FigureKind::Failures => share_of("Time"),
             _ => share_of("Tests run"),
         }

@@ -3,7 +3,7 @@
 use forerun_model::Metric;
 use forerun_questions::{Figure, FigureKind, Unit};
 use forerun_store::design::CellKind;
-use forerun_store::dimension::Dimension;
+use forerun_store::dimension::{BUDGET, Dimension};
 
 use crate::results::POPULATION;
 use crate::scope::Scope;
@@ -14,6 +14,7 @@ const MOST_APART: usize = 8;
 pub fn figures(everything: &Scope) -> Vec<Figure> {
     let design = everything.design();
     let has_many = everything.split(&[Dimension::Subject]).len() > MOST_APART;
+    let has_budgets = everything.varies_in(Dimension::Factor(BUDGET));
     let unit = if has_many { Unit::Subject } else { Unit::Suite };
     let plain = |name: &str, kind| Figure {
         name: name.into(),
@@ -40,6 +41,10 @@ pub fn figures(everything: &Scope) -> Vec<Figure> {
         ));
         figures.extend(
             has_many.then(|| of_value(&format!("heatmap-{metric}"), FigureKind::Heatmap, metric)),
+        );
+        figures.extend(
+            has_budgets
+                .then(|| of_value(&format!("budgets-{metric}"), FigureKind::Budgets, metric)),
         );
     }
     figures.extend(

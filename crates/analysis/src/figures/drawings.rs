@@ -140,6 +140,7 @@ fn reading(kind: FigureKind) -> &'static str {
             that, and stars beyond 3."
         }
         FigureKind::Means => "Points are means, and bars reach one standard deviation.",
+        FigureKind::Budgets => "Points are means.",
         FigureKind::Heatmap => {
             "Each cell is a mean. The darker it is, the further it lies behind the best of its subject, which has a frame."
         }

@@ -1,7 +1,7 @@
 //! Which runs go into which panel of a figure.
 
 use forerun_questions::{Figure, FigureKind, Unit};
-use forerun_store::dimension::Dimension;
+use forerun_store::dimension::{BUDGET, Dimension};
 
 use crate::results::POPULATION;
 use crate::scope::Scope;
@@ -47,6 +47,9 @@ pub fn split<'a>(figure: &'a Figure, runs: &Scope<'a>) -> Vec<Vec<Facet<'a>>> {
         _ => vec![whose],
     };
     never_pooled.extend(runs.suites_dimensions());
+    if figure.kind == FigureKind::Budgets {
+        never_pooled.retain(|dimension| dimension.name() != BUDGET);
+    }
     let mut down = vec![rows];
     for dimension in never_pooled
         .into_iter()

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use forerun_model::{Metric, Objective};
 use forerun_questions::Unit;
 use forerun_store::design::CellKind;
-use forerun_store::dimension::Dimension;
+use forerun_store::dimension::{BUDGET, Dimension};
 use forerun_store::record::Points;
 use indexmap::IndexSet;
 
@@ -84,6 +84,18 @@ pub fn means(
         lines.push(line);
     }
     lines
+}
+
+/// The mean at each budget, in percent of the suite. Runs without a budget have no point.
+pub fn budgets(algorithm: &Scope, quantity: Quantity, unit: Unit) -> Points {
+    let budget = Dimension::Factor(BUDGET);
+    let point = |runs: &Scope| {
+        let share: f64 = runs.first().value(budget).parse().ok()?;
+        Some((100.0 * share, mean(in_unit(runs, quantity, unit))?))
+    };
+    let mut points = Points::from_iter(algorithm.split(&[budget]).iter().filter_map(point));
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    points
 }
 
 /// For each subject, the medians of runs whose sizes lie within a factor of two.

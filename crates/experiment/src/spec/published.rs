@@ -48,10 +48,14 @@ fn read_one(table: &Node, design: &Design) -> Result<Published, Error> {
     let is_key = |heading: &str| {
         factors.contains(&heading) || Dimension::NAMED.iter().any(|named| named.name() == heading)
     };
+    let are_counts = design
+        .metrics
+        .iter()
+        .any(|known| known.name() == metric && known.is_count());
     let series = design.series();
     let mut ours: IndexMap<String, IndexSet<&str>> = IndexMap::new();
     let mut values = Vec::new();
-    for cell in read_published(&path, is_key, &mut Log::default())? {
+    for cell in read_published(&path, is_key, are_counts, &mut Log::default())? {
         let mut filter = written.filter.clone();
         for (dimension, theirs) in cell.keys {
             let known = ours

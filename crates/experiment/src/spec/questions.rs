@@ -3,7 +3,7 @@
 use forerun_model::Metric;
 use forerun_questions::{Claim, ClaimKind, Example, Figure, FigureKind, Filter, Unit, spelled};
 use forerun_store::design::{CellKind, Design};
-use forerun_store::dimension::Dimension;
+use forerun_store::dimension::{BUDGET, Dimension};
 use forerun_store::files::TIME_COLUMNS;
 use indexmap::IndexSet;
 
@@ -181,6 +181,10 @@ fn check_figure(node: &Node, figure: &Figure, design: &Design) -> Result<()> {
     node.get("kind").ensure(
         figure.kind != FigureKind::History || has_builds,
         "this figure needs suites with the method `replay`",
+    )?;
+    node.get("kind").ensure(
+        figure.kind != FigureKind::Budgets || design.factors().contains(&BUDGET),
+        "this figure needs a list of shares in `budget`",
     )?;
     node.get("kind").ensure(
         figure.kind != FigureKind::Failures || design.metrics.contains(&Metric::FirstFailure),

@@ -226,7 +226,12 @@ fn a_change_of_nobodys_is_refused_with_its_line() {
 fn published_values_cannot_be_none() {
     let files = Files::new();
     let path = files.write("published.csv", "subject,risk\n");
-    let read = read_published(&path, |heading| heading == "subject", &mut Log::default());
+    let read = read_published(
+        &path,
+        |heading| heading == "subject",
+        false,
+        &mut Log::default(),
+    );
     assert!(read.err().unwrap().to_string().contains("has no values"));
 }
 
@@ -248,6 +253,12 @@ fn a_changed_line_may_be_written_as_pandas_does() {
 fn notes_beside_published_values_are_no_values() {
     let files = Files::new();
     let path = files.write("published.csv", "subject,risk,Notes\nsed,0.9,see table 3\n");
-    let read = read_published(&path, |heading| heading == "subject", &mut Log::default()).unwrap();
+    let read = read_published(
+        &path,
+        |heading| heading == "subject",
+        false,
+        &mut Log::default(),
+    )
+    .unwrap();
     assert_eq!(Vec::from_iter(read.iter().map(|cell| cell.value)), [0.9]);
 }
