@@ -81,6 +81,15 @@ def subjects(study: str, metric: str, *names: str) -> str:
     return table(["Algorithm", *columns], lines)
 
 
+def adequate(study: str, metric: str, *names: str) -> str:
+    """These subjects' means for the subsets that have no budget."""
+    rows = [row for row in read(study, "means", metric=metric, suites="adequate") if row["subject"] in names]
+    by_subject: dict[str, list[str]] = {}
+    for row in rows:
+        by_subject.setdefault(row["subject"], []).append(percent(row["mean"], 1))
+    return table(["Subject", *labels(study).values()], ([name, *row] for name, row in by_subject.items()))
+
+
 def across(study: str, metric: str, group: str) -> str:
     """The mean of the subjects' means, for each value of `suites`."""
     rows = read(study, "ranking", metric=metric, group=group)
@@ -181,7 +190,7 @@ def variants(study: str) -> str:
 
 
 MAKERS: list[Callable[..., str]] = [claims, failures, means, scores, gaps, upsets, effects, landscape, variants]
-MAKERS += [verdicts, pooled, subjects, across, published, spreads]
+MAKERS += [verdicts, pooled, subjects, across, published, spreads, adequate]
 
 
 def filled(marked: re.Match[str]) -> str:
