@@ -5,7 +5,6 @@
 
 use std::collections::HashMap;
 
-use crate::claims::Verdict;
 use crate::comparison::{Comparison, Family};
 use crate::stats::alike_groups;
 
@@ -43,16 +42,14 @@ pub struct ClaimedPair {
 pub struct ClaimedPairs(HashMap<PairKey, ClaimedPair>);
 
 impl ClaimedPairs {
-    /// Of a claim with the 2007 paper's reading, only the paired verdict counts.
-    pub fn of(verdicts: &[Verdict]) -> Self {
+    /// Merges what several claims made of one pair.
+    pub fn of<'a>(tested: impl Iterator<Item = &'a ClaimedPair>) -> Self {
         let mut known: HashMap<PairKey, ClaimedPair> = HashMap::new();
-        for verdict in verdicts {
-            for claimed in &verdict.paired.as_deref().unwrap_or(verdict).claimed {
-                let entry = known.entry(claimed.key.clone());
-                let merged = entry.or_insert_with(|| claimed.clone());
-                merged.differ |= claimed.differ;
-                merged.are_alike |= claimed.are_alike;
-            }
+        for claimed in tested {
+            let entry = known.entry(claimed.key.clone());
+            let merged = entry.or_insert_with(|| claimed.clone());
+            merged.differ |= claimed.differ;
+            merged.are_alike |= claimed.are_alike;
         }
         Self(known)
     }

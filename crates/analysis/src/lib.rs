@@ -4,6 +4,7 @@ mod claimed_pairs;
 mod claims;
 mod comparison;
 mod figures;
+mod numbers;
 mod page;
 mod quantity;
 mod report;
@@ -12,7 +13,6 @@ mod scope;
 mod significance;
 pub mod stats;
 mod tables;
-mod words;
 
 pub use claims::{Outcome, Verdict};
 pub use figures::{Image, plot_curves};

@@ -7,9 +7,9 @@ use minijinja::{Environment, Value, context};
 
 use crate::claims::Verdict;
 use crate::figures::Drawing;
+use crate::numbers;
 use crate::results::Subset;
 use crate::tables::{EVIDENCE, Table};
-use crate::words;
 
 /// The most cells of one table on the page, so that a browser opens it at once.
 const MOST_CELLS: usize = 6000;
@@ -35,7 +35,7 @@ pub fn html(
         description => design.questions.description,
         version => manifest.version,
         seed => design.seed,
-        runs => words::count(design.rows() as f64),
+        runs => numbers::count(design.rows() as f64),
         kept => [&subset.subjects[..], &subset.algorithms].concat(),
         verdicts => verdicts.iter().map(verdict).collect::<Value>(),
         notes => design.subjects.iter().filter(|subject| !subject.note.is_empty()).collect::<Vec<_>>(),
@@ -57,7 +57,7 @@ pub fn html(
 
 fn verdict(verdict: &Verdict) -> Value {
     let findings = verdict.evidence.iter().take(MOST_FINDINGS).map(|finding| {
-        let p = finding.p.map(words::exact_p).unwrap_or_default();
+        let p = finding.p.map(numbers::exact_p).unwrap_or_default();
         context!(case => finding.case, about => finding.about, found => finding.found(), p, outcome => finding.word())
     });
     context! {

@@ -4,7 +4,7 @@ use forerun_model::Metric;
 use forerun_store::design::Design;
 use forerun_store::record::Run;
 
-use crate::words;
+use crate::numbers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantity {
@@ -91,8 +91,8 @@ impl Quantity {
     /// A value with its unit.
     pub fn amount(self, value: f64) -> String {
         match self.unit() {
-            (_, "%") => format!("{}%", words::percent(value)),
-            (factor, unit) => format!("{} {unit}", words::significant(factor * value))
+            (_, "%") => format!("{}%", numbers::percent(value)),
+            (factor, unit) => format!("{} {unit}", numbers::significant(factor * value))
                 .trim_end()
                 .into(),
         }

@@ -1,6 +1,6 @@
 //! Everything that is made from one experiment's stored runs.
 
-use forerun_store::{Manifest, StoreError, Stored, files};
+use forerun_store::{StoreError, Stored, files};
 use rayon::prelude::*;
 
 use crate::claimed_pairs::ClaimedPairs;
@@ -23,11 +23,15 @@ pub struct Report {
 impl Report {
     /// Answers the manifest's questions from a whole run.
     pub fn of(stored: &Stored, subset: &Subset) -> Result<Self, StoreError> {
-        let manifest: &Manifest = &stored.manifest;
+        let manifest = &stored.manifest;
         let results = Results::load(stored, subset)?;
         let everything = Scope::of(&results);
         let verdicts = claims::judge_all(&everything, None);
-        let claimed = ClaimedPairs::of(&verdicts);
+        // Letters use paired tests, so an unpaired claim counts by its paired verdict.
+        let paired = verdicts
+            .iter()
+            .map(|verdict| verdict.paired.as_deref().unwrap_or(verdict));
+        let claimed = ClaimedPairs::of(paired.flat_map(|verdict| &verdict.claimed));
         let (tables, drawings) = rayon::join(
             || tables::all(&everything, &verdicts, &claimed),
             || figures::all(&everything, &claimed),

@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 
 use forerun_questions::Filter;
-use forerun_store::design::{Cell, Design, Entry};
+use forerun_store::design::{Cell, CellKind, Design, Entry};
 use forerun_store::dimension::Dimension;
+use forerun_wording::plural;
 use indexmap::IndexSet;
 use polars::prelude::{
     BooleanChunked, ChunkCompareEq, ChunkFull, Column, DataFrame, GroupsIndicator, IdxCa,
 };
 
 use crate::quantity::Quantity;
-use crate::results::{OWN_FRAME, Results, SERIES, Series};
+use crate::results::{OWN_FRAME, POPULATION, Results, SERIES, Series};
 use crate::stats::mean;
-use crate::words;
 
 /// Some series of the results. Only a filter can leave none.
 #[derive(Clone)]
@@ -189,7 +189,7 @@ impl<'a> Scope<'a> {
     pub fn title(&self, dimensions: &[Dimension]) -> String {
         let titles = dimensions
             .iter()
-            .map(|&dimension| words::dimension_value(self.first(), dimension));
+            .map(|&dimension| dimension_value(self.first(), dimension));
         titles
             .filter(|title| !title.is_empty())
             .collect::<Vec<_>>()
@@ -300,4 +300,31 @@ fn groups(frame: &DataFrame, keys: &[&str]) -> Vec<Vec<usize>> {
         .iter()
         .map(rows)
         .collect()
+}
+
+/// What people call a dimension.
+pub fn dimension_name(dimension: Dimension<'_>) -> &str {
+    match dimension.name() {
+        "requirement_factor" => "Fr",
+        "coverage_factor" => "Fc",
+        other => other,
+    }
+}
+
+/// A series' value in a dimension, as people read it.
+fn dimension_value(series: &Series, dimension: Dimension) -> String {
+    let (value, cell) = (series.value(dimension), series.key.cell);
+    match dimension {
+        _ if value.is_empty() => String::new(),
+        POPULATION if value != cell.group => format!("{} subjects", value.trim_end_matches('s')),
+        Dimension::Algorithm => series.key.algorithm.label.clone(),
+        Dimension::Suites | Dimension::SuitesFamily if cell.kind == CellKind::Suites => {
+            format!("{value} {}", plural(cell.count, "suite"))
+        }
+        Dimension::Factor(factor @ ("tests" | "costs")) => format!("{value} {factor}"),
+        Dimension::Factor(_) if dimension != POPULATION => {
+            format!("{} {value}", dimension_name(dimension))
+        }
+        _ => value.into(),
+    }
 }

@@ -6,11 +6,11 @@ use forerun_store::dimension::Dimension;
 use super::contrast::{Contrast, corrected};
 use crate::claimed_pairs::PairKey;
 use crate::comparison::{Comparison, Observation};
+use crate::numbers;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::significance::{Sample, Significance, Test};
 use crate::stats::{Anova, Estimate, mean};
-use crate::words;
 
 pub type Pair = (usize, usize);
 
@@ -124,7 +124,9 @@ impl<'a> Contest<'a> {
         let samples = [a, b].map(|one| comparison.sample(one));
         let mut contrast = self.contrast_of(pair, samples.each_ref(), comparison.shares_units());
         let [mean_a, mean_b] = [a, b].map(|one| {
-            self.means[one].map_or(words::NONE.into(), |mean| comparison.quantity.amount(mean))
+            self.means[one].map_or(numbers::NONE.into(), |mean| {
+                comparison.quantity.amount(mean)
+            })
         });
         contrast.values = format!("{mean_a} against {mean_b}");
         contrast.key = Some(PairKey::of(comparison, a, b));

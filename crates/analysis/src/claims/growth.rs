@@ -3,11 +3,11 @@
 use super::contest::Contest;
 use super::contrast::Contrast;
 use super::verdict::Finding;
+use crate::numbers::fixed;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::significance::{Significance, Test};
 use crate::stats::Fit;
-use crate::words::fixed;
 
 /// Fits time = c × tests^a × elements^b to one algorithm's runs, and compares the exponents.
 pub fn size_drives_time(contest: &Contest, factor: f64) -> Finding {

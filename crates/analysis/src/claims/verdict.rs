@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use super::outcome::Outcome;
 use crate::claimed_pairs::ClaimedPair;
+use crate::numbers;
 use crate::significance::Test;
 use crate::stats::{Estimate, settled};
-use crate::words;
 
 /// What the runs say of a claim.
 pub struct Verdict {
@@ -79,7 +79,7 @@ impl Difference {
 
     fn text(self) -> String {
         let (factor, unit) = self.unit;
-        let number = |value: f64| words::significant(factor * settled(value));
+        let number = |value: f64| numbers::significant(factor * settled(value));
         let unit = if unit == "%" { "points" } else { unit };
         let amount = format!("difference {} {unit}", number(self.estimate.value));
         let interval = self.interval().map_or("no interval".into(), |[low, high]| {
@@ -119,7 +119,7 @@ impl Finding {
     }
 
     pub fn sentence(&self) -> String {
-        let p = self.p.map(|p| format!("p = {}", words::exact_p(p)));
+        let p = self.p.map(|p| format!("p = {}", numbers::exact_p(p)));
         joined(&[
             &self.case,
             &self.about,

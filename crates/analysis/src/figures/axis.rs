@@ -4,8 +4,8 @@ use forerun_questions::Scale;
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
+use crate::numbers;
 use crate::quantity::Quantity;
-use crate::words;
 
 #[derive(Clone, PartialEq)]
 pub enum Spacing {
@@ -188,9 +188,9 @@ impl Axis {
 
 fn label(value: f64) -> String {
     if value.abs() >= 1000.0 {
-        return words::count(value);
+        return numbers::count(value);
     }
-    words::fixed(value, 9)
+    numbers::fixed(value, 9)
         .trim_end_matches('0')
         .trim_end_matches('.')
         .into()

@@ -10,9 +10,8 @@ use super::lines::{self, in_unit};
 use super::panels::{Content, Panel};
 use super::shapes::Line;
 use crate::quantity::Quantity;
-use crate::scope::Scope;
+use crate::scope::{Scope, dimension_name};
 use crate::stats::Boxplot;
-use crate::words;
 
 pub struct Chart<'a> {
     pub figure: &'a Figure,
@@ -219,7 +218,7 @@ impl Chart<'_> {
             };
         match self.figure.kind {
             FigureKind::Means => (
-                words::dimension_name(self.x_dimension()).into(),
+                dimension_name(self.x_dimension()).into(),
                 Spacing::Names(names.iter().map(|&name| name.into()).collect()),
             ),
             FigureKind::TimeBySize => ("Tests (log scale)".into(), Spacing::Log),

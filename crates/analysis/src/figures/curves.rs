@@ -4,8 +4,8 @@ use super::axis::{Axis, Spacing};
 use super::canvas::Point;
 use super::panels::{Content, Panel, pages};
 use super::shapes::Line;
+use crate::numbers;
 use crate::stats::{settled, sorted};
-use crate::words;
 
 /// Draws labelled curves whose coordinates run from 0 to 1. A single crossing of two is marked.
 pub fn plot_curves(x_label: &str, curves: &[(String, &[Point])]) -> String {
@@ -24,7 +24,7 @@ pub fn plot_curves(x_label: &str, curves: &[(String, &[Point])]) -> String {
     let mark = |point: &Point| {
         (
             in_percent(point),
-            format!("crossover at {}%", words::fixed(100.0 * point.0, 1)),
+            format!("crossover at {}%", numbers::fixed(100.0 * point.0, 1)),
         )
     };
     let marks = found
@@ -97,7 +97,7 @@ mod tests {
         ];
         let bca = [(0.0, 0.0), (1.0 / 3.0, 0.5), (2.0 / 3.0, 1.0), (1.0, 1.0)];
         assert_eq!(
-            [area(&abc), area(&bca)].map(words::percent),
+            [area(&abc), area(&bca)].map(numbers::percent),
             ["70.83", "66.67"]
         );
         let [(x, y)] = crossings(&abc, &bca)[..] else {

@@ -11,9 +11,9 @@ use super::charts::Chart;
 use super::curves::{self, plot_curves};
 use super::{defaults, facets, heatmap, lettering, panels, ranks};
 use crate::claimed_pairs::ClaimedPairs;
+use crate::numbers;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
-use crate::words;
 
 /// A figure with more pages than this is cut short, and says so.
 const MOST_PAGES: usize = 12;
@@ -172,7 +172,7 @@ fn draw_example(example: &Example) -> Drawing {
             format!(
                 "{}: {metric} {}%",
                 order.join(" "),
-                words::percent(curves::area(curve))
+                numbers::percent(curves::area(curve))
             ),
             curve.as_slice(),
         ));

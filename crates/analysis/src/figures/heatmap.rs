@@ -6,9 +6,9 @@ use plotters::style::RGBColor;
 use super::canvas::{Align, Canvas, WIDTH, svg};
 use super::facets::Facet;
 use super::lettering::{Size, room_for, text_width};
+use crate::numbers;
 use crate::quantity::Quantity;
 use crate::stats::{mean, settled};
-use crate::words;
 
 const ROW: f64 = 46.0;
 const TITLE: f64 = 70.0;
@@ -186,9 +186,9 @@ fn draw_cell(canvas: &Canvas, (x, y): (f64, f64), pitch: f64, mean: f64, behind:
         );
     }
     let text = if mean.abs() < 1000.0 {
-        words::fixed(mean, if pitch < 130.0 { 1 } else { 2 })
+        numbers::fixed(mean, if pitch < 130.0 { 1 } else { 2 })
     } else {
-        words::count(mean)
+        numbers::count(mean)
     };
     canvas.text(
         &text,

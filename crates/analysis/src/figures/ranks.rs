@@ -7,9 +7,9 @@ use super::facets::Facet;
 use super::lettering::Size;
 use crate::claimed_pairs::ClaimedPairs;
 use crate::comparison::{Comparison, pairs};
+use crate::numbers::{self, fixed};
 use crate::quantity::Quantity;
 use crate::stats::settled;
-use crate::words::{self, fixed};
 
 const SIDE: f64 = 560.0;
 const AXIS_TOP: f64 = 160.0;
@@ -85,7 +85,7 @@ impl Diagram {
         let title = format!(
             "{title}: {}, {} {}s",
             scope.label(quantity),
-            words::count(comparison.n() as f64),
+            numbers::count(comparison.n() as f64),
             comparison.unit()
         );
         let Some(groups) = claimed.groups(&comparison, &comparison.family(None)) else {

@@ -3,9 +3,8 @@
 use forerun_store::cells::CsvText;
 use serde::Serialize;
 
-use crate::quantity::Quantity;
+use crate::numbers;
 use crate::scope::Scope;
-use crate::words;
 
 #[derive(Clone, Copy)]
 pub enum Field<'a> {
@@ -38,16 +37,16 @@ impl<'a> Field<'a> {
     }
 
     pub fn count(count: usize) -> Self {
-        Self::number(count as f64, words::count)
+        Self::number(count as f64, numbers::count)
     }
 
     pub fn percent(fraction: impl Into<Option<f64>>) -> Self {
-        Self::number(fraction, words::percent)
+        Self::number(fraction, numbers::percent)
     }
 
     /// A difference of scores, which needs a further decimal.
     pub fn points(fraction: impl Into<Option<f64>>) -> Self {
-        Self::number(fraction, |fraction| words::fixed(100.0 * fraction, 3))
+        Self::number(fraction, |fraction| numbers::fixed(100.0 * fraction, 3))
     }
 
     /// A score of this quantity. A count is shown as it is, and not in percent.
@@ -62,11 +61,11 @@ impl<'a> Field<'a> {
 
     /// A mean rank or an effect size.
     pub fn two_decimals(value: impl Into<Option<f64>>) -> Self {
-        Self::number(value, |value| words::fixed(value, 2))
+        Self::number(value, |value| numbers::fixed(value, 2))
     }
 
     pub fn p(p: impl Into<Option<f64>>) -> Self {
-        Self::number(p, words::p_value)
+        Self::number(p, numbers::p_value)
     }
 
     pub fn write(self, csv: &mut CsvText) {
@@ -83,7 +82,7 @@ impl<'a> Field<'a> {
                 is_number: false,
             },
             Self::Number(value, show) => Shown {
-                text: value.map_or(words::NONE.into(), show),
+                text: value.map_or(numbers::NONE.into(), show),
                 is_number: true,
             },
         }

@@ -8,8 +8,8 @@ use super::field::Field;
 use super::pooled::untested;
 use super::table::{Heading, Table};
 use crate::comparison::Comparison;
+use crate::numbers::significant;
 use crate::stats::{Bootstrap, critical_difference, mean};
-use crate::words::significant;
 
 /// With more algorithms, only differences from the control get an interval: the pairs are too many.
 const MOST_FOR_ALL_INTERVALS: usize = 30;

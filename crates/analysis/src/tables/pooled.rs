@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 use super::field::Field;
 use super::table::{Heading, Table, suites_label};
 use crate::comparison::{Comparison, Observation, pairs};
+use crate::numbers::{self, significant};
 use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::stats::{ALPHA, Anova};
-use crate::words::{self, significant};
 
 const POOLED: &str = "A suite counts once for each criterion, and the test ignores that all algorithms share it. \
     The paired tests are sounder. No significant difference does not mean equal.";
@@ -60,7 +60,7 @@ fn add_anova(table: &mut Table, heading: &Heading, test: &Anova, quantity: Quant
         [
             Field::text(name),
             squares(sum),
-            Field::number(freedom, words::count),
+            Field::number(freedom, numbers::count),
             squares(sum / freedom),
         ]
     };

@@ -5,6 +5,7 @@ use forerun_store::dimension::Dimension;
 
 use super::field::Field;
 use super::table::Table;
+use crate::numbers;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::stats::{mean, median, sorted};
@@ -72,8 +73,8 @@ fn add(table: &mut Table, everything: &Scope, published: &Published) {
         let greatest = gaps.iter().copied().fold(0.0, f64::max);
         caption += &format!(
             ", which differ by {} points on average and {} at most",
-            Field::percent(usual).of(quantity).shown().text,
-            Field::percent(greatest).of(quantity).shown().text
+            numbers::percent(usual),
+            numbers::percent(greatest)
         );
     }
     for ([subject, suites, criterion, algorithm], label, theirs, ours) in &rows {

@@ -8,10 +8,10 @@ use indexmap::IndexSet;
 
 use super::field::{Field, Shown};
 use super::table::Table;
+use crate::numbers;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::stats::mean;
-use crate::words;
 
 pub fn table(everything: &Scope) -> Table {
     let note = "Elements that the pool covers, of all that were measured, and the mean number of tests in a suite. \
@@ -60,10 +60,10 @@ pub fn table(everything: &Scope) -> Table {
             if tests.is_some() {
                 table.record(
                     &[subject, "mean suite size", suites],
-                    &[Field::number(tests, words::count)],
+                    &[Field::number(tests, numbers::count)],
                 );
             }
-            columns.push((suites.into(), Field::number(tests, words::count).shown()));
+            columns.push((suites.into(), Field::number(tests, numbers::count).shown()));
             if let Some(CellKind::Builds { scored, all }) = own.map(|own| &own.cell().kind) {
                 table.record(&[subject, "builds", suites], &[Field::count(*all)]);
                 table.record(
@@ -87,8 +87,8 @@ fn out_of(part: usize, whole: usize) -> Shown {
     Shown {
         text: format!(
             "{} / {}",
-            words::count(part as f64),
-            words::count(whole as f64)
+            numbers::count(part as f64),
+            numbers::count(whole as f64)
         ),
         is_number: true,
     }

@@ -5,10 +5,10 @@ use forerun_store::dimension::Dimension;
 use super::field::Field;
 use super::table::{Heading, MOST_ACROSS, Table, suites_label};
 use crate::comparison::{Comparison, Observation};
+use crate::numbers::significant;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::stats::{deviation, mean, median, sorted};
-use crate::words::significant;
 
 pub fn means(by_subject: &[Comparison]) -> Table {
     let mut table = Table::new(

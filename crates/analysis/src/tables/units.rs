@@ -6,7 +6,7 @@ use super::field::{Field, Shown};
 use super::table::{Heading, MOST_ACROSS, Table, suites_label};
 use crate::claimed_pairs::ClaimedPairs;
 use crate::comparison::{Comparison, Family};
-use crate::{stats, words};
+use crate::{numbers, stats};
 
 const LETTERS: &str = "Algorithms that share a letter do not differ significantly, which does not make them equal. \
     The best mean has an a. A pair that a claim tests keeps that result, and the others have Holm's correction for all \
@@ -156,7 +156,7 @@ pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Ve
             scope.title(&[crate::results::POPULATION]),
             suites_label(scope),
             scope.label(comparison.quantity),
-            words::exact_p(friedman.p)
+            numbers::exact_p(friedman.p)
         );
         for one in comparison.best_first() {
             let name = Field::algorithm(&comparison.algorithms[one]);

@@ -3,8 +3,8 @@
 use super::field::Field;
 use super::table::Table;
 use crate::claims::{Difference, Outcome, Verdict, judge_all};
+use crate::numbers;
 use crate::scope::Scope;
-use crate::words;
 
 /// The name of the table that has each claim's findings.
 pub const EVIDENCE: &str = "evidence";
@@ -96,8 +96,8 @@ fn evidence(verdicts: &[Verdict]) -> Table {
                     [&finding.case, &finding.about, &finding.values].map(|text| Field::text(text));
                 let test = Field::text(finding.test.map_or("", |test| test.name()));
                 let (n, p) = (
-                    Field::number(finding.n.map(|n| n as f64), words::count),
-                    Field::number(finding.p, words::exact_p),
+                    Field::number(finding.n.map(|n| n as f64), numbers::count),
+                    Field::number(finding.p, numbers::exact_p),
                 );
                 let row = [case, about, values, test, n, p, holds(finding.outcome)];
                 table.record(

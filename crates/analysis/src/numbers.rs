@@ -1,10 +1,4 @@
-//! Numbers and names, as people read them.
-
-use forerun_store::design::CellKind;
-use forerun_store::dimension::Dimension;
-use forerun_wording::plural;
-
-use crate::results::{POPULATION, Series};
+//! Numbers, as people read them.
 
 pub const NONE: &str = "–";
 
@@ -61,31 +55,6 @@ pub fn exact_p(p: f64) -> String {
         format!("{:.0e}", p.max(1e-300))
     } else {
         fixed(p, 3)
-    }
-}
-
-pub fn dimension_name(dimension: Dimension<'_>) -> &str {
-    match dimension.name() {
-        "requirement_factor" => "Fr",
-        "coverage_factor" => "Fc",
-        other => other,
-    }
-}
-
-pub fn dimension_value(series: &Series, dimension: Dimension) -> String {
-    let (value, cell) = (series.value(dimension), series.key.cell);
-    match dimension {
-        _ if value.is_empty() => String::new(),
-        POPULATION if value != cell.group => format!("{} subjects", value.trim_end_matches('s')),
-        Dimension::Algorithm => series.key.algorithm.label.clone(),
-        Dimension::Suites | Dimension::SuitesFamily if cell.kind == CellKind::Suites => {
-            format!("{value} {}", plural(cell.count, "suite"))
-        }
-        Dimension::Factor(factor @ ("tests" | "costs")) => format!("{value} {factor}"),
-        Dimension::Factor(_) if dimension != POPULATION => {
-            format!("{} {value}", dimension_name(dimension))
-        }
-        _ => value.into(),
     }
 }
 
