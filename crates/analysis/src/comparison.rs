@@ -1,35 +1,14 @@
 //! The algorithms of one scope, set against each other on one quantity.
 
 use forerun_questions::Unit;
-use forerun_store::dimension::{Dimension, REPETITION, SUITE};
+
 use indexmap::IndexSet;
 
 use crate::quantity::Quantity;
+use crate::samples::{Observation, paired};
 use crate::scope::Scope;
 use crate::significance::{Sample, Significance, by_ranks, correct};
 use crate::stats::{self, Anova, Friedman, RankTest, mean, sorted};
-
-/// What one observation is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Observation {
-    /// One run on the only suite.
-    Repetition,
-    /// A suite, a build or a change.
-    Suite,
-    /// A subject's mean.
-    Subject,
-}
-
-impl Observation {
-    /// The column by which runs are paired.
-    fn key(self) -> &'static str {
-        match self {
-            Self::Repetition => REPETITION,
-            Self::Suite => SUITE,
-            Self::Subject => Dimension::Subject.name(),
-        }
-    }
-}
 
 /// Paired samples, one for each algorithm.
 pub struct Comparison<'a> {
@@ -58,14 +37,13 @@ pub fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> + Clone {
 impl<'a> Comparison<'a> {
     /// Where the unit is the suite and there is only one, its repetitions are the observations.
     pub fn new(scope: Scope<'a>, quantity: Quantity, unit: Unit) -> Self {
-        let suites: usize = scope.cells().iter().map(|cell| cell.count).sum();
         let observation = match unit {
             Unit::Subject => Observation::Subject,
-            Unit::Suite if suites == 1 => Observation::Repetition,
+            Unit::Suite if scope.suite_count() == 1 => Observation::Repetition,
             Unit::Suite => Observation::Suite,
         };
         let algorithms = scope.algorithms();
-        let samples = scope.paired(&algorithms, observation.key(), quantity, |_, value| value);
+        let samples = paired(&scope, &algorithms, observation, quantity, |_, value| value);
         let sorted_samples = samples.iter().cloned().map(sorted).collect();
         Self {
             scope,
@@ -84,9 +62,13 @@ impl<'a> Comparison<'a> {
 
     /// The samples again, of what `transform` makes of each algorithm's position and each run.
     pub fn samples_of(&self, transform: impl Fn(usize, f64) -> f64) -> Vec<Vec<f64>> {
-        let key = self.observation.key();
-        self.scope
-            .paired(&self.algorithms, key, self.quantity, transform)
+        paired(
+            &self.scope,
+            &self.algorithms,
+            self.observation,
+            self.quantity,
+            transform,
+        )
     }
 
     /// Whether the algorithms' observations are of the same suites or subjects. Repetitions have

@@ -1,6 +1,6 @@
 //! `report.html`: one page that needs no other file.
 
-use forerun_questions::spelled;
+use forerun_questions::{Filter, spelled};
 use forerun_store::Manifest;
 use forerun_store::design::Entry;
 use minijinja::{Environment, Value, context};
@@ -8,7 +8,6 @@ use minijinja::{Environment, Value, context};
 use crate::claims::Verdict;
 use crate::figures::Drawing;
 use crate::numbers;
-use crate::results::Subset;
 use crate::tables::{EVIDENCE, Table};
 
 /// The most cells of one table on the page, so that a browser opens it at once.
@@ -20,7 +19,7 @@ const MOST_FILES: usize = 200;
 
 pub fn html(
     manifest: &Manifest,
-    subset: &Subset,
+    kept: &Filter,
     verdicts: &[Verdict],
     warnings: &[String],
     figures: &[Drawing],
@@ -36,7 +35,7 @@ pub fn html(
         version => manifest.version,
         seed => design.seed,
         runs => numbers::count(design.rows() as f64),
-        kept => [&subset.subjects[..], &subset.algorithms].concat(),
+        kept => kept.values().flat_map(|names| &names.0).collect::<Vec<_>>(),
         verdicts => verdicts.iter().map(verdict).collect::<Value>(),
         notes => design.subjects.iter().filter(|subject| !subject.note.is_empty()).collect::<Vec<_>>(),
         warnings,

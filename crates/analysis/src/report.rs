@@ -1,12 +1,13 @@
 //! Everything that is made from one experiment's stored runs.
 
+use forerun_questions::Filter;
 use forerun_store::{StoreError, Stored, files};
 use rayon::prelude::*;
 
 use crate::claimed_pairs::ClaimedPairs;
 use crate::claims::{self, Verdict};
 use crate::figures::{self, Drawing, Image};
-use crate::results::{Results, Subset};
+use crate::results::Results;
 use crate::scope::Scope;
 use crate::{page, tables};
 
@@ -21,10 +22,10 @@ pub struct Report {
 }
 
 impl Report {
-    /// Answers the manifest's questions from a whole run.
-    pub fn of(stored: &Stored, subset: &Subset) -> Result<Self, StoreError> {
+    /// Answers the manifest's questions from those runs of a whole study that pass `kept`.
+    pub fn of(stored: &Stored, kept: &Filter) -> Result<Self, StoreError> {
         let manifest = &stored.manifest;
-        let results = Results::load(stored, subset)?;
+        let results = Results::load(stored, kept)?;
         let everything = Scope::of(&results);
         let verdicts = claims::judge_all(&everything, None);
         // Letters use paired tests, so an unpaired claim counts by its paired verdict.
@@ -38,7 +39,7 @@ impl Report {
         );
         let mut warnings = manifest.provenance.warnings.clone();
         warnings.extend(figures::lacking_characters(&drawings));
-        let html = page::html(manifest, subset, &verdicts, &warnings, &drawings, &tables);
+        let html = page::html(manifest, kept, &verdicts, &warnings, &drawings, &tables);
 
         let mut files: Vec<(String, Vec<Vec<u8>>)> = drawings.par_iter().flat_map(images).collect();
         files.extend(tables.into_iter().flat_map(tables::files));

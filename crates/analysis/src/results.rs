@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use forerun_questions::Filter;
 use forerun_store::design::{Design, SeriesKey};
-use forerun_store::dimension::{Dimension, REPETITION, SUITE};
+use forerun_store::dimension::Dimension;
 use forerun_store::plan::{Plan, RowId};
 use forerun_store::record::{Climb, Points, Record, Size};
 use forerun_store::{StoreError, Stored};
@@ -12,31 +13,11 @@ use polars::prelude::*;
 
 use crate::quantity::Quantity;
 
-/// A dimension of the report's own: the subjects that are compared as a sample of programs.
-/// It is the group, but subjects that are alone in theirs stand together.
+/// The subjects that are compared with each other as a sample of programs. That is a subject's
+/// group, except that all subjects without a companion in their group form one population.
 pub const POPULATION: Dimension = Dimension::Factor("population of subjects");
-/// The column of both frames that holds a position in [`Results::series`].
-pub const SERIES: &str = "series position";
 /// Why no operation on the frames can fail.
 pub const OWN_FRAME: &str = "the frames have the columns that the design declares";
-
-/// The algorithms and subjects to report on. An empty list keeps all.
-#[derive(Default)]
-pub struct Subset {
-    /// Names of algorithms or of their sweeps.
-    pub algorithms: Vec<String>,
-    /// Names of subjects.
-    pub subjects: Vec<String>,
-}
-
-impl Subset {
-    fn keeps(&self, key: SeriesKey) -> bool {
-        let keeps = |names: &[String], dimension| {
-            names.is_empty() || names.iter().any(|name| key.has(dimension, name))
-        };
-        keeps(&self.algorithms, Dimension::Algorithm) && keeps(&self.subjects, Dimension::Subject)
-    }
-}
 
 /// The runs of one algorithm, under one criterion, on one cell.
 pub struct Series<'a> {
@@ -48,8 +29,8 @@ pub struct Series<'a> {
     pub coverage: Points,
     /// The curves of a search's first runs.
     pub convergence: Vec<Points>,
-    /// The row at which the plan starts it.
-    first: RowId,
+    /// The row at which the plan starts it, which has the positions of its cell and its criterion.
+    pub first: RowId,
 }
 
 impl<'a> Series<'a> {
@@ -68,8 +49,8 @@ pub struct Results<'a> {
     pub series: Vec<Series<'a>>,
     /// A row for each series, and a column for each dimension.
     pub catalogue: DataFrame,
-    /// A row for each run, with numbers for its subject, suite and repetition, and each quantity.
-    pub runs: DataFrame,
+    /// A row for each run, and a column for each quantity.
+    runs: DataFrame,
     /// By subject.
     sizes: HashMap<String, Vec<Size>>,
     /// By the indices of the cell and the criterion.
@@ -77,9 +58,9 @@ pub struct Results<'a> {
 }
 
 impl<'a> Results<'a> {
-    pub fn load(stored: &'a Stored, subset: &Subset) -> Result<Self, StoreError> {
+    pub fn load(stored: &'a Stored, kept: &Filter) -> Result<Self, StoreError> {
         let (design, plan) = (&stored.manifest.spec, stored.plan());
-        let mut series = kept_series(design, &plan, subset);
+        let mut series = kept_series(design, &plan, kept);
         let positions: HashMap<usize, usize> = series
             .iter()
             .map(|series| plan.series_of(series.first))
@@ -109,17 +90,14 @@ impl<'a> Results<'a> {
             }
             Ok(())
         })?;
-        let mut columns = key_columns(&series);
-        columns.extend(
-            values
-                .into_iter()
-                .map(|(quantity, values)| Column::new(quantity.name().into(), values)),
-        );
+        let column =
+            |(quantity, values): (Quantity, _)| Column::new(quantity.name().into(), values);
+        let runs =
+            DataFrame::new(height, values.into_iter().map(column).collect()).expect(OWN_FRAME);
         let mut sizes: HashMap<String, Vec<Size>> = HashMap::new();
         for size in stored.sizes()? {
             sizes.entry(size.subject.clone()).or_default().push(size);
         }
-        let runs = DataFrame::new(height, columns).expect(OWN_FRAME);
         Ok(Self {
             design,
             catalogue: catalogue(design, &series),
@@ -131,21 +109,11 @@ impl<'a> Results<'a> {
     }
 
     /// A series' values, by suite and then repetition.
-    pub fn values(
-        &self,
-        series: &Series,
-        quantity: Quantity,
-    ) -> impl Iterator<Item = Option<f64>> + use<'_> {
-        let column = self
-            .runs
-            .column(quantity.name())
-            .and_then(Column::f64)
+    pub fn column(&self, series: &Series, quantity: Quantity) -> Float64Chunked {
+        let column = self.runs.column(quantity.name()).and_then(Column::f64);
+        column
             .expect(OWN_FRAME)
-            .downcast_as_array();
-        series
-            .rows
-            .clone()
-            .map(move |row| polars::prelude::StaticArray::get(column, row))
+            .slice(series.rows.start as i64, series.rows.len())
     }
 
     pub fn size(&self, subject: &str, criterion: &str) -> Option<&Size> {
@@ -163,19 +131,19 @@ impl<'a> Results<'a> {
     }
 }
 
-fn kept_series<'a>(design: &'a Design, plan: &Plan, subset: &Subset) -> Vec<Series<'a>> {
+fn kept_series<'a>(design: &'a Design, plan: &Plan, kept: &Filter) -> Vec<Series<'a>> {
     let firsts = plan
         .series()
         .into_iter()
         .filter(|&first| !plan.is_landscape(first));
-    let kept: Vec<(SeriesKey, RowId)> = design
+    let keys: Vec<(SeriesKey, RowId)> = design
         .series()
         .into_iter()
         .zip(firsts)
-        .filter(|(key, _)| subset.keeps(*key))
+        .filter(|(key, _)| key.passes(kept))
         .collect();
     let mut members: HashMap<&str, HashSet<&str>> = HashMap::new();
-    for (key, _) in &kept {
+    for (key, _) in &keys {
         members
             .entry(&key.cell.group)
             .or_default()
@@ -188,7 +156,7 @@ fn kept_series<'a>(design: &'a Design, plan: &Plan, subset: &Subset) -> Vec<Seri
     };
     let mut series = Vec::new();
     let mut end = 0;
-    for (key, first) in kept {
+    for (key, first) in keys {
         let group = key.cell.group.as_str();
         let population = if members[group].len() > 1 {
             group
@@ -217,48 +185,10 @@ fn catalogue(design: &Design, series: &[Series]) -> DataFrame {
         POPULATION,
     ]);
     dimensions.extend(design.factors().into_iter().map(Dimension::Factor));
-    let mut columns = vec![Column::new(
-        SERIES.into(),
-        Vec::from_iter(0..series.len() as u32),
-    )];
-    for dimension in dimensions {
-        let values: Vec<&str> = series
-            .iter()
-            .map(|series| series.value(dimension))
-            .collect();
-        columns.push(Column::new(dimension.name().into(), values));
-    }
+    let column = |dimension: Dimension| {
+        let values = Vec::from_iter(series.iter().map(|series| series.value(dimension)));
+        Column::new(dimension.name().into(), values)
+    };
+    let columns = dimensions.into_iter().map(column).collect();
     DataFrame::new(series.len(), columns).expect(OWN_FRAME)
-}
-
-/// The keys by which runs are paired. A suite's number is unique over all cells.
-fn key_columns(all: &[Series]) -> Vec<Column> {
-    let [mut positions, mut subjects, mut suites, mut repetitions] =
-        [const { Vec::<u32>::new() }; 4];
-    let (mut subject_numbers, mut first_suites, mut all_suites) =
-        (HashMap::new(), HashMap::new(), 0);
-    for (series, position) in all.iter().zip(0..) {
-        let cell = series.key.cell;
-        let next_subject = subject_numbers.len() as u32;
-        let subject = *subject_numbers.entry(&cell.subject).or_insert(next_subject);
-        let first_suite = *first_suites.entry(series.first.cell).or_insert_with(|| {
-            all_suites += cell.count;
-            all_suites - cell.count
-        });
-        for run in 0..series.rows.len() {
-            positions.push(position);
-            subjects.push(subject);
-            suites.push((first_suite + run / cell.repetitions) as u32);
-            repetitions.push((run % cell.repetitions) as u32);
-        }
-    }
-    let columns = [
-        (SERIES, positions),
-        (Dimension::Subject.name(), subjects),
-        (SUITE, suites),
-        (REPETITION, repetitions),
-    ];
-    columns
-        .map(|(name, keys)| Column::new(name.into(), keys))
-        .into()
 }

@@ -1,6 +1,4 @@
-//! Runs that are analysed together. polars filters them, groups them and pairs them by key.
-
-use std::collections::HashMap;
+//! Runs that are analysed together. polars groups them, and sums up their values.
 
 use forerun_questions::Filter;
 use forerun_store::design::{Cell, CellKind, Design, Entry};
@@ -8,11 +6,11 @@ use forerun_store::dimension::Dimension;
 use forerun_wording::plural;
 use indexmap::IndexSet;
 use polars::prelude::{
-    BooleanChunked, ChunkCompareEq, ChunkFull, Column, DataFrame, GroupsIndicator, IdxCa,
+    ChunkAgg, ChunkApply, ChunkVar, Float64Chunked, GroupsIndicator, IdxCa, NewChunkedArray,
 };
 
 use crate::quantity::Quantity;
-use crate::results::{OWN_FRAME, POPULATION, Results, SERIES, Series};
+use crate::results::{OWN_FRAME, POPULATION, Results, Series};
 use crate::stats::mean;
 
 /// Some series of the results. Only a filter can leave none.
@@ -71,99 +69,36 @@ impl<'a> Scope<'a> {
 
     /// The series with one of the wanted values in each of the filter's dimensions.
     pub fn filtered(&self, filter: &Filter) -> Self {
-        let mut scope = self.clone();
-        for (name, wanted) in filter {
-            let dimensions = Dimension::named(name).with_family();
-            let frame = scope.catalogue(&dimensions);
-            let mut is_wanted = BooleanChunked::full("".into(), false, frame.height());
-            for dimension in dimensions {
-                let values = frame
-                    .column(dimension.name())
-                    .and_then(Column::str)
-                    .expect(OWN_FRAME);
-                for wanted in &wanted.0 {
-                    is_wanted = is_wanted | values.equal(wanted.as_str());
-                }
-            }
-            scope = self.with(numbers(&frame.filter(&is_wanted).expect(OWN_FRAME), SERIES));
-        }
-        scope
+        let passes = |&member: &u32| self.results.series[member as usize].key.passes(filter);
+        self.with(self.members.iter().copied().filter(passes).collect())
     }
 
     /// The parts that differ in these dimensions, in the design's order.
     pub fn split(&self, dimensions: &[Dimension]) -> Vec<Self> {
         let mut varying: IndexSet<Dimension> = dimensions.iter().copied().collect();
         varying.retain(|&dimension| self.varies_in(dimension));
-        let varying = Vec::from_iter(varying);
+
         if varying.is_empty() {
             return Vec::from_iter((!self.is_empty()).then(|| self.clone()));
         }
-        let keys: Vec<&str> = varying.iter().map(|dimension| dimension.name()).collect();
-        let part =
-            |rows: Vec<usize>| self.with(rows.into_iter().map(|row| self.members[row]).collect());
-        groups(&self.catalogue(&varying), &keys)
-            .into_iter()
-            .map(part)
-            .collect()
+        let keys = Vec::from_iter(varying.iter().map(|dimension| dimension.name()));
+        let rows = IdxCa::from_slice("".into(), &self.members);
+        let frame = self.results.catalogue.select(keys.iter().copied());
+        let frame = frame.and_then(|frame| frame.take(&rows)).expect(OWN_FRAME);
+        let part = |group: GroupsIndicator| match group {
+            GroupsIndicator::Idx((_, rows)) => {
+                self.with(rows.iter().map(|&row| self.members[row as usize]).collect())
+            }
+            GroupsIndicator::Slice([first, length]) => {
+                self.with(self.members[first as usize..][..length as usize].into())
+            }
+        };
+        let groups = frame.group_by_stable(keys).expect(OWN_FRAME);
+        groups.get_groups().iter().map(part).collect()
     }
 
     pub fn algorithms(&self) -> Vec<Self> {
         self.split(&[Dimension::Algorithm])
-    }
-
-    /// Its rows of the catalogue, with these columns.
-    fn catalogue(&self, dimensions: &[Dimension]) -> DataFrame {
-        let names = dimensions
-            .iter()
-            .map(|dimension| dimension.name())
-            .chain([SERIES]);
-        take(&self.results.catalogue, names, self.members.clone())
-    }
-
-    /// Pairs the runs of these `algorithms` by the column `key`. For each algorithm, it gives its
-    /// mean under each key, in order of the keys that have a value for all. Each run's value first
-    /// goes through `transform`, with its algorithm's position.
-    pub fn paired(
-        &self,
-        algorithms: &[Self],
-        key: &str,
-        quantity: Quantity,
-        transform: impl Fn(usize, f64) -> f64,
-    ) -> Vec<Vec<f64>> {
-        let mut owners = HashMap::new();
-        for (owner, algorithm) in algorithms.iter().enumerate() {
-            owners.extend(algorithm.members.iter().map(|&member| (member, owner)));
-        }
-        let rows = self
-            .series()
-            .flat_map(|series| series.rows.clone())
-            .map(|row| row as u32);
-        let frame = take(
-            &self.results.runs,
-            [key, SERIES, quantity.name()],
-            rows.collect(),
-        );
-        let series = numbers(&frame, SERIES);
-        let values: Vec<Option<f64>> = frame
-            .column(quantity.name())
-            .and_then(Column::f64)
-            .expect(OWN_FRAME)
-            .iter()
-            .collect();
-
-        let mut samples = vec![Vec::new(); algorithms.len()];
-        let mut by_owner = vec![Vec::new(); algorithms.len()];
-        for rows in groups(&frame, &[key]) {
-            for row in rows {
-                let owner = owners[&series[row]];
-                by_owner[owner].extend(values[row].map(|value| transform(owner, value)));
-            }
-            let is_complete = by_owner.iter().all(|values| !values.is_empty());
-            for (sample, values) in samples.iter_mut().zip(&mut by_owner) {
-                sample.extend(mean(values.drain(..)).filter(|_| is_complete));
-            }
-        }
-        samples
     }
 
     pub fn varies_in(&self, dimension: Dimension) -> bool {
@@ -201,21 +136,45 @@ impl<'a> Scope<'a> {
         quantity.label((!self.varies_in(Dimension::Criterion)).then(|| self.first().key.criterion))
     }
 
-    /// A value for each run, or `None` where it has none.
-    pub fn column(&self, quantity: Quantity) -> Vec<Option<f64>> {
-        self.series()
-            .flat_map(|series| self.results.values(series, quantity))
-            .collect()
+    /// A value for each run, which is null where it has none. The values are not copied.
+    pub fn column(&self, quantity: Quantity) -> Float64Chunked {
+        let parts = self
+            .series()
+            .map(|series| self.results.column(series, quantity));
+        Float64Chunked::from_chunk_iter(
+            "".into(),
+            parts.map(|part| part.downcast_as_array().clone()),
+        )
     }
 
     /// A value for each run that has one.
     pub fn runs(&self, quantity: Quantity) -> Vec<f64> {
-        self.column(quantity).into_iter().flatten().collect()
+        self.column(quantity).iter().flatten().collect()
     }
 
-    /// A value for each suite of a series: the mean of its repetitions, which are no further samples.
+    /// The first value of its runs, and all values less that one. Summed like this, equal values
+    /// have exactly their own value as their mean, and exactly zero as their deviation.
+    fn centred(&self, quantity: Quantity) -> Option<(f64, Float64Chunked)> {
+        let column = self.column(quantity);
+        let first = column.iter().flatten().next()?;
+        Some((first, column.apply_values(|value| value - first)))
+    }
+
+    /// The mean of its runs.
+    pub fn mean(&self, quantity: Quantity) -> Option<f64> {
+        let (first, centred) = self.centred(quantity)?;
+        Some(first + centred.mean()?)
+    }
+
+    /// The sample standard deviation of its runs.
+    pub fn deviation(&self, quantity: Quantity) -> Option<f64> {
+        self.centred(quantity)?.1.std(1)
+    }
+
+    /// For each suite of a series, the mean of its repetitions. This is a loop since polars' grouped
+    /// mean of equal values can be off in the last digit, and ANOVA would take that for variance.
     pub fn by_suite(&self, series: &Series, quantity: Quantity) -> Vec<Option<f64>> {
-        let values: Vec<Option<f64>> = self.results.values(series, quantity).collect();
+        let values = Vec::from_iter(self.results.column(series, quantity).iter());
         values
             .chunks(series.key.cell.repetitions)
             .map(|runs| mean(runs.iter().flatten().copied()))
@@ -230,6 +189,10 @@ impl<'a> Scope<'a> {
             .collect()
     }
 
+    pub fn suite_count(&self) -> usize {
+        self.cells().iter().map(|cell| cell.count).sum()
+    }
+
     /// Its cells, each once.
     pub fn cells(&self) -> Vec<&'a Cell> {
         let mut cells: Vec<&Cell> = self.series().map(|series| series.key.cell).collect();
@@ -237,8 +200,8 @@ impl<'a> Scope<'a> {
         cells
     }
 
-    /// Where its series share a cell and a criterion: the scores of the climbs on the first suite,
-    /// and the best score that any climb or run has there.
+    /// The scores of the climbs on the first suite, and the best score of any climb or run there.
+    /// Its series must share a cell and a criterion.
     pub fn landscape(&self) -> Option<(Vec<f64>, f64)> {
         let metric = self.design().landscape.as_ref()?.objective.into();
         let climbs: Vec<f64> = self
@@ -252,54 +215,12 @@ impl<'a> Scope<'a> {
             .series()
             .filter(|_| self.design().metrics.contains(&metric))
         {
-            let on_first_suite = self
-                .results
-                .values(series, Quantity::Score(metric))
-                .take(self.cell().repetitions);
+            let scores = self.results.column(series, Quantity::Score(metric));
+            let on_first_suite = scores.iter().take(self.cell().repetitions);
             best = on_first_suite.flatten().fold(best, f64::max);
         }
         Some((climbs, best))
     }
-}
-
-fn take<'a>(
-    frame: &DataFrame,
-    columns: impl IntoIterator<Item = &'a str>,
-    rows: Vec<u32>,
-) -> DataFrame {
-    frame
-        .select(columns)
-        .and_then(|frame| frame.take(&IdxCa::from_vec("".into(), rows)))
-        .expect(OWN_FRAME)
-}
-
-fn numbers(frame: &DataFrame, column: &str) -> Vec<u32> {
-    frame
-        .column(column)
-        .and_then(Column::u32)
-        .expect(OWN_FRAME)
-        .into_no_null_iter()
-        .collect()
-}
-
-/// The rows of each group, in order of the groups' first rows.
-fn groups(frame: &DataFrame, keys: &[&str]) -> Vec<Vec<usize>> {
-    if frame.height() == 0 {
-        return Vec::new();
-    }
-    let rows = |group: GroupsIndicator| match group {
-        GroupsIndicator::Idx((_, rows)) => rows.iter().map(|&row| row as usize).collect(),
-        GroupsIndicator::Slice([first, length]) => {
-            (first as usize..(first + length) as usize).collect()
-        }
-    };
-    frame
-        .group_by_stable(keys.iter().copied())
-        .expect(OWN_FRAME)
-        .get_groups()
-        .iter()
-        .map(rows)
-        .collect()
 }
 
 /// What people call a dimension.

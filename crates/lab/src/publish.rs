@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use forerun_analysis::{Report, Subset, Verdict};
+use forerun_analysis::{Report, Verdict};
+use forerun_questions::Filter;
 use forerun_store::{FORMAT, Folder, Manifest, Stage, Stored};
 
 use crate::error::Error;
@@ -22,7 +23,7 @@ pub fn publish(
     folder: &Folder,
     mut stage: Stage,
     manifest: Manifest,
-    subset: &Subset,
+    kept: &Filter,
     observe: Observer,
 ) -> Result<Vec<Verdict>, Error> {
     let staged = Stored {
@@ -35,7 +36,7 @@ pub fn publish(
     let mut verdicts = Vec::new();
     if staged.manifest.shard.is_none() {
         observe(Event::Step("Making the report"));
-        let report = Report::of(&staged, subset)?;
+        let report = Report::of(&staged, kept)?;
         for warning in &report.warnings {
             observe(Event::Note(warning));
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use forerun_analysis::Subset;
+use forerun_questions::{Filter, Values};
 use forerun_store::design::Design;
 use forerun_store::dimension::Dimension;
 use forerun_store::plan::Plan;
@@ -45,10 +45,16 @@ pub fn report(
         if let Some(spec) = &options.spec {
             manifest.spec = forerun_experiment::read_questions(spec, &manifest.spec)?;
         }
-        let subset = Subset {
-            algorithms: known_names(&options.algorithms, Dimension::Algorithm, &manifest.spec)?,
-            subjects: known_names(&options.subjects, Dimension::Subject, &manifest.spec)?,
-        };
+        let mut kept = Filter::new();
+        for (dimension, names) in [
+            (Dimension::Subject, &options.subjects),
+            (Dimension::Algorithm, &options.algorithms),
+        ] {
+            if !names.is_empty() {
+                let names = known_names(names, dimension, &manifest.spec)?;
+                kept.insert(dimension.name().into(), Values(names));
+            }
+        }
         let usual = if first.manifest.shard.is_some() {
             usual_folder(&manifest.experiment)
         } else {
@@ -78,7 +84,7 @@ pub fn report(
         }
         stage.write_rows(&journal, &first.sizes()?, first.has_orders())?;
         drop(journal);
-        let verdicts = publish(&folder, stage, manifest.clone(), &subset, observe)?;
+        let verdicts = publish(&folder, stage, manifest.clone(), &kept, observe)?;
         Ok(Finished {
             folder: out,
             verdicts,

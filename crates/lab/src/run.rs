@@ -4,8 +4,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use forerun_algorithms::Registry;
-use forerun_analysis::Subset;
 use forerun_experiment::Scheduler;
+use forerun_questions::Filter;
 use forerun_store::design::Design;
 use forerun_store::plan::{Plan, RowId, Shard};
 use forerun_store::record::Record;
@@ -106,8 +106,7 @@ pub fn run(
 
         let mut stage = folder.stage()?;
         stage.write_rows(&journal, &experiment.sizes(), options.saves_orders)?;
-        let everything = Subset::default();
-        let verdicts = publish(&folder, stage, manifest.clone(), &everything, observe)?;
+        let verdicts = publish(&folder, stage, manifest.clone(), &Filter::new(), observe)?;
         folder.discard(journal)?;
         Ok(Finished {
             folder: out,

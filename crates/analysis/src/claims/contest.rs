@@ -5,9 +5,10 @@ use forerun_store::dimension::Dimension;
 
 use super::contrast::{Contrast, corrected};
 use crate::claimed_pairs::PairKey;
-use crate::comparison::{Comparison, Observation};
+use crate::comparison::Comparison;
 use crate::numbers;
 use crate::quantity::Quantity;
+use crate::samples::Observation;
 use crate::scope::Scope;
 use crate::significance::{Sample, Significance, Test};
 use crate::stats::{Anova, Estimate, mean};

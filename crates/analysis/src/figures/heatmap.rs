@@ -8,7 +8,7 @@ use super::facets::Facet;
 use super::lettering::{Size, room_for, text_width};
 use crate::numbers;
 use crate::quantity::Quantity;
-use crate::stats::{mean, settled};
+use crate::stats::settled;
 
 const ROW: f64 = 46.0;
 const TITLE: f64 = 70.0;
@@ -69,7 +69,7 @@ impl Grid {
             let means: Vec<Option<f64>> = subject
                 .algorithms()
                 .iter()
-                .map(|algorithm| mean(algorithm.runs(quantity)))
+                .map(|algorithm| algorithm.mean(quantity))
                 .collect();
             let Some(best) = means
                 .iter()

@@ -11,6 +11,7 @@ use indexmap::IndexSet;
 
 use super::shapes::Line;
 use crate::quantity::Quantity;
+use crate::samples::{Observation, paired};
 use crate::scope::Scope;
 use crate::stats::{deviation, mean, median, sorted};
 
@@ -18,14 +19,17 @@ use crate::stats::{deviation, mean, median, sorted};
 pub fn in_unit(algorithm: &Scope, quantity: Quantity, unit: Unit) -> Vec<f64> {
     let values = match unit {
         Unit::Suite => algorithm.runs(quantity),
-        Unit::Subject => algorithm
-            .paired(
-                std::slice::from_ref(algorithm),
-                Dimension::Subject.name(),
+        Unit::Subject => {
+            let alone = std::slice::from_ref(algorithm);
+            paired(
+                algorithm,
+                alone,
+                Observation::Subject,
                 quantity,
                 |_, value| value,
             )
-            .concat(),
+            .concat()
+        }
     };
     values
         .into_iter()
@@ -102,10 +106,8 @@ pub fn budgets(algorithm: &Scope, quantity: Quantity, unit: Unit) -> Points {
 pub fn time_by_size(scope: &Scope, quantity: Quantity) -> Vec<Line> {
     let line = |subject: Scope| {
         let mut bins: BTreeMap<i32, (Vec<f64>, Vec<f64>)> = BTreeMap::new();
-        let runs = subject
-            .column(Quantity::Tests)
-            .into_iter()
-            .zip(subject.column(quantity));
+        let [tests, values] = [Quantity::Tests, quantity].map(|one| subject.column(one));
+        let runs = tests.iter().zip(values.iter());
         for (tests, value) in runs.filter_map(|(tests, value)| tests.zip(value)) {
             bins.entry(tests.log2().floor() as i32)
                 .or_default()

@@ -5,9 +5,10 @@ use indexmap::IndexSet;
 
 use super::field::Field;
 use super::table::{Heading, Table, suites_label};
-use crate::comparison::{Comparison, Observation, pairs};
+use crate::comparison::{Comparison, pairs};
 use crate::numbers::{self, significant};
 use crate::quantity::Quantity;
+use crate::samples::Observation;
 use crate::scope::Scope;
 use crate::stats::{ALPHA, Anova};
 

@@ -2,13 +2,14 @@
 
 use forerun_questions::{Published, Statistic};
 use forerun_store::dimension::Dimension;
+use polars::prelude::ChunkQuantile;
 
 use super::field::Field;
 use super::table::Table;
 use crate::numbers;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
-use crate::stats::{mean, median, sorted};
+use crate::stats::mean;
 
 pub fn table(everything: &Scope) -> Table {
     let mut table = Table::new(
@@ -31,10 +32,6 @@ fn add(table: &mut Table, everything: &Scope, published: &Published) {
         Statistic::Mean => "mean",
         Statistic::Median => "median",
     };
-    let summarise = |runs: Vec<f64>| match published.statistic {
-        Statistic::Mean => mean(runs),
-        Statistic::Median => median(&sorted(runs)),
-    };
     let mut rows = Vec::new();
     for (filter, theirs) in &published.values {
         let scope = everything.filtered(filter);
@@ -56,7 +53,11 @@ fn add(table: &mut Table, everything: &Scope, published: &Published) {
         } else {
             keys[3].clone()
         };
-        rows.push((keys, label, *theirs, summarise(scope.runs(quantity))));
+        let ours = match published.statistic {
+            Statistic::Mean => scope.mean(quantity),
+            Statistic::Median => scope.column(quantity).median(),
+        };
+        rows.push((keys, label, *theirs, ours));
     }
     let gaps: Vec<f64> = rows
         .iter()

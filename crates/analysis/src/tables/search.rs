@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use forerun_store::dimension::Dimension;
+use polars::prelude::{ChunkAgg, ChunkApply, ChunkCompareIneq};
 
 use super::field::Field;
 use super::table::{Heading, Table, suites_label};
@@ -55,23 +56,17 @@ pub fn optimality(everything: &Scope) -> Table {
 }
 
 fn gaps<'a>(reference: &Scope<'a>, algorithm: &Scope<'a>, quantity: Quantity) -> [Field<'a>; 7] {
-    let behind = |ahead: Vec<Option<f64>>| -> Vec<f64> {
-        let runs = ahead.into_iter().zip(algorithm.column(quantity));
-        runs.filter_map(|(ahead, score)| Some(settled(ahead? - score?)))
-            .collect()
-    };
-    let (to_bound, to_reference) = (
-        behind(reference.column(Quantity::Bound)),
-        behind(reference.column(quantity)),
-    );
+    let scores = algorithm.column(quantity);
+    let behind = |ahead: Quantity| (&reference.column(ahead) - &scores).apply_values(settled);
+    let (to_bound, to_reference) = (behind(Quantity::Bound), behind(quantity));
     [
         Field::algorithm(reference),
         Field::algorithm(algorithm),
-        Field::count(to_bound.len()),
-        Field::points(mean(to_bound.iter().copied())),
-        Field::points(to_bound.iter().copied().reduce(f64::max)),
-        Field::percent(mean(to_bound.iter().map(|&gap| f64::from(gap <= 0.0)))),
-        Field::percent(mean(to_reference.iter().map(|&gap| f64::from(gap < 0.0)))),
+        Field::count(to_bound.len() - to_bound.null_count()),
+        Field::points(to_bound.mean()),
+        Field::points(to_bound.max()),
+        Field::percent(to_bound.lt_eq(0.0).mean()),
+        Field::percent(to_reference.lt(0.0).mean()),
     ]
 }
 

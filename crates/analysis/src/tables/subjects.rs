@@ -11,7 +11,6 @@ use super::table::Table;
 use crate::numbers;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
-use crate::stats::mean;
 
 pub fn table(everything: &Scope) -> Table {
     let note = "Elements that the pool covers, of all that were measured, and the mean number of tests in a suite. \
@@ -56,7 +55,7 @@ pub fn table(everything: &Scope) -> Table {
         let own_suites = scope.split(&[Dimension::Suites]);
         for &suites in &all_suites {
             let own = own_suites.iter().find(|own| own.cell().suites == suites);
-            let tests = own.and_then(|own| mean(own.runs(Quantity::Tests)));
+            let tests = own.and_then(|own| own.mean(Quantity::Tests));
             if tests.is_some() {
                 table.record(
                     &[subject, "mean suite size", suites],

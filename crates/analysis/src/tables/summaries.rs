@@ -1,14 +1,15 @@
 //! Tables that describe, and test nothing.
 
 use forerun_store::dimension::Dimension;
+use polars::prelude::{ChunkAgg, ChunkQuantile};
 
 use super::field::Field;
 use super::table::{Heading, MOST_ACROSS, Table, suites_label};
-use crate::comparison::{Comparison, Observation};
+use crate::comparison::Comparison;
 use crate::numbers::significant;
 use crate::quantity::Quantity;
+use crate::samples::Observation;
 use crate::scope::Scope;
-use crate::stats::{deviation, mean, median, sorted};
 
 pub fn means(by_subject: &[Comparison]) -> Table {
     let mut table = Table::new(
@@ -32,7 +33,7 @@ pub fn means(by_subject: &[Comparison]) -> Table {
                 let mut headings = vec!["Subject", "Suites"];
                 let mut row = vec![Field::text(&cell.subject), Field::text(&suites)];
                 for algorithm in algorithms {
-                    let mean = Field::percent(mean(algorithm.observations(quantity))).of(quantity);
+                    let mean = Field::percent(algorithm.mean(quantity));
                     table.record(
                         &[&cell.subject, &cell.suites, quantity.name()],
                         &[Field::algorithm(algorithm), mean],
@@ -55,31 +56,24 @@ pub fn summary(by_group: &[Comparison]) -> Table {
         "Over all runs, with shares in percent. A suite that covers nothing, or detects no fault, is unscored.",
     );
     for comparison in by_group {
-        let heading = Heading::of(comparison);
-        let suites: usize = comparison.scope.cells().iter().map(|cell| cell.count).sum();
+        let (heading, quantity) = (Heading::of(comparison), comparison.quantity);
         let scored = if comparison.observation == Observation::Repetition {
             comparison.n().min(1)
         } else {
             comparison.n()
         };
         for algorithm in &comparison.algorithms {
-            let scores = sorted(algorithm.runs(comparison.quantity));
-            let mut row = vec![
+            let scores = algorithm.column(quantity);
+            let row = [
                 Field::algorithm(algorithm),
-                Field::count(scores.len()),
-                Field::count(suites - scored),
+                Field::count(scores.len() - scores.null_count()),
+                Field::count(comparison.scope.suite_count() - scored),
+                Field::percent(algorithm.mean(quantity)),
+                Field::percent(algorithm.deviation(quantity)),
+                Field::percent(scores.min()),
+                Field::percent(scores.median()),
+                Field::percent(scores.max()),
             ];
-            let (least, most) = (scores.first().copied(), scores.last().copied());
-            row.extend(
-                [
-                    mean(scores.iter().copied()),
-                    deviation(&scores),
-                    least,
-                    median(&scores),
-                    most,
-                ]
-                .map(|score| Field::percent(score).of(comparison.quantity)),
-            );
             table.add(
                 &heading,
                 &[
@@ -112,8 +106,7 @@ pub fn timing(everything: &Scope) -> Table {
         return table;
     }
     for scope in everything.split(&[Dimension::Group, Dimension::Suites, Dimension::Algorithm]) {
-        let spread =
-            |quantity: Quantity| [mean(scope.runs(quantity)), deviation(&scope.runs(quantity))];
+        let spread = |quantity: Quantity| [scope.mean(quantity), scope.deviation(quantity)];
         let mut row = vec![Field::algorithm(&scope)];
         row.extend(
             spread(Quantity::Seconds)

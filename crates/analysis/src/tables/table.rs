@@ -5,9 +5,10 @@ use forerun_store::dimension::Dimension;
 use indexmap::IndexMap;
 
 use super::field::{Field, Shown};
-use crate::comparison::{Comparison, Observation};
+use crate::comparison::Comparison;
 use crate::quantity::Quantity;
 use crate::results::POPULATION;
+use crate::samples::Observation;
 use crate::scope::Scope;
 
 /// The most rows of a table for people. Its CSV file has them all.
