@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use crate::comparison::{Comparison, Family};
+use crate::comparison::{Comparison, PairTest};
 use crate::stats::alike_groups;
 
 /// Identifies two algorithms' samples, so that a table or a figure can find a claim's test of them.
@@ -56,14 +56,19 @@ impl ClaimedPairs {
 
     /// Sets of algorithms in which no two differ, from the best mean on. `None` if some pair could
     /// not be tested, or if one claim finds it alike and another finds that it differs.
-    pub fn groups(&self, comparison: &Comparison, all_pairs: &Family) -> Option<Vec<Vec<usize>>> {
+    pub fn groups(
+        &self,
+        comparison: &Comparison,
+        all_pairs: &[PairTest],
+    ) -> Option<Vec<Vec<usize>>> {
         let count = comparison.algorithms.len();
         let mut are_alike = vec![vec![true; count]; count];
-        for (&(a, b), &result) in all_pairs.pairs.iter().zip(&all_pairs.corrected) {
+        for test in all_pairs {
+            let (a, b) = test.pair;
             let differ = match self.0.get(&PairKey::of(comparison, a, b)) {
                 Some(claimed) if claimed.differ && claimed.are_alike => return None,
                 Some(claimed) => claimed.differ,
-                None => result?.is_significant()?,
+                None => test.corrected?.is_significant()?,
             };
             (are_alike[a][b], are_alike[b][a]) = (!differ, !differ);
         }

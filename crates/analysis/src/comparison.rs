@@ -20,13 +20,13 @@ pub struct Comparison<'a> {
     sorted_samples: Vec<Vec<f64>>,
 }
 
-/// The pairs that are corrected together, each with its test where it has one.
-pub struct Family {
-    pub pairs: Vec<(usize, usize)>,
-    /// An effect is positive where the first algorithm is the better one.
-    pub tests: Vec<Option<RankTest>>,
-    /// By Holm's correction.
-    pub corrected: Vec<Option<Significance>>,
+/// The test of one pair, among those that are corrected together.
+pub struct PairTest {
+    pub pair: (usize, usize),
+    /// Its effect is positive where the first algorithm is the better one.
+    pub ranks: Option<RankTest>,
+    /// With Holm's correction.
+    pub corrected: Option<Significance>,
 }
 
 /// Each pair of positions below `count`, once.
@@ -120,19 +120,16 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    pub fn position(&self, name: &str) -> Option<usize> {
-        self.algorithms
-            .iter()
-            .position(|algorithm| algorithm.algorithm().name == name)
-    }
-
     /// The position of the spec's control, if it has one and that is here.
     pub fn control(&self) -> Option<usize> {
-        self.position(self.scope.design().questions.control.as_ref()?)
+        let control = self.scope.design().questions.control.as_ref()?;
+        self.algorithms
+            .iter()
+            .position(|one| one.algorithm().name == *control)
     }
 
     /// Every algorithm against the `control`, or else every pair.
-    pub fn family(&self, control: Option<usize>) -> Family {
+    pub fn family(&self, control: Option<usize>) -> Vec<PairTest> {
         let count = self.algorithms.len();
         let pairs: Vec<(usize, usize)> = match control {
             Some(control) => (0..count)
@@ -142,24 +139,26 @@ impl<'a> Comparison<'a> {
             None => pairs(count).collect(),
         };
         let samples = Vec::from_iter((0..count).map(|one| self.sample(one)));
-        let (mut tests, mut corrected) = (Vec::new(), Vec::new());
-        for &(a, b) in &pairs {
+        let mut family = Vec::new();
+        for pair @ (a, b) in pairs {
             let tested = by_ranks(&samples[a], &samples[b], self.shares_units());
-            corrected.push(tested.map(Significance::from));
-            tests.push(tested.map(|(_, ranks)| {
-                if self.quantity.is_more_better() {
-                    ranks
-                } else {
-                    ranks.reversed()
-                }
-            }));
+            let ranks = tested.map(|(_, ranks)| match self.quantity.is_more_better() {
+                true => ranks,
+                false => ranks.reversed(),
+            });
+            family.push(PairTest {
+                pair,
+                ranks,
+                corrected: tested.map(Significance::from),
+            });
         }
-        correct(corrected.iter_mut().flatten().collect());
-        Family {
-            pairs,
-            tests,
-            corrected,
-        }
+        correct(
+            family
+                .iter_mut()
+                .flat_map(|test| &mut test.corrected)
+                .collect(),
+        );
+        family
     }
 
     /// Rank 1 is the best. The samples must be paired.

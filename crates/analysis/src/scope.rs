@@ -3,7 +3,7 @@
 use forerun_questions::Filter;
 use forerun_store::design::{Cell, CellKind, Design, Entry};
 use forerun_store::dimension::Dimension;
-use forerun_wording::plural;
+use forerun_wording::{joined, plural};
 use indexmap::IndexSet;
 use polars::prelude::{
     ChunkAgg, ChunkApply, ChunkVar, Float64Chunked, GroupsIndicator, IdxCa, NewChunkedArray,
@@ -122,18 +122,21 @@ impl<'a> Scope<'a> {
 
     /// Its values in these dimensions, for people.
     pub fn title(&self, dimensions: &[Dimension]) -> String {
-        let titles = dimensions
-            .iter()
-            .map(|&dimension| dimension_value(self.first(), dimension));
-        titles
-            .filter(|title| !title.is_empty())
-            .collect::<Vec<_>>()
-            .join(", ")
+        let title = |&dimension| dimension_value(self.first(), dimension);
+        joined(&Vec::from_iter(dimensions.iter().map(title)), ", ")
     }
 
     /// What people call a quantity here.
     pub fn label(&self, quantity: Quantity) -> &'static str {
         quantity.label((!self.varies_in(Dimension::Criterion)).then(|| self.first().key.criterion))
+    }
+
+    /// The label, followed by the quantity's unit and a `remark` in brackets.
+    pub fn label_with_unit(&self, quantity: Quantity, remark: &str) -> String {
+        match joined(&[quantity.unit().1, remark], ", ").as_str() {
+            "" => self.label(quantity).into(),
+            remarks => format!("{} ({remarks})", self.label(quantity)),
+        }
     }
 
     /// A value for each run, which is null where it has none. The values are not copied.

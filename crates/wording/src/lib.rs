@@ -23,6 +23,12 @@ pub fn plural(count: usize, noun: &str) -> String {
     format!("{noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The parts that are not empty, with `separator` between them.
+pub fn joined(parts: &[impl AsRef<str>], separator: &str) -> String {
+    let parts = parts.iter().map(AsRef::as_ref);
+    Vec::from_iter(parts.filter(|part| !part.is_empty())).join(separator)
+}
+
 /// The first few of `names`, for a message.
 pub fn some_of<T: AsRef<[u8]>>(names: &[T]) -> String {
     const SHOWN: usize = 3;

@@ -20,7 +20,7 @@ pub struct Contrast {
     pub significance: Option<Significance>,
     /// Whether nothing was drawn or measured, so that the difference has no error.
     pub is_exact: bool,
-    /// Whether it gets the 2007 paper's reading, in which nothing is inconclusive.
+    /// Whether the claim is unpaired, as in the 2007 paper. Then nothing is inconclusive.
     pub is_as_in_2007: bool,
     /// The reason to give if it cannot be tested.
     pub obstacle: &'static str,
@@ -36,7 +36,7 @@ pub fn corrected(mut contrasts: Vec<Contrast>) -> Vec<Contrast> {
 }
 
 impl Contrast {
-    /// Of two samples' means, with a test of their ranks.
+    /// The contrast of two samples' means, with a test of their ranks.
     pub fn of(a: &Sample, b: &Sample, are_paired: bool) -> Self {
         let estimate = if are_paired {
             Estimate::paired(&a.values, &b.values)
@@ -82,7 +82,7 @@ impl Contrast {
         interval.is_some_and(|ends| ends.iter().all(|end| settled(end.abs()) <= margin))
     }
 
-    /// That the difference has this sign, by the test and by the estimate.
+    /// Judges whether the difference has this sign, by the test and by the estimate.
     pub fn has_sign(&self, sign: f64) -> Finding {
         let lead = sign * self.difference();
         let effect = sign * self.significance.map_or(0.0, |result| result.effect);
@@ -96,14 +96,14 @@ impl Contrast {
         self.finding(outcome, lead, 1.0 - ALPHA)
     }
 
-    /// That the difference is positive. An exact one needs no test, and the 2007 reading makes none.
+    /// Judges whether the difference is positive. It is not tested if it is exact, or read as in 2007.
     pub fn is_above_zero(&self) -> Finding {
         let lead = self.difference();
         self.by_estimate(lead > 0.0, lead)
             .unwrap_or_else(|| self.has_sign(1.0))
     }
 
-    /// That the difference has this sign, or is zero in every observation.
+    /// Judges whether the difference has this sign, or is zero in every observation.
     pub fn has_sign_or_none(&self, sign: f64) -> Finding {
         let lead = sign * self.difference();
         self.by_estimate(lead >= 0.0, lead).unwrap_or_else(|| {
@@ -115,14 +115,18 @@ impl Contrast {
         })
     }
 
-    /// That the two do not differ significantly, and are shown to lie within `margin`.
-    pub fn is_alike(&self, margin: f64) -> Finding {
-        let outcome = match self.is_significant() {
+    fn likeness(&self, margin: f64) -> Outcome {
+        match self.is_significant() {
             None => Outcome::Untested,
             Some(true) => Outcome::Fails,
             Some(false) if self.is_as_in_2007 || self.is_within(margin) => Outcome::Holds,
             Some(false) => Outcome::Inconclusive,
-        };
+        }
+    }
+
+    /// Judges whether the two do not differ significantly, and are shown to lie within `margin`.
+    pub fn is_alike(&self, margin: f64) -> Finding {
+        let outcome = self.likeness(margin);
         let mut finding = self.finding(outcome, -self.difference().abs(), LIKENESS_LEVEL);
         for claimed in &mut finding.claimed {
             claimed.are_alike = outcome == Outcome::Holds;
@@ -130,17 +134,11 @@ impl Contrast {
         finding
     }
 
-    /// That the difference is within `margin`. Its test must be that of [`Self::beyond`].
+    /// Judges whether the difference is within `margin`. Its test must be that of [`Self::beyond`].
     pub fn is_close(&self, margin: f64) -> Finding {
         let room = margin - self.difference().abs();
         self.by_estimate(room >= 0.0, room).unwrap_or_else(|| {
-            let outcome = match self.is_significant() {
-                None => Outcome::Untested,
-                Some(true) => Outcome::Fails,
-                Some(false) if self.is_within(margin) => Outcome::Holds,
-                Some(false) => Outcome::Inconclusive,
-            };
-            let mut finding = self.finding(outcome, room, LIKENESS_LEVEL);
+            let mut finding = self.finding(self.likeness(margin), room, LIKENESS_LEVEL);
             // The test is only of a difference that lies outside the margin.
             finding.p = finding.p.filter(|_| room < 0.0);
             finding.claimed.retain(|claimed| claimed.differ);

@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use forerun_wording::joined;
+
 use super::outcome::Outcome;
 use crate::claimed_pairs::ClaimedPair;
 use crate::numbers;
@@ -20,21 +22,17 @@ pub struct Verdict {
     pub paired: Option<Box<Verdict>>,
     /// The findings of all cases. Those that decided the verdict come first.
     pub(crate) evidence: Vec<Finding>,
-    /// What its tests made of each pair, which letters and rank diagrams must repeat.
+    /// Which pairs its tests found to differ. Letters and rank diagrams must agree with that.
     pub(crate) claimed: Vec<ClaimedPair>,
 }
 
 impl Verdict {
-    /// The difference that tells most, with its case and its interval.
+    /// The difference in its first finding, with its case and its interval.
     pub fn difference(&self) -> Option<String> {
         let finding = self.evidence.first()?;
         let difference = finding.difference?.text();
-        Some(joined(&[
-            &finding.case,
-            &finding.about,
-            &difference,
-            finding.caveat,
-        ]))
+        let parts = [&finding.case, &finding.about, &difference, finding.caveat];
+        Some(joined(&parts, "; "))
     }
 }
 
@@ -115,22 +113,15 @@ impl Finding {
     /// Its values, their difference and its interval.
     pub fn found(&self) -> String {
         let difference = self.difference.map(Difference::text).unwrap_or_default();
-        joined(&[&self.values, &difference, self.caveat])
+        joined(&[&self.values, &difference, self.caveat], "; ")
     }
 
     pub fn sentence(&self) -> String {
         let p = self.p.map(|p| format!("p = {}", numbers::exact_p(p)));
-        joined(&[
-            &self.case,
-            &self.about,
-            &self.found(),
-            &p.unwrap_or_default(),
-            self.obstacle.unwrap_or_default(),
-        ])
+        let (p, obstacle) = (p.unwrap_or_default(), self.obstacle.unwrap_or_default());
+        joined(
+            &[&self.case, &self.about, &self.found(), &p, obstacle],
+            "; ",
+        )
     }
-}
-
-fn joined(parts: &[&str]) -> String {
-    let parts = parts.iter().copied().filter(|part| !part.is_empty());
-    Vec::from_iter(parts).join("; ")
 }

@@ -6,6 +6,7 @@ use plotters::coord::types::RangedCoordf64;
 
 use crate::numbers;
 use crate::quantity::Quantity;
+use crate::scope::Scope;
 
 #[derive(Clone, PartialEq)]
 pub enum Spacing {
@@ -86,26 +87,18 @@ impl Axis {
 
     /// The axis of a metric, time or count of evaluations, for `values` in its unit.
     pub fn of_quantity(
-        label: &str,
+        scope: &Scope,
         quantity: Quantity,
         spacing: Spacing,
-        values: impl Iterator<Item = f64>,
+        values: &[f64],
     ) -> Self {
         let scale = match spacing {
             Spacing::Log => "log scale",
             Spacing::NearHundred => "stretched",
             _ => "",
         };
-        let remarks: Vec<&str> = [quantity.unit().1, scale]
-            .into_iter()
-            .filter(|remark| !remark.is_empty())
-            .collect();
-        let label = if remarks.is_empty() {
-            label.into()
-        } else {
-            format!("{label} ({})", remarks.join(", "))
-        };
-        Self::new(&label, spacing, values)
+        let label = scope.label_with_unit(quantity, scale);
+        Self::new(&label, spacing, values.iter().copied())
     }
 
     pub fn is_stretched(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use plotters::coord::Shift;
+use plotters::element::{Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -18,7 +19,7 @@ pub const GRID: Colour = RGBColor(222, 222, 222);
 pub const SHADE: Colour = RGBColor(205, 219, 232);
 pub const PAPER: Colour = WHITE;
 /// Okabe and Ito's colours, then violet and grey. Markers tell lines apart where there is no colour.
-pub const PALETTE: [Colour; 9] = [
+const PALETTE: [Colour; 9] = [
     RGBColor(0, 90, 160),
     RGBColor(213, 94, 0),
     RGBColor(0, 140, 100),
@@ -29,6 +30,10 @@ pub const PALETTE: [Colour; 9] = [
     RGBColor(105, 55, 165),
     RGBColor(135, 135, 135),
 ];
+
+pub fn colour(style: usize) -> Colour {
+    PALETTE[style % PALETTE.len()]
+}
 
 const DRAWS: &str = "drawing into memory cannot fail";
 
@@ -73,48 +78,43 @@ fn path(points: &[Point]) -> Vec<(i32, i32)> {
     path
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    fn draw<E: Drawable<SVGBackend<'a>>>(&self, element: E)
+    where
+        for<'e> &'e E: PointCollection<'e, (i32, i32)>,
+    {
+        self.area.draw(&element).expect(DRAWS);
+    }
+
     pub fn line(&self, points: &[Point], colour: Colour, width: u32) {
-        self.area
-            .draw(&PathElement::new(path(points), colour.stroke_width(width)))
-            .expect(DRAWS);
+        self.draw(PathElement::new(path(points), colour.stroke_width(width)));
     }
 
     pub fn fill(&self, points: &[Point], colour: Colour, opacity: f64) {
-        self.area
-            .draw(&Polygon::new(path(points), colour.mix(opacity).filled()))
-            .expect(DRAWS);
+        self.draw(Polygon::new(path(points), colour.mix(opacity).filled()));
     }
 
     pub fn rectangle(&self, corners: [Point; 2], fill: Option<Colour>) {
         if let Some(fill) = fill {
             self.block(corners, fill);
         }
-        self.area
-            .draw(&Rectangle::new(corners.map(whole), INK.stroke_width(2)))
-            .expect(DRAWS);
+        self.draw(Rectangle::new(corners.map(whole), INK.stroke_width(2)));
     }
 
     /// A rectangle without an outline.
     pub fn block(&self, corners: [Point; 2], fill: Colour) {
-        self.area
-            .draw(&Rectangle::new(corners.map(whole), fill.filled()))
-            .expect(DRAWS);
+        self.draw(Rectangle::new(corners.map(whole), fill.filled()));
     }
 
     pub fn ring(&self, centre: Point, radius: u32) {
-        self.area
-            .draw(&Circle::new(whole(centre), radius, INK.stroke_width(2)))
-            .expect(DRAWS);
+        self.draw(Circle::new(whole(centre), radius, INK.stroke_width(2)));
     }
 
     pub fn dot(&self, centre: Point, radius: u32) {
-        self.area
-            .draw(&Circle::new(whole(centre), radius, INK.filled()))
-            .expect(DRAWS);
+        self.draw(Circle::new(whole(centre), radius, INK.filled()));
     }
 
-    /// Fourteen symbols have a shape or filling of their own. Further ones differ in colour.
+    /// The first fourteen styles differ in shape or filling. Later ones differ only in colour.
     pub fn marker(&self, (x, y): Point, style: usize) {
         let (corners, turn, radius) = [
             (12, 0.0, 10.0),
@@ -134,19 +134,9 @@ impl Canvas<'_> {
             };
             (x + radius * angle.sin(), y - radius * angle.cos())
         };
-        let (outline, colour) = (
-            (0..=corners + 1).map(corner).collect::<Vec<_>>(),
-            PALETTE[style % PALETTE.len()],
-        );
-        self.fill(
-            &outline,
-            if style.is_multiple_of(2) {
-                colour
-            } else {
-                PAPER
-            },
-            1.0,
-        );
+        let (outline, colour) = (Vec::from_iter((0..=corners + 1).map(corner)), colour(style));
+        let is_filled = style.is_multiple_of(2);
+        self.fill(&outline, if is_filled { colour } else { PAPER }, 1.0);
         self.line(&outline, colour, 3);
     }
 
@@ -172,9 +162,8 @@ impl Canvas<'_> {
                 Align::Upwards | Align::UpwardsFrom => (at.0 + aside, at.1),
                 _ => (at.0, at.1 + aside),
             };
-            self.area
-                .draw(&Text::new(line.as_str(), whole(start), &style))
-                .expect(DRAWS);
+            let text = Text::new(line.as_str(), whole(start), &style);
+            self.area.draw(&text).expect(DRAWS);
         }
     }
 }

@@ -19,7 +19,7 @@ pub struct Chart<'a> {
 }
 
 impl Chart<'_> {
-    /// The panels of a row share their ranges, and those of a figure their spacing.
+    /// The panels of a row have the same ranges. All panels of the figure have the same spacing.
     pub fn panels(&self, rows: &[Vec<Facet>]) -> Vec<Vec<Panel>> {
         if self.figure.kind == FigureKind::Boxplot {
             self.boxplots(rows)
@@ -39,18 +39,9 @@ impl Chart<'_> {
                 Boxplot::of(in_unit(algorithm, self.quantity, self.figure.unit))?,
             ))
         };
-        let boxes_of = |facet: &Facet| {
-            facet
-                .scope
-                .algorithms()
-                .iter()
-                .filter_map(boxplot)
-                .collect()
-        };
-        let boxes: Vec<Vec<Vec<(String, Boxplot)>>> = rows
-            .iter()
-            .map(|row| row.iter().map(boxes_of).collect())
-            .collect();
+        let boxes = for_each_facet(rows, |scope| {
+            Vec::from_iter(scope.algorithms().iter().filter_map(boxplot))
+        });
         let extremes = |row: &Vec<Vec<(String, Boxplot)>>| -> Vec<f64> {
             let ends = |(_, boxplot): &(String, Boxplot)| {
                 [&boxplot.whiskers[..], &boxplot.outliers, &boxplot.extremes].concat()
@@ -63,21 +54,10 @@ impl Chart<'_> {
             let values = extremes(&boxes);
             let panel = |(Facet { title, scope }, boxes): (&Facet, _)| Panel {
                 title: title.clone(),
-                x: Axis::of_quantity(
-                    scope.label(self.quantity),
-                    self.quantity,
-                    spacing.clone(),
-                    values.iter().copied(),
-                ),
+                x: Axis::of_quantity(scope, self.quantity, spacing.clone(), &values),
                 content: Content::Boxes(boxes),
             };
-            panels.push(
-                row.iter()
-                    .zip(boxes)
-                    .filter(|(_, boxes)| !boxes.is_empty())
-                    .map(panel)
-                    .collect(),
-            );
+            panels.push(filled(row, boxes).map(panel).collect());
         }
         panels
     }
@@ -122,26 +102,13 @@ impl Chart<'_> {
             .map(|series| series.value(self.x_dimension()))
             .filter(|name| !name.is_empty())
             .collect();
-        let lines: Vec<Vec<Vec<Line>>> = rows
-            .iter()
-            .map(|row| {
-                row.iter()
-                    .map(|facet| self.lines(&facet.scope, &x_names))
-                    .collect()
-            })
-            .collect();
-        let points = || {
-            lines
-                .iter()
-                .flatten()
-                .flatten()
-                .flat_map(|line| &line.points)
-        };
-        let (x_label, x_spacing) = self.x_axis(points().map(|point| point.0), &x_names);
+        let lines = for_each_facet(rows, |scope| self.lines(scope, &x_names));
+        let all_points = || lines.iter().flat_map(|row| points(row));
+        let (x_label, x_spacing) = self.x_axis(all_points().map(|point| point.0), &x_names);
         let y_spacing = if self.own_y_label().is_some() {
             Spacing::Linear
         } else {
-            self.spacing(points().map(|point| point.1))
+            self.spacing(all_points().map(|point| point.1))
         };
 
         let mut panels = Vec::new();
@@ -153,11 +120,7 @@ impl Chart<'_> {
             {
                 line.points.retain(|point| point.0 > 0.0);
             }
-            let xs = lines
-                .iter()
-                .flatten()
-                .flat_map(|line| &line.points)
-                .map(|point| point.0);
+            let xs = points(&lines).map(|point| point.0);
             let x = Axis::new(&x_label, x_spacing.clone(), xs);
             let mut ys: Vec<f64> = lines
                 .iter()
@@ -168,12 +131,7 @@ impl Chart<'_> {
             let panel = |(Facet { title, scope }, lines): (&Facet, Vec<Line>)| {
                 let y = match self.own_y_label() {
                     Some(label) => Axis::new(label, Spacing::Linear, ys.iter().copied()),
-                    None => Axis::of_quantity(
-                        scope.label(self.quantity),
-                        self.quantity,
-                        y_spacing.clone(),
-                        ys.iter().copied(),
-                    ),
+                    None => Axis::of_quantity(scope, self.quantity, y_spacing.clone(), &ys),
                 };
                 Panel {
                     title: title.clone(),
@@ -185,13 +143,7 @@ impl Chart<'_> {
                     },
                 }
             };
-            panels.push(
-                row.iter()
-                    .zip(lines)
-                    .filter(|(_, lines)| !lines.is_empty())
-                    .map(panel)
-                    .collect(),
-            );
+            panels.push(filled(row, lines).map(panel).collect());
         }
         panels
     }
@@ -230,6 +182,20 @@ impl Chart<'_> {
             _ => share_of("Tests run"),
         }
     }
+}
+
+fn for_each_facet<T>(rows: &[Vec<Facet>], make: impl Fn(&Scope) -> T) -> Vec<Vec<T>> {
+    let of_row = |row: &Vec<Facet>| row.iter().map(|facet| make(&facet.scope)).collect();
+    rows.iter().map(of_row).collect()
+}
+
+/// The facets of a row that have something to show, each with its content.
+fn filled<F, T>(row: &[F], contents: Vec<Vec<T>>) -> impl Iterator<Item = (&F, Vec<T>)> {
+    row.iter().zip(contents).filter(|(_, own)| !own.is_empty())
+}
+
+fn points(row: &[Vec<Line>]) -> impl Iterator<Item = &(f64, f64)> {
+    row.iter().flatten().flat_map(|line| &line.points)
 }
 
 /// The values that an axis must hold. On a logarithmic one, a bar may run off the end.

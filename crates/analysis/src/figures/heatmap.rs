@@ -6,6 +6,7 @@ use plotters::style::RGBColor;
 use super::canvas::{Align, Canvas, WIDTH, svg};
 use super::facets::Facet;
 use super::lettering::{Size, room_for, text_width};
+use super::panels::even_chunks;
 use crate::numbers;
 use crate::quantity::Quantity;
 use crate::stats::settled;
@@ -52,18 +53,9 @@ pub fn pages(facets: &[Vec<Facet>], quantity: Quantity, most_pages: usize) -> Ve
     pages
 }
 
-fn even_chunks<T>(items: &[T], most: usize) -> std::slice::Chunks<'_, T> {
-    items.chunks(
-        items
-            .len()
-            .div_ceil(items.len().div_ceil(most).max(1))
-            .max(1),
-    )
-}
-
 impl Grid {
     fn of(Facet { title, scope }: &Facet, quantity: Quantity) -> Self {
-        let (factor, unit) = quantity.unit();
+        let (factor, _) = quantity.unit();
         let mut rows = Vec::new();
         for subject in scope.split(&[Dimension::Subject]) {
             let means: Vec<Option<f64>> = subject
@@ -85,13 +77,8 @@ impl Grid {
                 cells: means.into_iter().map(|mean| mean.map(cell)).collect(),
             });
         }
-        let unit = if unit.is_empty() {
-            String::new()
-        } else {
-            format!(" ({unit})")
-        };
         Self {
-            title: format!("{title}: {}{unit}", scope.label(quantity)),
+            title: format!("{title}: {}", scope.label_with_unit(quantity, "")),
             algorithms: scope
                 .algorithms()
                 .iter()

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use super::canvas::{Align, Canvas, PALETTE, Point};
+use super::canvas::{Align, Canvas, Point, colour};
 use super::lettering::{Size, room_for};
 
 const LINE: f64 = 52.0;
@@ -46,7 +46,7 @@ impl<'a> Legend<'a> {
 
     pub fn draw(&self, canvas: &Canvas) {
         for (style, (label, &(x, y))) in self.labels.iter().zip(&self.places).enumerate() {
-            canvas.line(&[(x, y), (x + 70.0, y)], PALETTE[style % PALETTE.len()], 4);
+            canvas.line(&[(x, y), (x + 70.0, y)], colour(style), 4);
             canvas.marker((x + 35.0, y), style);
             canvas.text(label, (x + 84.0, y), Align::Left, Size::Label, self.room);
         }

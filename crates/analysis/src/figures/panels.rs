@@ -83,7 +83,7 @@ struct Layout<'a> {
     width: f64,
     /// The room of the boxes' labels.
     margin: f64,
-    /// Of a panel of lines.
+    /// The height of a panel of lines.
     plot_height: f64,
     legend: Legend<'a>,
 }
@@ -125,15 +125,20 @@ pub fn pages(rows: &[Vec<Panel>], most_pages: usize) -> Vec<String> {
         .map(|row| layout.height(row))
         .fold(1.0, f64::max);
     let most_rows = ((PAGE_HEIGHT - layout.legend.height()) / tallest).max(1.0) as usize;
-    let even_rows = rows.len().div_ceil(rows.len().div_ceil(most_rows).max(1));
-    rows.chunks(even_rows.max(1))
+    even_chunks(rows, most_rows)
         .take(most_pages)
         .map(|rows| layout.page(rows))
         .collect()
 }
 
+/// The fewest chunks of at most `most` items, all of about one size.
+pub fn even_chunks<T>(items: &[T], most: usize) -> std::slice::Chunks<'_, T> {
+    let chunks = items.len().div_ceil(most).max(1);
+    items.chunks(items.len().div_ceil(chunks).max(1))
+}
+
 impl Layout<'_> {
-    /// Of a row, with its titles and axes.
+    /// The height of a row, with its titles and axes.
     fn height(&self, row: &[Panel]) -> f64 {
         match box_labels(row).len() {
             0 => TITLE + self.plot_height + X_AXIS,

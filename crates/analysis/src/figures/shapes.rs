@@ -1,6 +1,6 @@
 //! How a box and a line are drawn. `place` turns values into positions on the page.
 
-use super::canvas::{Canvas, INK, PALETTE, Point, SHADE};
+use super::canvas::{Canvas, INK, Point, SHADE, colour};
 use crate::stats::Boxplot;
 
 #[derive(Default)]
@@ -57,13 +57,13 @@ pub fn shade(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -
     // The lower area is opaque, since svg2pdf writes several opacities in an order that differs from run to run.
     match style {
         0 => canvas.fill(&outline, SHADE, 1.0),
-        _ => canvas.fill(&outline, PALETTE[style % PALETTE.len()], 0.13),
+        _ => canvas.fill(&outline, colour(style), 0.13),
     }
 }
 
 pub fn draw_line(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Point) {
     const MARKERS: usize = 6;
-    let colour = PALETTE[style % PALETTE.len()];
+    let colour = colour(style);
     let points: Vec<Point> = line.points.iter().copied().map(&place).collect();
     canvas.line(&points, colour, 4);
     for (&(x, y), error) in line.points.iter().zip(&line.errors) {

@@ -32,7 +32,7 @@ pub fn all(everything: &Scope, verdicts: &[Verdict], claimed: &ClaimedPairs) -> 
     let makers: [&(dyn Fn() -> Vec<Table> + Sync); 11] = [
         &|| verdicts::tables(everything, verdicts),
         &|| vec![subjects::table(everything), published::table(everything)],
-        &|| vec![summaries::means(&by_subject)],
+        &|| vec![summaries::means(everything, &by_subject)],
         &|| units::across_subjects(&across_subjects, claimed),
         &|| units::by_subject(&by_subject, claimed),
         &|| {

@@ -3,6 +3,7 @@
 use forerun_store::cells::CsvText;
 use serde::Serialize;
 
+use crate::comparison::{Comparison, PairTest};
 use crate::numbers;
 use crate::scope::Scope;
 
@@ -30,6 +31,19 @@ impl<'a> Field<'a> {
 
     pub fn algorithm(scope: &Scope<'a>) -> Self {
         Self::Named(&scope.algorithm().name, &scope.algorithm().label)
+    }
+
+    pub fn pair(comparison: &Comparison<'a>, (a, b): (usize, usize)) -> [Self; 2] {
+        [a, b].map(|one| Self::algorithm(&comparison.algorithms[one]))
+    }
+
+    /// A test's p, before and after its correction.
+    pub fn p_values(test: &PairTest) -> [Self; 2] {
+        [
+            test.ranks.map(|ranks| ranks.p),
+            test.corrected.map(|result| result.p),
+        ]
+        .map(Self::p)
     }
 
     pub fn number(value: impl Into<Option<f64>>, show: fn(f64) -> String) -> Self {

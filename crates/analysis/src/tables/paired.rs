@@ -9,7 +9,7 @@ use super::pooled::untested;
 use super::table::{Heading, Table};
 use crate::comparison::Comparison;
 use crate::numbers::significant;
-use crate::stats::{Bootstrap, critical_difference, mean};
+use crate::stats::{Bootstrap, Estimate, critical_difference};
 
 /// With more algorithms, only differences from the control get an interval: the pairs are too many.
 const MOST_FOR_ALL_INTERVALS: usize = 30;
@@ -106,19 +106,11 @@ fn add_pairs(
     paired: &mut Table,
     intervals: &mut Table,
 ) {
-    let (family, control) = (comparison.family(None), comparison.control());
-    for ((&(a, b), tested), &corrected) in family
-        .pairs
-        .iter()
-        .zip(&family.tests)
-        .zip(&family.corrected)
-    {
-        let [name_a, name_b] = [a, b].map(|one| Field::algorithm(&comparison.algorithms[one]));
-        let differences = comparison.samples[a]
-            .iter()
-            .zip(&comparison.samples[b])
-            .map(|(a, b)| a - b);
-        let difference = Field::points(mean(differences)).of(comparison.quantity);
+    let (control, n) = (comparison.control(), Field::count(comparison.n()));
+    for test in comparison.family(None) {
+        let ((a, b), [name_a, name_b]) = (test.pair, Field::pair(comparison, test.pair));
+        let estimate = Estimate::paired(&comparison.samples[a], &comparison.samples[b]);
+        let difference = Field::points(estimate.map(|estimate| estimate.value));
         let has_interval = comparison.algorithms.len() <= MOST_FOR_ALL_INTERVALS
             || control == Some(a)
             || control == Some(b);
@@ -132,22 +124,9 @@ fn add_pairs(
                 &[name_a, name_b, difference, low, high, Field::BLANK],
             );
         }
-        let (p, corrected) = (
-            Field::p(tested.map(|tested| tested.p)),
-            Field::p(corrected.map(|result| result.p)),
-        );
+        let [p, corrected] = Field::p_values(&test);
         let a12 = Field::two_decimals(comparison.a12(a, b));
-        paired.record(
-            &heading.keys,
-            &[
-                name_a,
-                name_b,
-                Field::count(comparison.n()),
-                p,
-                corrected,
-                a12,
-            ],
-        );
+        paired.record(&heading.keys, &[name_a, name_b, n, p, corrected, a12]);
         let headings = ["A", "B", "Difference", "Low", "High", "p (Holm)", "A12"];
         paired.show_in(
             heading,

@@ -41,9 +41,9 @@ pub fn anova_and_lsd(comparisons: &[Comparison]) -> Vec<Table> {
         add_anova(&mut anova, &heading, &test, comparison.quantity);
         for (a, b) in pairs(comparison.algorithms.len()) {
             let found = test.lsd(a, b);
-            let [difference, se, low, high] = [found.difference, found.se, found.low, found.high]
-                .map(|value| Field::points(value).of(comparison.quantity));
-            let [a, b] = [a, b].map(|one| Field::algorithm(&comparison.algorithms[one]));
+            let [difference, se, low, high] =
+                [found.difference, found.se, found.low, found.high].map(Field::points);
+            let [a, b] = Field::pair(comparison, (a, b));
             let headings = ["A", "B", "Difference", "Std. error", "p", "Low", "High"];
             lsd.add(
                 &heading,
@@ -88,7 +88,7 @@ fn add_anova(table: &mut Table, heading: &Heading, test: &Anova, quantity: Quant
     }
 }
 
-/// Names the comparisons that have one suite.
+/// A sentence that names the comparisons with only one suite, which cannot be tested.
 pub fn untested(comparisons: &[Comparison]) -> String {
     let single = comparisons
         .iter()
@@ -122,38 +122,20 @@ pub fn not_different(everything: &Scope) -> Table {
     let scopes = everything.split(&[Dimension::Subject, Dimension::Suites, Dimension::Criterion]);
     for quantity in Quantity::scores(everything.design()) {
         for scope in &scopes {
-            // Here each algorithm is one series.
-            let samples: Vec<Vec<f64>> = scope
-                .series()
-                .map(|series| {
-                    scope
-                        .by_suite(series, quantity)
-                        .into_iter()
-                        .flatten()
-                        .collect()
-                })
-                .collect();
+            let algorithms = scope.algorithms();
+            let samples = Vec::from_iter(algorithms.iter().map(|one| one.observations(quantity)));
             let Some(test) = Anova::of(&samples) else {
                 continue;
             };
-            let names: Vec<Field> = scope
-                .series()
-                .map(|series| Field::Named(&series.key.algorithm.name, &series.key.algorithm.label))
-                .collect();
             let (cell, criterion) = (scope.cell(), scope.first().key.criterion);
             let mut alike = Vec::new();
-            for (a, b) in pairs(names.len()) {
-                let p = test.lsd(a, b).p;
+            for (a, b) in pairs(algorithms.len()) {
+                let (p, pair) = (test.lsd(a, b).p, [&algorithms[a], &algorithms[b]]);
                 if p >= ALPHA {
-                    alike.push(format!(
-                        "{} and {}",
-                        names[a].shown().text,
-                        names[b].shown().text
-                    ));
-                    table.record(
-                        &[&cell.subject, &cell.suites, criterion, quantity.name()],
-                        &[names[a], names[b], Field::p(p)],
-                    );
+                    alike.push(pair.map(|one| one.algorithm().label.as_str()).join(" and "));
+                    let [a, b] = pair.map(Field::algorithm);
+                    let keys = [&cell.subject, &cell.suites, criterion, quantity.name()];
+                    table.record(&keys, &[a, b, Field::p(p)]);
                 }
             }
             let alike = if alike.is_empty() {

@@ -2,6 +2,7 @@
 
 use forerun_questions::{Published, Statistic};
 use forerun_store::dimension::Dimension;
+use forerun_wording::joined;
 use polars::prelude::ChunkQuantile;
 
 use super::field::Field;
@@ -97,12 +98,7 @@ fn add(table: &mut Table, everything: &Scope, published: &Published) {
             ],
             &numbers,
         );
-        let runs = [subject, criterion]
-            .into_iter()
-            .filter(|key| !key.is_empty())
-            .cloned()
-            .collect::<Vec<_>>()
-            .join(", ");
+        let runs = joined(&[subject, criterion], ", ");
         let row = [&[Field::text(&runs), Field::text(label)][..], &numbers].concat();
         table.show_fields(
             &caption,

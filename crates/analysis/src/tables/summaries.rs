@@ -4,45 +4,30 @@ use forerun_store::dimension::Dimension;
 use polars::prelude::{ChunkAgg, ChunkQuantile};
 
 use super::field::Field;
-use super::table::{Heading, MOST_ACROSS, Table, suites_label};
+use super::table::{Heading, Table};
 use crate::comparison::Comparison;
 use crate::numbers::significant;
 use crate::quantity::Quantity;
 use crate::samples::Observation;
 use crate::scope::Scope;
 
-pub fn means(by_subject: &[Comparison]) -> Table {
+pub fn means(everything: &Scope, by_subject: &[Comparison]) -> Table {
     let mut table = Table::new(
         "means",
         "Mean scores",
         "subject,suites,metric,algorithm,mean",
         "Shares are in percent. The criteria are pooled.",
     );
-    let Some(first) = by_subject.first() else {
-        return table;
-    };
-    let everything = Scope::of(first.scope.results);
     for quantity in Quantity::scores(everything.design()) {
-        let caption = everything.label(quantity);
-        for comparison in by_subject
-            .iter()
-            .filter(|comparison| comparison.quantity == quantity)
-        {
-            let (cell, suites) = (comparison.scope.cell(), suites_label(&comparison.scope));
-            for algorithms in comparison.algorithms.chunks(MOST_ACROSS) {
-                let mut headings = vec!["Subject", "Suites"];
-                let mut row = vec![Field::text(&cell.subject), Field::text(&suites)];
-                for algorithm in algorithms {
-                    let mean = Field::percent(algorithm.mean(quantity));
-                    table.record(
-                        &[&cell.subject, &cell.suites, quantity.name()],
-                        &[Field::algorithm(algorithm), mean],
-                    );
-                    headings.push(&algorithm.algorithm().label);
-                    row.push(mean);
-                }
-                table.show_fields(caption, &headings, &row);
+        for comparison in by_subject.iter().filter(|one| one.quantity == quantity) {
+            let (cell, mut cells) = (comparison.scope.cell(), Vec::new());
+            for algorithm in &comparison.algorithms {
+                let mean = Field::percent(algorithm.mean(quantity));
+                let keys = [&cell.subject, &cell.suites, quantity.name()];
+                table.record(&keys, &[Field::algorithm(algorithm), mean]);
+                cells.push(mean.shown());
             }
+            table.show_across(everything.label(quantity), comparison, &cells);
         }
     }
     table

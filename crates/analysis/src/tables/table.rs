@@ -16,7 +16,7 @@ const MOST_SHOWN: usize = 5000;
 /// A long CSV file is kept in pieces of about this size, so that it is never copied to grow.
 const PIECE_BYTES: usize = 1 << 20;
 /// The most columns of algorithms that fit across a page.
-pub const MOST_ACROSS: usize = 5;
+const MOST_ACROSS: usize = 5;
 
 pub struct Part {
     pub caption: String,
@@ -114,6 +114,18 @@ impl Table {
                 &[&[Field::text(cell)], row].concat(),
             ),
             _ => self.show_fields(&place.caption, headings, row),
+        }
+    }
+
+    /// Shows a row for one subject, with a cell for each algorithm. A wide row is split up.
+    pub fn show_across(&mut self, caption: &str, comparison: &Comparison, cells: &[Shown]) {
+        let (scope, algorithms) = (&comparison.scope, comparison.algorithms.chunks(MOST_ACROSS));
+        let keys =
+            [&scope.cell().subject, &suites_label(scope)].map(|key| Field::text(key).shown());
+        for (algorithms, cells) in algorithms.zip(cells.chunks(MOST_ACROSS)) {
+            let mut headings = vec!["Subject", "Suites"];
+            headings.extend(algorithms.iter().map(|one| one.algorithm().label.as_str()));
+            self.show(caption, &headings, [&keys, cells].concat());
         }
     }
 

@@ -2,10 +2,10 @@
 
 use forerun_store::dimension::Dimension;
 
-use super::field::{Field, Shown};
-use super::table::{Heading, MOST_ACROSS, Table, suites_label};
+use super::field::Field;
+use super::table::{Heading, Table, suites_label};
 use crate::claimed_pairs::ClaimedPairs;
-use crate::comparison::{Comparison, Family};
+use crate::comparison::{Comparison, PairTest};
 use crate::{numbers, stats};
 
 const LETTERS: &str = "Algorithms that share a letter do not differ significantly, which does not make them equal. \
@@ -24,8 +24,11 @@ fn correction(comparisons: &[Comparison]) -> String {
     })
 }
 
-/// The family that the spec asks for, and the letters, which need all pairs.
-fn family_and_letters(comparison: &Comparison, claimed: &ClaimedPairs) -> (Family, Vec<String>) {
+/// The tests against the spec's control, or of all pairs. The letters always need all pairs.
+fn family_and_letters(
+    comparison: &Comparison,
+    claimed: &ClaimedPairs,
+) -> (Vec<PairTest>, Vec<String>) {
     let all_pairs = comparison.family(None);
     let groups = claimed.groups(comparison, &all_pairs).unwrap_or_default();
     (
@@ -54,74 +57,42 @@ pub fn by_subject(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Vec<Tab
         "subject,suites,metric,algorithm,mean,letters",
         &format!("Shares are in percent. {LETTERS}"),
     );
+    let mut has_letters = false;
     for comparison in comparisons
         .iter()
         .filter(|comparison| comparison.algorithms.len() > 1)
     {
         let heading = Heading::new(&comparison.scope, Dimension::Subject, comparison.quantity);
         let (family, letters) = family_and_letters(comparison, claimed);
-        for ((&(a, b), tested), &corrected) in family
-            .pairs
-            .iter()
-            .zip(&family.tests)
-            .zip(&family.corrected)
-        {
-            let row = [
-                Field::algorithm(&comparison.algorithms[a]),
-                Field::algorithm(&comparison.algorithms[b]),
-                Field::text(comparison.unit()),
-                Field::count(comparison.n()),
-                Field::p(tested.map(|tested| tested.p)),
-                Field::p(corrected.map(|result| result.p)),
-                Field::two_decimals(comparison.a12(a, b)),
-            ];
-            pairs.add(
-                &heading,
-                &["A", "B", "Unit", "n", "p", "p (Holm)", "A12"],
-                &row,
-            );
+        let (unit, n) = (Field::text(comparison.unit()), Field::count(comparison.n()));
+        for test in &family {
+            let ([a, b], [p, corrected]) =
+                (Field::pair(comparison, test.pair), Field::p_values(test));
+            let a12 = Field::two_decimals(comparison.a12(test.pair.0, test.pair.1));
+            let headings = ["A", "B", "Unit", "n", "p", "p (Holm)", "A12"];
+            pairs.add(&heading, &headings, &[a, b, unit, n, p, corrected, a12]);
         }
+        has_letters |= letters.iter().any(|letters| !letters.is_empty());
         add_letters(&mut lettered, comparison, &heading, &letters);
     }
-    if lettered
-        .parts
-        .values()
-        .flat_map(|part| part.rows.iter().flat_map(|row| &row[2..]))
-        .all(|cell| !cell.text.contains(' '))
-    {
+    if !has_letters {
         return vec![pairs];
     }
     vec![lettered, pairs]
 }
 
 fn add_letters(table: &mut Table, comparison: &Comparison, heading: &Heading, letters: &[String]) {
-    let scope = &comparison.scope;
-    for chunk in Vec::from_iter(0..letters.len()).chunks(MOST_ACROSS) {
-        let mut headings = vec!["Subject", "Suites"];
-        let mut row = vec![
-            Field::text(&scope.cell().subject).shown(),
-            Field::text(&suites_label(scope)).shown(),
-        ];
-        for &one in chunk {
-            let mean = Field::percent(comparison.mean(one)).of(comparison.quantity);
-            table.record(
-                &heading.keys,
-                &[
-                    Field::algorithm(&comparison.algorithms[one]),
-                    mean,
-                    Field::text(&letters[one]),
-                ],
-            );
-            headings.push(&comparison.algorithms[one].algorithm().label);
-            row.push(Shown {
-                text: format!("{} {}", mean.shown().text, letters[one])
-                    .trim_end()
-                    .into(),
-                is_number: false,
-            });
-        }
-        table.show(comparison.quantity.label(None), &headings, row);
+    let mut cells = Vec::new();
+    for (one, algorithm) in comparison.algorithms.iter().enumerate() {
+        let (name, mean) = (
+            Field::algorithm(algorithm),
+            Field::percent(comparison.mean(one)),
+        );
+        table.record(&heading.keys, &[name, mean, Field::text(&letters[one])]);
+        let text = format!("{} {}", mean.shown().text, letters[one]);
+        cells.push(Field::text(text.trim_end()).shown());
     }
+    table.show_across(comparison.quantity.label(None), comparison, &cells);
 }
 
 pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Vec<Table> {
@@ -160,46 +131,26 @@ pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Ve
         );
         for one in comparison.best_first() {
             let name = Field::algorithm(&comparison.algorithms[one]);
-            let (mean, rank) = (
-                Field::percent(comparison.mean(one)).of(comparison.quantity),
-                Field::two_decimals(friedman.mean_ranks[one]),
-            );
+            let mean = Field::percent(comparison.mean(one));
+            let rank = Field::two_decimals(friedman.mean_ranks[one]);
             let letters = Field::text(&letters[one]);
-            ranking.record(
-                &heading.keys,
-                &[
-                    name,
-                    Field::count(n),
-                    mean,
-                    rank,
-                    letters,
-                    Field::p(friedman.p),
-                ],
-            );
+            let (n, p) = (Field::count(n), Field::p(friedman.p));
+            ranking.record(&heading.keys, &[name, n, mean, rank, letters, p]);
             ranking.show_fields(
                 &caption,
                 &["Algorithm", "Mean", "Mean rank", "Group"],
                 &[name, mean, rank, letters],
             );
         }
-        for ((&(a, b), tested), &corrected) in family
-            .pairs
-            .iter()
-            .zip(&family.tests)
-            .zip(&family.corrected)
-        {
-            let Some(ranks) = tested else {
+        for test in &family {
+            let Some(ranks) = test.ranks else {
                 continue;
             };
             let (wins, losses) = (ranks.wins as usize, ranks.losses as usize);
-            let mut row =
-                Vec::from([a, b].map(|one| Field::algorithm(&comparison.algorithms[one])));
+            let mut row = Vec::from(Field::pair(comparison, test.pair));
             row.extend([n, wins, n - wins - losses, losses].map(Field::count));
-            row.extend([
-                Field::p(ranks.p),
-                Field::p(corrected.map(|result| result.p)),
-                Field::two_decimals(ranks.effect),
-            ]);
+            row.extend(Field::p_values(test));
+            row.push(Field::two_decimals(ranks.effect));
             pairs.add(
                 &heading,
                 &[

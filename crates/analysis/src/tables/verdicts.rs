@@ -42,32 +42,20 @@ fn claims(verdicts: &[Verdict]) -> Table {
     for verdict in verdicts {
         let (claim, own) = (Field::text(&verdict.claim), holds(verdict.outcome));
         table.record(&[], &[claim, own, Field::text(&in_short(verdict))]);
-        let summary = Field::text(&verdict.summary);
         let difference = verdict.difference().unwrap_or_default();
-        let difference = Field::text(&difference);
+        let mut headings = vec!["Claim", "Verdict", "First finding", "Method"];
+        let mut row = vec![
+            claim,
+            own,
+            Field::text(&difference),
+            Field::text(&verdict.summary),
+        ];
         if verdicts.iter().any(|other| other.paired.is_some()) {
-            let paired = verdict
-                .paired
-                .as_ref()
-                .map_or(Field::BLANK, |paired| holds(paired.outcome));
-            table.show_fields(
-                "",
-                &[
-                    "Claim",
-                    "Verdict",
-                    "Paired verdict",
-                    "First finding",
-                    "Method",
-                ],
-                &[claim, own, paired, difference, summary],
-            );
-        } else {
-            table.show_fields(
-                "",
-                &["Claim", "Verdict", "First finding", "Method"],
-                &[claim, own, difference, summary],
-            );
+            let paired = verdict.paired.as_ref().map(|paired| holds(paired.outcome));
+            headings.insert(2, "Paired verdict");
+            row.insert(2, paired.unwrap_or(Field::BLANK));
         }
+        table.show_fields("", &headings, &row);
     }
     table
 }
