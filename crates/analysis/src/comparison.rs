@@ -60,7 +60,7 @@ impl<'a> Comparison<'a> {
         self.samples[0].len()
     }
 
-    /// The samples again, of what `transform` makes of each algorithm's position and each run.
+    /// The samples with `transform` applied to each run. It also gets the algorithm's position.
     pub fn samples_of(&self, transform: impl Fn(usize, f64) -> f64) -> Vec<Vec<f64>> {
         paired(
             &self.scope,
@@ -71,8 +71,8 @@ impl<'a> Comparison<'a> {
         )
     }
 
-    /// Whether the algorithms' observations are of the same suites or subjects. Repetitions have
-    /// nothing in common.
+    /// Whether the algorithms' observations are of the same suites or subjects. Repetitions are
+    /// independent draws, so they cannot be paired.
     pub fn shares_units(&self) -> bool {
         self.observation != Observation::Repetition
     }
@@ -88,7 +88,7 @@ impl<'a> Comparison<'a> {
         self.shares_units() && self.n() == other.n() && units(self) == units(other)
     }
 
-    /// Whether two algorithms or more share two suites or subjects or more.
+    /// Whether there are at least two algorithms, on at least two shared suites or subjects.
     pub fn is_paired(&self) -> bool {
         self.shares_units() && self.n() > 1 && self.algorithms.len() > 1
     }
@@ -172,7 +172,7 @@ impl<'a> Comparison<'a> {
         Friedman::of(&self.samples.iter().map(toward_better).collect::<Vec<_>>())
     }
 
-    /// `None` for a single suite, whose criteria and repetitions are no sample of suites.
+    /// `None` for a single suite, since its criteria and repetitions say nothing of other suites.
     pub fn anova(&self) -> Option<Anova> {
         let observations = self
             .algorithms

@@ -3,7 +3,7 @@
 use crate::stats::{ALPHA, RankTest, holm, mann_whitney, wilcoxon};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Test {
+pub enum Method {
     Wilcoxon,
     OneSample,
     MannWhitney,
@@ -11,7 +11,7 @@ pub enum Test {
     Lsd,
 }
 
-impl Test {
+impl Method {
     pub fn name(self) -> &'static str {
         match self {
             Self::Wilcoxon => "Wilcoxon's signed-rank test",
@@ -29,24 +29,25 @@ pub struct Sample {
     pub is_constant: bool,
 }
 
-/// `None` without a sample: for one observation, or two deterministic algorithms on one suite.
-pub fn by_ranks(a: &Sample, b: &Sample, are_paired: bool) -> Option<(Test, RankTest)> {
+/// The test of ranks that fits two samples. There is none for a single observation, or for two
+/// deterministic algorithms on one suite.
+pub fn by_ranks(a: &Sample, b: &Sample, are_paired: bool) -> Option<(Method, RankTest)> {
     let is_enough = |one: &Sample| one.values.len() >= if one.is_constant { 1 } else { 2 };
     let copies = |one: &Sample, other: &Sample| vec![one.values[0]; other.values.len()];
     Some(match (a.is_constant, b.is_constant) {
         _ if !is_enough(a) || !is_enough(b) => return None,
         (true, true) => return None,
-        (true, false) => (Test::OneSample, wilcoxon(&copies(a, b), &b.values)),
-        (false, true) => (Test::OneSample, wilcoxon(&a.values, &copies(b, a))),
-        _ if are_paired => (Test::Wilcoxon, wilcoxon(&a.values, &b.values)),
-        _ => (Test::MannWhitney, mann_whitney(&a.values, &b.values)),
+        (true, false) => (Method::OneSample, wilcoxon(&copies(a, b), &b.values)),
+        (false, true) => (Method::OneSample, wilcoxon(&a.values, &copies(b, a))),
+        _ if are_paired => (Method::Wilcoxon, wilcoxon(&a.values, &b.values)),
+        _ => (Method::MannWhitney, mann_whitney(&a.values, &b.values)),
     })
 }
 
 /// The result of one test.
 #[derive(Clone, Copy)]
 pub struct Significance {
-    pub test: Test,
+    pub test: Method,
     pub p: f64,
     /// The least p that samples of this size can give.
     pub least_p: f64,
@@ -54,8 +55,8 @@ pub struct Significance {
     pub effect: f64,
 }
 
-impl From<(Test, RankTest)> for Significance {
-    fn from((test, ranks): (Test, RankTest)) -> Self {
+impl From<(Method, RankTest)> for Significance {
+    fn from((test, ranks): (Method, RankTest)) -> Self {
         Self {
             test,
             p: ranks.p,

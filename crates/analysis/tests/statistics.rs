@@ -60,7 +60,7 @@ fn anova_and_lsd() {
             &case["anova"],
         );
         for (a, b, pair) in pairs(case) {
-            let Difference {
+            let Lsd {
                 difference,
                 se,
                 p,

@@ -3,7 +3,7 @@
 use super::outcome::Outcome;
 use super::verdict::{Difference, Finding};
 use crate::claimed_pairs::{ClaimedPair, PairKey};
-use crate::significance::{Sample, Significance, Test, by_ranks, correct};
+use crate::significance::{Method, Sample, Significance, by_ranks, correct};
 use crate::stats::{ALPHA, Estimate, settled};
 
 /// The level of the interval that shows likeness. It amounts to a one-sided test at each end.
@@ -23,7 +23,7 @@ pub struct Contrast {
     /// Whether the claim is unpaired, as in the 2007 paper. Then nothing is inconclusive.
     pub is_as_in_2007: bool,
     /// The reason to give if it cannot be tested.
-    pub obstacle: &'static str,
+    pub why_untested: &'static str,
     /// `None` unless it is the difference of two algorithms' means.
     pub key: Option<PairKey>,
 }
@@ -31,7 +31,11 @@ pub struct Contrast {
 /// Corrects the contrasts for each other, and for nothing else. LSD has no correction.
 pub fn corrected(mut contrasts: Vec<Contrast>) -> Vec<Contrast> {
     let results = contrasts.iter_mut().flat_map(|one| &mut one.significance);
-    correct(results.filter(|result| result.test != Test::Lsd).collect());
+    correct(
+        results
+            .filter(|result| result.test != Method::Lsd)
+            .collect(),
+    );
     contrasts
 }
 
@@ -59,7 +63,7 @@ impl Contrast {
             .zip(self.estimate)
             .and_then(|(result, estimate)| {
                 Some(Significance {
-                    test: Test::Student,
+                    test: Method::Student,
                     p: estimate.p(estimate.value.clamp(-margin, margin))?,
                     least_p: result.least_p,
                     effect: estimate.value,
@@ -178,7 +182,7 @@ impl Contrast {
     }
 
     fn finding(&self, outcome: Outcome, room: f64, level: f64) -> Finding {
-        let obstacle = self.estimate.map_or("no scores", |_| self.obstacle);
+        let why_untested = self.estimate.map_or("no scores", |_| self.why_untested);
         let claimed = self.key.clone().zip(self.is_significant());
         Finding {
             case: String::new(),
@@ -194,7 +198,7 @@ impl Contrast {
             n: Some(self.n),
             p: self.significance.map(|result| result.p),
             outcome,
-            obstacle: (outcome == Outcome::Untested).then_some(obstacle),
+            why_untested: (outcome == Outcome::Untested).then_some(why_untested),
             room,
             claimed: Vec::from_iter(claimed.map(|(key, differ)| ClaimedPair {
                 key,

@@ -1,18 +1,18 @@
 //! The claim that time grows faster with a suite's tests than with a program's elements.
 
-use super::contest::Contest;
+use super::case::Case;
 use super::contrast::Contrast;
 use super::verdict::Finding;
 use crate::numbers::fixed;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
-use crate::significance::{Significance, Test};
+use crate::significance::{Method, Significance};
 use crate::stats::Fit;
 
 /// Fits time = c × tests^a × elements^b to one algorithm's runs, and compares the exponents.
-pub fn size_drives_time(contest: &Contest, factor: f64) -> Finding {
-    let scope = &contest.comparison.scope;
-    let points = logarithms(scope, contest.comparison.quantity);
+pub fn size_drives_time(case: &Case, factor: f64) -> Finding {
+    let scope = &case.comparison.scope;
+    let points = logarithms(scope, case.comparison.quantity);
     let Some(fit) = Fit::of(&points) else {
         return Finding::untested("the sizes of its suites and programs do not vary apart");
     };
@@ -35,13 +35,13 @@ pub fn size_drives_time(contest: &Contest, factor: f64) -> Finding {
         estimate: Some(estimate),
         unit: (1.0, "in the exponents"),
         significance: estimate.p(0.0).map(|p| Significance {
-            test: Test::Student,
+            test: Method::Student,
             p,
             least_p: 0.0,
             effect: estimate.value,
         }),
-        is_as_in_2007: !contest.claim.paired,
-        obstacle: "too few suites",
+        is_as_in_2007: !case.claim.paired,
+        why_untested: "too few suites",
         ..Contrast::default()
     };
     contrast.is_above_zero()

@@ -29,8 +29,8 @@ impl Outcome {
         }
     }
 
-    /// A claim is decided only if it would be whatever its undecided cases showed. It needs every
-    /// case, or else more than `share` of them.
+    /// A claim needs every case to hold, or else more than `share` of them. It stays undecided if
+    /// its undecided cases could still tip it either way.
     pub(crate) fn of_cases(cases: &[Self], share: Option<f64>) -> Self {
         let is_enough = |held: usize| {
             share.map_or(held == cases.len(), |share| {

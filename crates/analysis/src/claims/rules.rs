@@ -4,7 +4,7 @@ use forerun_questions::ClaimKind;
 use forerun_store::dimension::Dimension;
 use indexmap::IndexSet;
 
-use super::contest::{Contest, Pair};
+use super::case::{Case, Pair};
 use super::contrast::{Contrast, corrected};
 use super::growth::size_drives_time;
 use super::trends::{lead_shrinks, same_ranking};
@@ -13,55 +13,53 @@ use crate::comparison::pairs;
 use crate::significance::Sample;
 use crate::stats::{deviation, mean};
 
-pub fn apply(contest: &Contest) -> Vec<Finding> {
-    findings(contest)
+pub fn apply(case: &Case) -> Vec<Finding> {
+    findings(case)
         .filter(|findings| !findings.is_empty())
         .unwrap_or_else(|| vec![Finding::untested("these runs lack its algorithms")])
 }
 
-fn findings(contest: &Contest) -> Option<Vec<Finding>> {
-    let pairs = named_pairs(contest)?;
-    let better = contest.comparison.quantity.direction();
+fn findings(case: &Case) -> Option<Vec<Finding>> {
+    let pairs = named_pairs(case)?;
+    let better = case.comparison.quantity.direction();
     let of_means = |rule: &dyn Fn(&Contrast) -> Finding| {
-        Vec::from_iter(contest.contrasts(&pairs).iter().map(rule))
+        Vec::from_iter(case.contrasts(&pairs).iter().map(rule))
     };
-    Some(match &contest.claim.kind {
+    Some(match &case.claim.kind {
         ClaimKind::Better(_) => of_means(&|contrast| contrast.has_sign(better)),
         ClaimKind::Best(_) => of_means(&|contrast| contrast.has_sign_or_none(better)),
         ClaimKind::Worst(_) => of_means(&|contrast| contrast.has_sign_or_none(-better)),
         ClaimKind::Alike { margin, .. } => of_means(&|contrast| contrast.is_alike(margin.get())),
-        ClaimKind::AllDiffer { except, margin } => {
-            all_differ(contest, &pairs, except, margin.get())?
-        }
-        ClaimKind::Close { margin, .. } => close(contest, &pairs, margin.get()),
-        ClaimKind::VariesMore { factor, .. } => varies_more(contest, &pairs, factor.get()),
+        ClaimKind::AllDiffer { except, margin } => all_differ(case, &pairs, except, margin.get())?,
+        ClaimKind::Close { margin, .. } => close(case, &pairs, margin.get()),
+        ClaimKind::VariesMore { factor, .. } => varies_more(case, &pairs, factor.get()),
         ClaimKind::LeadShrinks { across, .. } => {
-            lead_shrinks(contest, &pairs, Dimension::named(across))
+            lead_shrinks(case, &pairs, Dimension::named(across))
         }
         ClaimKind::SameRanking { across, margin } => {
-            same_ranking(contest, &pairs, Dimension::named(across), margin.get())
+            same_ranking(case, &pairs, Dimension::named(across), margin.get())
         }
-        ClaimKind::SizeDrivesTime { factor } => vec![size_drives_time(contest, factor.get())],
+        ClaimKind::SizeDrivesTime { factor } => vec![size_drives_time(case, factor.get())],
     })
 }
 
 /// The pairs that the claim is about. Its tests are corrected for these and no others.
-fn named_pairs(contest: &Contest) -> Option<Vec<Pair>> {
-    let kind = &contest.claim.kind;
+fn named_pairs(case: &Case) -> Option<Vec<Pair>> {
+    let kind = &case.claim.kind;
     let find_all = |names: &[String]| -> Option<IndexSet<usize>> {
-        names.iter().map(|name| contest.find(name)).collect()
+        names.iter().map(|name| case.find(name)).collect()
     };
     if let ClaimKind::Alike { algorithms, .. } = kind {
         let own = find_all(&algorithms.0)?;
         return Some(pairs(own.len()).map(|(a, b)| (own[a], own[b])).collect());
     }
     let Some(sides) = kind.sides() else {
-        return Some(pairs(contest.len()).collect());
+        return Some(pairs(case.len()).collect());
     };
     let (own, mut rivals) = (find_all(&sides.algorithms.0)?, find_all(&sides.than.0)?);
     if rivals.is_empty() {
         rivals.extend(
-            (0..contest.len()).filter(|other| !own.contains(other) && !contest.is_oracle(*other)),
+            (0..case.len()).filter(|other| !own.contains(other) && !case.is_oracle(*other)),
         );
     }
     let mut named = Vec::new();
@@ -73,15 +71,15 @@ fn named_pairs(contest: &Contest) -> Option<Vec<Pair>> {
 }
 
 fn all_differ(
-    contest: &Contest,
+    case: &Case,
     pairs: &[Pair],
     except: &[[String; 2]],
     margin: f64,
 ) -> Option<Vec<Finding>> {
-    let find = |[a, b]: &[String; 2]| contest.find(a).zip(contest.find(b));
+    let find = |[a, b]: &[String; 2]| case.find(a).zip(case.find(b));
     let excepted: Vec<Pair> = except.iter().map(find).collect::<Option<_>>()?;
     let mut findings = Vec::new();
-    for (&(a, b), contrast) in pairs.iter().zip(contest.contrasts(pairs)) {
+    for (&(a, b), contrast) in pairs.iter().zip(case.contrasts(pairs)) {
         let mut finding = contrast.is_alike(margin);
         if excepted.contains(&(a, b)) || excepted.contains(&(b, a)) {
             finding.about += ", said not to differ";
@@ -94,16 +92,16 @@ fn all_differ(
     Some(findings)
 }
 
-fn close(contest: &Contest, pairs: &[Pair], margin: f64) -> Vec<Finding> {
-    let beyond = |&pair: &Pair| contest.contrast(pair).beyond(margin);
+fn close(case: &Case, pairs: &[Pair], margin: f64) -> Vec<Finding> {
+    let beyond = |&pair: &Pair| case.contrast(pair).beyond(margin);
     let contrasts = corrected(pairs.iter().map(beyond).collect());
     Vec::from_iter(contrasts.iter().map(|contrast| contrast.is_close(margin)))
 }
 
 /// Levene's test on squares: a variance is the mean of squared distances from the mean, so two
 /// variances are compared as two means are.
-fn varies_more(contest: &Contest, pairs: &[Pair], factor: f64) -> Vec<Finding> {
-    let comparison = &contest.comparison;
+fn varies_more(case: &Case, pairs: &[Pair], factor: f64) -> Vec<Finding> {
+    let comparison = &case.comparison;
     let quantity = comparison.quantity;
     let (mut centres, mut deviations, mut corrections) = (Vec::new(), Vec::new(), Vec::new());
     for algorithm in &comparison.algorithms {
@@ -125,7 +123,7 @@ fn varies_more(contest: &Contest, pairs: &[Pair], factor: f64) -> Vec<Finding> {
             ..comparison.sample(one)
         };
         let samples = [&scaled(a, 1.0), &scaled(b, factor * factor)];
-        let mut contrast = contest.contrast_of(pair, samples, comparison.shares_units());
+        let mut contrast = case.contrast_of(pair, samples, comparison.shares_units());
         let [of_a, of_b] = [a, b].map(|one| quantity.amount(deviations[one]));
         contrast.values = if factor == 1.0 {
             format!("standard deviation {of_a} against {of_b}")

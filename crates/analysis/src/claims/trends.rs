@@ -2,7 +2,7 @@
 
 use forerun_store::dimension::Dimension;
 
-use super::contest::{Contest, Pair};
+use super::case::{Case, Pair};
 use super::contrast::{Contrast, corrected};
 use super::outcome::Outcome;
 use super::verdict::Finding;
@@ -12,25 +12,20 @@ use crate::stats::mean;
 const ONE_VALUE: &str = "there is only one value to compare across";
 const MISSING: &str = "an algorithm is missing";
 
-/// The same pairs, by their positions in one part of the contest.
-fn in_part(contest: &Contest, part: &Contest, pairs: &[Pair]) -> Option<Vec<Pair>> {
-    let find = |&(a, b): &Pair| part.find(contest.name(a)).zip(part.find(contest.name(b)));
+/// The same pairs, by their positions in one part of the case.
+fn in_part(case: &Case, part: &Case, pairs: &[Pair]) -> Option<Vec<Pair>> {
+    let find = |&(a, b): &Pair| part.find(case.name(a)).zip(part.find(case.name(b)));
     pairs.iter().map(find).collect()
 }
 
-pub fn same_ranking(
-    contest: &Contest,
-    pairs: &[Pair],
-    across: Dimension,
-    margin: f64,
-) -> Vec<Finding> {
-    let parts = contest.across(across);
+pub fn same_ranking(case: &Case, pairs: &[Pair], across: Dimension, margin: f64) -> Vec<Finding> {
+    let parts = case.across(across);
     if parts.len() < 2 {
         return vec![Finding::untested(ONE_VALUE)];
     }
     let mut by_pair = Vec::from_iter(pairs.iter().map(|_| Vec::new()));
     for part in &parts {
-        let Some(pairs) = in_part(contest, part, pairs) else {
+        let Some(pairs) = in_part(case, part, pairs) else {
             return vec![Finding::untested(MISSING)];
         };
         for (contrasts, mut contrast) in by_pair.iter_mut().zip(part.contrasts(&pairs)) {
@@ -38,14 +33,14 @@ pub fn same_ranking(
             contrasts.push(contrast);
         }
     }
-    let judge = |contrasts: &Vec<Contrast>| keeps_its_order(contest, contrasts, margin);
+    let judge = |contrasts: &Vec<Contrast>| keeps_its_order(case, contrasts, margin);
     by_pair.iter().map(judge).collect()
 }
 
-/// Fails where one of a pair is significantly better in one part, and worse in another. Holds
-/// where each part shows the same winner, or shows that the two are alike.
-fn keeps_its_order(contest: &Contest, parts: &[Contrast], margin: f64) -> Finding {
-    let better = contest.comparison.quantity.direction();
+/// A pair fails if one of the two is significantly better in one part and worse in another. It
+/// holds if each part shows the same winner, or shows that the two are alike.
+fn keeps_its_order(case: &Case, parts: &[Contrast], margin: f64) -> Finding {
+    let better = case.comparison.quantity.direction();
     let win = |part: &Contrast, sign: f64| {
         Some(part.has_sign(sign)).filter(|finding| finding.outcome == Outcome::Holds)
     };
@@ -56,7 +51,7 @@ fn keeps_its_order(contest: &Contest, parts: &[Contrast], margin: f64) -> Findin
             let mut finding = part.is_alike(margin);
             // The two differ, but the ranks and the means name different winners.
             if finding.outcome == Outcome::Fails {
-                finding.outcome = if contest.claim.paired {
+                finding.outcome = if case.claim.paired {
                     Outcome::Inconclusive
                 } else {
                     Outcome::Holds
@@ -89,8 +84,8 @@ fn keeps_its_order(contest: &Contest, parts: &[Contrast], margin: f64) -> Findin
 }
 
 /// Each step along the dimension has a finding for each pair, and all are corrected together.
-pub fn lead_shrinks(contest: &Contest, pairs: &[Pair], across: Dimension) -> Vec<Finding> {
-    let parts = contest.across(across);
+pub fn lead_shrinks(case: &Case, pairs: &[Pair], across: Dimension) -> Vec<Finding> {
+    let parts = case.across(across);
     if parts.len() < 2 {
         return vec![Finding::untested(ONE_VALUE)];
     }
@@ -98,19 +93,19 @@ pub fn lead_shrinks(contest: &Contest, pairs: &[Pair], across: Dimension) -> Vec
     for [before, after] in parts.array_windows() {
         let are_paired = before.comparison.shares_units_with(&after.comparison);
         for &pair in pairs {
-            let [Some(earlier), Some(later)] = [before, after].map(|one| leads(contest, one, pair))
+            let [Some(earlier), Some(later)] = [before, after].map(|one| leads(case, one, pair))
             else {
                 return vec![Finding::untested(MISSING)];
             };
-            let step = |part: &Contest, leads: &Sample| {
+            let step = |part: &Case, leads: &Sample| {
                 let lead = mean(leads.values.iter().copied()).unwrap_or_default();
                 let at = part.comparison.scope.title(&[across]);
-                format!("{} at {at}", contest.comparison.quantity.amount(lead))
+                format!("{} at {at}", case.comparison.quantity.amount(lead))
             };
             let (from, to) = (step(before, &earlier), step(after, &later));
             falls.push(Contrast {
                 values: format!("a lead of {from} against {to}"),
-                ..contest.contrast_of(pair, [&earlier, &later], are_paired)
+                ..case.contrast_of(pair, [&earlier, &later], are_paired)
             });
         }
     }
@@ -119,8 +114,8 @@ pub fn lead_shrinks(contest: &Contest, pairs: &[Pair], across: Dimension) -> Vec
 }
 
 /// How much better the first of a pair is, in each observation of one part.
-fn leads(contest: &Contest, part: &Contest, pair: Pair) -> Option<Sample> {
-    let (a, b) = in_part(contest, part, &[pair])?[0];
+fn leads(case: &Case, part: &Case, pair: Pair) -> Option<Sample> {
+    let (a, b) = in_part(case, part, &[pair])?[0];
     let [a, b] = [a, b].map(|one| part.comparison.sample(one));
     let better = part.comparison.quantity.direction();
     let lead = |(a, b): (&f64, &f64)| better * (a - b);

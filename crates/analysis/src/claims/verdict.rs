@@ -7,7 +7,7 @@ use forerun_wording::joined;
 use super::outcome::Outcome;
 use crate::claimed_pairs::ClaimedPair;
 use crate::numbers;
-use crate::significance::Test;
+use crate::significance::Method;
 use crate::stats::{Estimate, settled};
 
 /// What the runs say of a claim.
@@ -48,13 +48,13 @@ pub struct Finding {
     pub difference: Option<Difference>,
     /// Why the interval may seem to contradict the outcome. It is mostly empty.
     pub caveat: &'static str,
-    pub test: Option<Test>,
+    pub test: Option<Method>,
     /// The size of the samples.
     pub n: Option<usize>,
     pub p: Option<f64>,
     pub outcome: Outcome,
     /// Why it could not be tested.
-    pub obstacle: Option<&'static str>,
+    pub why_untested: Option<&'static str>,
     /// How far it is from failing. The closest finding of a case is the one that is shown.
     pub room: f64,
     pub claimed: Vec<ClaimedPair>,
@@ -89,9 +89,9 @@ impl Difference {
 }
 
 impl Finding {
-    pub fn untested(obstacle: &'static str) -> Self {
+    pub fn untested(why_untested: &'static str) -> Self {
         Self {
-            obstacle: Some(obstacle),
+            why_untested: Some(why_untested),
             ..Self::default()
         }
     }
@@ -104,8 +104,8 @@ impl Finding {
 
     /// Its outcome in a few words.
     pub fn word(&self) -> String {
-        match self.obstacle {
-            Some(obstacle) => format!("{}: {obstacle}", self.outcome.word()),
+        match self.why_untested {
+            Some(why_untested) => format!("{}: {why_untested}", self.outcome.word()),
             None => self.outcome.word().into(),
         }
     }
@@ -118,9 +118,9 @@ impl Finding {
 
     pub fn sentence(&self) -> String {
         let p = self.p.map(|p| format!("p = {}", numbers::exact_p(p)));
-        let (p, obstacle) = (p.unwrap_or_default(), self.obstacle.unwrap_or_default());
+        let (p, why_untested) = (p.unwrap_or_default(), self.why_untested.unwrap_or_default());
         joined(
-            &[&self.case, &self.about, &self.found(), &p, obstacle],
+            &[&self.case, &self.about, &self.found(), &p, why_untested],
             "; ",
         )
     }

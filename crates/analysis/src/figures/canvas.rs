@@ -7,7 +7,7 @@ use plotters::element::{Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::lettering::{Fitter, Size};
+use super::font::{Fitter, Size};
 
 pub type Colour = RGBColor;
 pub type Point = (f64, f64);

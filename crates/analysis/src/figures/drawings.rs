@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::charts::Chart;
 use super::curves::{self, plot_curves};
-use super::{defaults, facets, heatmap, lettering, panels, ranks};
+use super::{defaults, facets, font, heatmap, panels, ranks};
 use crate::claimed_pairs::ClaimedPairs;
 use crate::numbers;
 use crate::quantity::Quantity;
@@ -54,7 +54,7 @@ pub fn all(everything: &Scope, claimed: &ClaimedPairs) -> Vec<Drawing> {
 pub fn lacking_characters(drawings: &[Drawing]) -> Option<String> {
     let characters = drawings.iter().flat_map(|drawing| drawing.svg.chars());
     let lacking: BTreeSet<char> = characters
-        .filter(|&character| !character.is_ascii() && !lettering::has_shape(character))
+        .filter(|&character| !character.is_ascii() && !font::has_shape(character))
         .collect();
     let listed: Vec<String> = lacking
         .iter()

@@ -5,7 +5,7 @@ use plotters::style::RGBColor;
 
 use super::canvas::{Align, Canvas, WIDTH, svg};
 use super::facets::Facet;
-use super::lettering::{Size, room_for, text_width};
+use super::font::{Size, room_for, text_width};
 use super::panels::even_chunks;
 use crate::numbers;
 use crate::quantity::Quantity;

@@ -59,7 +59,7 @@ impl Image {
 fn tree(svg: &str) -> usvg::Tree {
     static FONTS: LazyLock<Arc<usvg::fontdb::Database>> = LazyLock::new(|| {
         let mut fonts = usvg::fontdb::Database::new();
-        fonts.load_font_data(super::lettering::font().into());
+        fonts.load_font_data(super::font::font().into());
         fonts.into()
     });
     usvg::Tree::from_str(

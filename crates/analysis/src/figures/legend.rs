@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::canvas::{Align, Canvas, Point, colour};
-use super::lettering::{Size, room_for};
+use super::font::{Size, room_for};
 
 const LINE: f64 = 52.0;
 const LEFT: f64 = 40.0;

@@ -4,8 +4,8 @@ use indexmap::IndexSet;
 
 use super::axis::Axis;
 use super::canvas::{Align, Canvas, GRID, INK, Point, WIDTH, svg};
+use super::font::{Size, room_for, text_width};
 use super::legend::Legend;
-use super::lettering::{Size, room_for, text_width};
 use super::shapes::{Line, draw_box, draw_line, shade};
 use crate::stats::Boxplot;
 
@@ -251,7 +251,7 @@ fn draw_x_axis(canvas: &Canvas, axis: &Axis, frame: Frame, panel_left: f64) {
     for (share, label) in axis.ticks(frame.width(), |label| text_width(label, Size::Label) + 22.0) {
         let (x, half) = (frame.x(share), text_width(&label, Size::Label) / 2.0);
         canvas.line(&[(x, frame.top), (x, frame.bottom + 9.0)], GRID, 2);
-        // A label at either end may give way a little to the next panel's.
+        // A label at either end moves in a little, so that it does not touch the next panel's.
         let placed = x
             .max(panel_left - GAP / 2.0 + 4.0 + half)
             .min(frame.right + GAP / 2.0 - 4.0 - half);
@@ -309,7 +309,7 @@ fn draw_y_axis(canvas: &Canvas, axis: &Axis, whole: Frame) -> Frame {
 fn draw_mark(canvas: &Canvas, (x, y): Point, label: &str, frame: Frame) {
     canvas.ring((x, y), 20);
     canvas.line(&[(x, y + 20.0), (x, y + 100.0)], INK, 2);
-    // Curves rise to the right, so that side is clear where there is room on it.
+    // Curves rise to the right, so a label below them goes to the right if it fits there.
     let has_room = frame.right - x > text_width(label, Size::Label);
     let (start, align) = if has_room {
         (x - 14.0, Align::Left)

@@ -4,7 +4,7 @@ use forerun_questions::Unit;
 
 use super::canvas::{Align, Canvas, INK, WIDTH, svg};
 use super::facets::Facet;
-use super::lettering::Size;
+use super::font::Size;
 use crate::claimed_pairs::ClaimedPairs;
 use crate::comparison::{Comparison, pairs};
 use crate::numbers::{self, fixed};
@@ -61,8 +61,8 @@ pub fn pages(
     diagrams.chunks(DIAGRAMS_A_PAGE).map(page).collect()
 }
 
-/// Whether two that differ have their mean ranks in the other order than their means, or two with
-/// different bars would share their dots. A mean rank ignores how great a win is.
+/// A mean rank ignores how great a win is, so it can mislead in two ways. Two algorithms that
+/// differ may swap places, and two that are on different bars may fall on one spot.
 fn ranks_mislead(best_first: &[usize], ranks: &[f64], groups: &[Vec<usize>]) -> bool {
     pairs(best_first.len()).any(|(better, worse)| {
         let pair @ [better, worse] = [best_first[better], best_first[worse]];

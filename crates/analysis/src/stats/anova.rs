@@ -24,7 +24,7 @@ pub struct Anova {
 }
 
 /// One mean less another, with its 95% interval.
-pub struct Difference {
+pub struct Lsd {
     /// The first mean less the second.
     pub difference: f64,
     /// Its standard error.
@@ -83,7 +83,7 @@ impl Anova {
     }
 
     /// The mean of group `a` less that of `b`, judged against the variance within all groups.
-    pub fn lsd(&self, a: usize, b: usize) -> Difference {
+    pub fn lsd(&self, a: usize, b: usize) -> Lsd {
         let ((mean_a, size_a), (mean_b, size_b)) = (self.groups[a], self.groups[b]);
         let difference = mean_a - mean_b;
         let se = (self.ss_within / self.df_within * (1.0 / size_a + 1.0 / size_b)).sqrt();
@@ -93,7 +93,7 @@ impl Anova {
             f64::from(difference == 0.0)
         };
         let margin = self.critical_t * se;
-        Difference {
+        Lsd {
             difference,
             se,
             p,

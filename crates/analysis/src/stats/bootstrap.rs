@@ -13,7 +13,7 @@ impl Bootstrap {
     /// The samples are of one length, which is not zero.
     pub fn of(samples: &[Vec<f64>], rng: &mut Rng) -> Self {
         let size = samples[0].len();
-        // Summed about each first value, the mean of equal values is exactly that value.
+        // As in `mean`, the distances from the first value are summed.
         let about_first =
             |suite: usize| samples.iter().map(move |sample| sample[suite] - sample[0]);
         let by_suite: Vec<f64> = (0..size).flat_map(about_first).collect();

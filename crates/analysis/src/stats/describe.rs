@@ -1,6 +1,6 @@
 //! Summaries of one sample.
 
-/// Summed about the first value, so that the mean of equal values is exactly that value.
+/// It sums the distances from the first value, so that equal values have exactly that mean.
 pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let mut values = values.into_iter();
     let first = values.next()?;

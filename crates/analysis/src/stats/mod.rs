@@ -12,7 +12,7 @@ mod ranks;
 mod regression;
 mod two_samples;
 
-pub use anova::{Anova, Difference};
+pub use anova::{Anova, Lsd};
 pub use bootstrap::Bootstrap;
 pub use describe::{Boxplot, deviation, mean, median, settled, sorted};
 pub use estimate::Estimate;

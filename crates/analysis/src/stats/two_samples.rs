@@ -7,8 +7,8 @@ use super::ranks::{Ranks, tolerance};
 
 /// As in scipy, the most pairs for which Wilcoxon's test is exact.
 const MOST_EXACT_PAIRS: usize = 50;
-/// The same with ties or zeros, of which only the pairs that differ count. scipy counts all, so
-/// that ten equal pairs make four wins significant.
+/// The most differing pairs for which it is exact despite ties or zeros. scipy counts the equal
+/// pairs too, and so finds four wins significant if ten equal pairs stand beside them.
 const MOST_EXACT_TIED_PAIRS: usize = 13;
 /// As in scipy, Mann and Whitney's test is exact if a sample is no larger, and there are no ties.
 const MOST_EXACT_VALUES: usize = 8;

@@ -1,19 +1,19 @@
 //! Every table of a report. Each is written as CSV for programs, and as Markdown and LaTeX for people.
 
-mod all;
+mod contents;
 mod field;
 mod latex;
 mod markdown;
 mod paired;
 mod pooled;
 mod published;
+mod rank_tests;
 mod search;
 mod subjects;
 mod summaries;
 mod table;
-mod units;
 mod verdicts;
 
-pub use all::{all, files};
+pub use contents::{all, files};
 pub use table::Table;
 pub use verdicts::EVIDENCE;

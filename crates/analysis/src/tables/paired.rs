@@ -6,7 +6,7 @@ use forerun_model::Rng;
 
 use super::field::Field;
 use super::pooled::untested;
-use super::table::{Heading, Table};
+use super::table::{Table, Topic};
 use crate::comparison::Comparison;
 use crate::numbers::significant;
 use crate::stats::{Bootstrap, Estimate, critical_difference};
@@ -48,7 +48,7 @@ pub fn tables(comparisons: &[Comparison]) -> Vec<Table> {
         .iter()
         .filter(|comparison| comparison.is_paired())
     {
-        let heading = Heading::of(comparison);
+        let topic = Topic::of(comparison);
         let (count, n) = (comparison.algorithms.len(), comparison.n());
         let test = comparison.friedman();
         let critical = *critical_differences
@@ -62,14 +62,14 @@ pub fn tables(comparisons: &[Comparison]) -> Vec<Table> {
             Field::number(critical, significant),
         ];
         friedman.add(
-            &heading,
+            &topic,
             &["Suites", "Chi-squared", "df", "p", "Critical difference"],
             &row,
         );
 
         let mut rng = Rng::named(
             comparison.scope.design().seed,
-            &[&heading.keys[..], &["bootstrap"]].concat(),
+            &[&topic.keys[..], &["bootstrap"]].concat(),
         );
         let bootstrap = Bootstrap::of(&comparison.samples, &mut rng);
         for (one, algorithm) in comparison.algorithms.iter().enumerate() {
@@ -81,27 +81,21 @@ pub fn tables(comparisons: &[Comparison]) -> Vec<Table> {
                 Field::points(comparison.mean(one)).of(comparison.quantity),
                 Field::two_decimals(test.mean_ranks[one]),
             );
-            intervals.record(&heading.keys, &[name, Field::BLANK, mean, low, high, rank]);
+            intervals.record(&topic.keys, &[name, Field::BLANK, mean, low, high, rank]);
             intervals.show_in(
-                &heading,
+                &topic,
                 &["Algorithm", "Mean", "Low", "High", "Mean rank"],
                 &[name, mean, low, high, rank],
             );
         }
-        add_pairs(
-            comparison,
-            &heading,
-            &bootstrap,
-            &mut paired,
-            &mut intervals,
-        );
+        add_pairs(comparison, &topic, &bootstrap, &mut paired, &mut intervals);
     }
     vec![friedman, paired, intervals]
 }
 
 fn add_pairs(
     comparison: &Comparison,
-    heading: &Heading,
+    topic: &Topic,
     bootstrap: &Bootstrap,
     paired: &mut Table,
     intervals: &mut Table,
@@ -120,16 +114,16 @@ fn add_pairs(
         });
         if has_interval {
             intervals.record(
-                &heading.keys,
+                &topic.keys,
                 &[name_a, name_b, difference, low, high, Field::BLANK],
             );
         }
         let [p, corrected] = Field::p_values(&test);
         let a12 = Field::two_decimals(comparison.a12(a, b));
-        paired.record(&heading.keys, &[name_a, name_b, n, p, corrected, a12]);
+        paired.record(&topic.keys, &[name_a, name_b, n, p, corrected, a12]);
         let headings = ["A", "B", "Difference", "Low", "High", "p (Holm)", "A12"];
         paired.show_in(
-            heading,
+            topic,
             &headings,
             &[name_a, name_b, difference, low, high, corrected, a12],
         );

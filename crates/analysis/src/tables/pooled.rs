@@ -4,7 +4,7 @@ use forerun_store::dimension::Dimension;
 use indexmap::IndexSet;
 
 use super::field::Field;
-use super::table::{Heading, Table, suites_label};
+use super::table::{Table, Topic, suites_label};
 use crate::comparison::{Comparison, pairs};
 use crate::numbers::{self, significant};
 use crate::quantity::Quantity;
@@ -37,8 +37,8 @@ pub fn anova_and_lsd(comparisons: &[Comparison]) -> Vec<Table> {
         let Some(test) = comparison.anova() else {
             continue;
         };
-        let heading = Heading::of(comparison);
-        add_anova(&mut anova, &heading, &test, comparison.quantity);
+        let topic = Topic::of(comparison);
+        add_anova(&mut anova, &topic, &test);
         for (a, b) in pairs(comparison.algorithms.len()) {
             let found = test.lsd(a, b);
             let [difference, se, low, high] =
@@ -46,7 +46,7 @@ pub fn anova_and_lsd(comparisons: &[Comparison]) -> Vec<Table> {
             let [a, b] = Field::pair(comparison, (a, b));
             let headings = ["A", "B", "Difference", "Std. error", "p", "Low", "High"];
             lsd.add(
-                &heading,
+                &topic,
                 &headings,
                 &[a, b, difference, se, Field::p(found.p), low, high],
             );
@@ -55,8 +55,8 @@ pub fn anova_and_lsd(comparisons: &[Comparison]) -> Vec<Table> {
     vec![anova, lsd]
 }
 
-fn add_anova(table: &mut Table, heading: &Heading, test: &Anova, quantity: Quantity) {
-    let squares = |value: f64| Field::number(value, |value| significant(value * 1e4)).of(quantity);
+fn add_anova(table: &mut Table, topic: &Topic, test: &Anova) {
+    let squares = |value: f64| Field::number(value, |value| significant(value * 1e4));
     let source = |name, sum: f64, freedom: f64| {
         [
             Field::text(name),
@@ -74,7 +74,7 @@ fn add_anova(table: &mut Table, heading: &Heading, test: &Anova, quantity: Quant
     );
     let outcome = [Field::number(test.f, significant), Field::p(test.p)];
     table.record(
-        &heading.keys,
+        &topic.keys,
         &[&between[1..3], &within[1..3], &outcome].concat(),
     );
     let headings = ["Source", "Sum of squares", "df", "Mean square", "F", "p"];
@@ -84,7 +84,7 @@ fn add_anova(table: &mut Table, heading: &Heading, test: &Anova, quantity: Quant
         total[..3].into(),
     ] {
         row.resize(headings.len(), Field::BLANK);
-        table.show_in(heading, &headings, &row);
+        table.show_in(topic, &headings, &row);
     }
 }
 

@@ -6,7 +6,7 @@ use forerun_store::dimension::Dimension;
 use polars::prelude::{ChunkAgg, ChunkApply, ChunkCompareIneq};
 
 use super::field::Field;
-use super::table::{Heading, Table, suites_label};
+use super::table::{Table, Topic, suites_label};
 use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::stats::{mean, settled};
@@ -32,13 +32,13 @@ pub fn optimality(everything: &Scope) -> Table {
                 continue;
             };
             let quantity = Quantity::Score(metric);
-            let heading = Heading::new(&scope, Dimension::Group, quantity);
+            let topic = Topic::new(&scope, Dimension::Group, quantity);
             let beats = format!("Beats {} (%)", reference.algorithm().label);
             for algorithm in &algorithms {
                 let row = gaps(reference, algorithm, quantity);
-                table.record(&heading.keys, &row);
+                table.record(&topic.keys, &row);
                 table.show_in(
-                    &heading,
+                    &topic,
                     &[
                         "Algorithm",
                         "Runs",

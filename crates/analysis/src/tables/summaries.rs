@@ -4,7 +4,7 @@ use forerun_store::dimension::Dimension;
 use polars::prelude::{ChunkAgg, ChunkQuantile};
 
 use super::field::Field;
-use super::table::{Heading, Table};
+use super::table::{Table, Topic};
 use crate::comparison::Comparison;
 use crate::numbers::significant;
 use crate::quantity::Quantity;
@@ -41,7 +41,7 @@ pub fn summary(by_group: &[Comparison]) -> Table {
         "Over all runs, with shares in percent. A suite that covers nothing, or detects no fault, is unscored.",
     );
     for comparison in by_group {
-        let (heading, quantity) = (Heading::of(comparison), comparison.quantity);
+        let (topic, quantity) = (Topic::of(comparison), comparison.quantity);
         let scored = if comparison.observation == Observation::Repetition {
             comparison.n().min(1)
         } else {
@@ -60,7 +60,7 @@ pub fn summary(by_group: &[Comparison]) -> Table {
                 Field::percent(scores.max()),
             ];
             table.add(
-                &heading,
+                &topic,
                 &[
                     "Algorithm",
                     "Runs",
@@ -98,10 +98,10 @@ pub fn timing(everything: &Scope) -> Table {
                 .map(|seconds| Field::number(seconds, |seconds| significant(1000.0 * seconds))),
         );
         row.extend(spread(Quantity::Evaluations).map(|count| Field::number(count, significant)));
-        let heading = Heading::new(&scope, Dimension::Group, Quantity::Seconds);
-        table.record(&heading.keys[..2], &row);
+        let topic = Topic::new(&scope, Dimension::Group, Quantity::Seconds);
+        table.record(&topic.keys[..2], &row);
         table.show_in(
-            &heading,
+            &topic,
             &["Algorithm", "Mean (ms)", "SD (ms)", "Evaluations", "SD"],
             &row,
         );

@@ -106,14 +106,14 @@ impl Table {
     }
 
     /// Shows a row about one `suites` value. The cells of a sweep share a part.
-    pub fn show_in(&mut self, place: &Heading, headings: &[&str], row: &[Field]) {
-        match &place.swept {
+    pub fn show_in(&mut self, topic: &Topic, headings: &[&str], row: &[Field]) {
+        match &topic.swept {
             Some(cell) if !self.is_cut() => self.show_fields(
-                &place.caption,
+                &topic.caption,
                 &[&["Cell"], headings].concat(),
                 &[&[Field::text(cell)], row].concat(),
             ),
-            _ => self.show_fields(&place.caption, headings, row),
+            _ => self.show_fields(&topic.caption, headings, row),
         }
     }
 
@@ -130,21 +130,21 @@ impl Table {
     }
 
     /// Adds a row about one comparison, in both forms.
-    pub fn add(&mut self, heading: &Heading, headings: &[&str], row: &[Field]) {
-        self.record(&heading.keys, row);
-        self.show_in(heading, headings, row);
+    pub fn add(&mut self, topic: &Topic, headings: &[&str], row: &[Field]) {
+        self.record(&topic.keys, row);
+        self.show_in(topic, headings, row);
     }
 }
 
 /// What the rows of one comparison are about.
-pub struct Heading<'a> {
+pub struct Topic<'a> {
     /// The group or subject, the `suites` value and the metric.
     pub keys: [&'a str; 3],
     caption: String,
     swept: Option<String>,
 }
 
-impl<'a> Heading<'a> {
+impl<'a> Topic<'a> {
     pub fn new(scope: &Scope<'a>, whose: Dimension, quantity: Quantity) -> Self {
         Self {
             keys: [

@@ -21,7 +21,7 @@ fn holds(outcome: Outcome) -> Field<'static> {
     Field::Named(outcome.name(), outcome.word())
 }
 
-/// The method, the finding that tells most, and the paired verdict.
+/// The method, the first finding, and the paired verdict.
 fn in_short(verdict: &Verdict) -> String {
     let mut text = verdict.summary.clone();
     if let Some(finding) = verdict.evidence.first() {

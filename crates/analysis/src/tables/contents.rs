@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::table::Table;
 use super::{
-    latex, markdown, paired, pooled, published, search, subjects, summaries, units, verdicts,
+    latex, markdown, paired, pooled, published, rank_tests, search, subjects, summaries, verdicts,
 };
 use crate::claimed_pairs::ClaimedPairs;
 use crate::claims::Verdict;
@@ -33,8 +33,8 @@ pub fn all(everything: &Scope, verdicts: &[Verdict], claimed: &ClaimedPairs) -> 
         &|| verdicts::tables(everything, verdicts),
         &|| vec![subjects::table(everything), published::table(everything)],
         &|| vec![summaries::means(everything, &by_subject)],
-        &|| units::across_subjects(&across_subjects, claimed),
-        &|| units::by_subject(&by_subject, claimed),
+        &|| rank_tests::across_subjects(&across_subjects, claimed),
+        &|| rank_tests::by_subject(&by_subject, claimed),
         &|| {
             vec![
                 search::optimality(everything),

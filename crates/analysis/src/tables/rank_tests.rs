@@ -3,7 +3,7 @@
 use forerun_store::dimension::Dimension;
 
 use super::field::Field;
-use super::table::{Heading, Table, suites_label};
+use super::table::{Table, Topic, suites_label};
 use crate::claimed_pairs::ClaimedPairs;
 use crate::comparison::{Comparison, PairTest};
 use crate::{numbers, stats};
@@ -62,7 +62,7 @@ pub fn by_subject(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Vec<Tab
         .iter()
         .filter(|comparison| comparison.algorithms.len() > 1)
     {
-        let heading = Heading::new(&comparison.scope, Dimension::Subject, comparison.quantity);
+        let topic = Topic::new(&comparison.scope, Dimension::Subject, comparison.quantity);
         let (family, letters) = family_and_letters(comparison, claimed);
         let (unit, n) = (Field::text(comparison.unit()), Field::count(comparison.n()));
         for test in &family {
@@ -70,10 +70,10 @@ pub fn by_subject(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Vec<Tab
                 (Field::pair(comparison, test.pair), Field::p_values(test));
             let a12 = Field::two_decimals(comparison.a12(test.pair.0, test.pair.1));
             let headings = ["A", "B", "Unit", "n", "p", "p (Holm)", "A12"];
-            pairs.add(&heading, &headings, &[a, b, unit, n, p, corrected, a12]);
+            pairs.add(&topic, &headings, &[a, b, unit, n, p, corrected, a12]);
         }
         has_letters |= letters.iter().any(|letters| !letters.is_empty());
-        add_letters(&mut lettered, comparison, &heading, &letters);
+        add_letters(&mut lettered, comparison, &topic, &letters);
     }
     if !has_letters {
         return vec![pairs];
@@ -81,14 +81,14 @@ pub fn by_subject(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Vec<Tab
     vec![lettered, pairs]
 }
 
-fn add_letters(table: &mut Table, comparison: &Comparison, heading: &Heading, letters: &[String]) {
+fn add_letters(table: &mut Table, comparison: &Comparison, topic: &Topic, letters: &[String]) {
     let mut cells = Vec::new();
     for (one, algorithm) in comparison.algorithms.iter().enumerate() {
         let (name, mean) = (
             Field::algorithm(algorithm),
             Field::percent(comparison.mean(one)),
         );
-        table.record(&heading.keys, &[name, mean, Field::text(&letters[one])]);
+        table.record(&topic.keys, &[name, mean, Field::text(&letters[one])]);
         let text = format!("{} {}", mean.shown().text, letters[one]);
         cells.push(Field::text(text.trim_end()).shown());
     }
@@ -118,7 +118,7 @@ pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Ve
         .iter()
         .filter(|comparison| comparison.is_paired())
     {
-        let (heading, n) = (Heading::of(comparison), comparison.n());
+        let (topic, n) = (Topic::of(comparison), comparison.n());
         let (family, letters) = family_and_letters(comparison, claimed);
         let friedman = comparison.friedman();
         let scope = &comparison.scope;
@@ -135,7 +135,7 @@ pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Ve
             let rank = Field::two_decimals(friedman.mean_ranks[one]);
             let letters = Field::text(&letters[one]);
             let (n, p) = (Field::count(n), Field::p(friedman.p));
-            ranking.record(&heading.keys, &[name, n, mean, rank, letters, p]);
+            ranking.record(&topic.keys, &[name, n, mean, rank, letters, p]);
             ranking.show_fields(
                 &caption,
                 &["Algorithm", "Mean", "Mean rank", "Group"],
@@ -152,7 +152,7 @@ pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Ve
             row.extend(Field::p_values(test));
             row.push(Field::two_decimals(ranks.effect));
             pairs.add(
-                &heading,
+                &topic,
                 &[
                     "A", "B", "n", "Wins", "Ties", "Losses", "p", "p (Holm)", "Effect",
                 ],

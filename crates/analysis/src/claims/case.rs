@@ -10,7 +10,7 @@ use crate::numbers;
 use crate::quantity::Quantity;
 use crate::samples::Observation;
 use crate::scope::Scope;
-use crate::significance::{Sample, Significance, Test};
+use crate::significance::{Method, Sample, Significance};
 use crate::stats::{Anova, Estimate, mean};
 
 pub type Pair = (usize, usize);
@@ -23,16 +23,16 @@ pub fn role<'a>(variant: Option<&'a Variant>, name: &'a str) -> &'a str {
         .map_or(name, |(original, _)| original)
 }
 
-pub struct Contest<'a> {
+pub struct Case<'a> {
     pub comparison: Comparison<'a>,
     pub claim: &'a Claim,
     variant: Option<&'a Variant>,
     means: Vec<Option<f64>>,
-    /// Where the claim asks for LSD, and there are suites enough.
+    /// `None` unless the claim asks for LSD and has enough suites.
     anova: Option<Anova>,
 }
 
-impl<'a> Contest<'a> {
+impl<'a> Case<'a> {
     pub fn new(
         scope: Scope<'a>,
         quantity: Quantity,
@@ -58,7 +58,7 @@ impl<'a> Contest<'a> {
         }
     }
 
-    /// A contest for each value of `dimension`.
+    /// A part of the case for each value of `dimension`.
     pub fn across(&self, dimension: Dimension) -> Vec<Self> {
         let parts = self.comparison.scope.split(&[dimension]).into_iter();
         parts
@@ -109,7 +109,7 @@ impl<'a> Contest<'a> {
             unit: comparison.quantity.unit(),
             is_exact,
             is_as_in_2007: !self.claim.paired,
-            obstacle: match comparison.observation {
+            why_untested: match comparison.observation {
                 Observation::Repetition if are_constant => "one suite, and both are deterministic",
                 Observation::Repetition => "one suite, and too few repetitions",
                 Observation::Suite => "too few suites",
@@ -139,7 +139,7 @@ impl<'a> Contest<'a> {
                 freedom: anova.df_within,
             });
             contrast.significance = Some(Significance {
-                test: Test::Lsd,
+                test: Method::Lsd,
                 p: lsd.p,
                 least_p: 0.0,
                 effect: lsd.difference,

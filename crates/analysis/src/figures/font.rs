@@ -38,7 +38,7 @@ pub fn text_width(text: &str, size: Size) -> f64 {
     f64::from(size as u8) * units / f64::from(FACE.units_per_em())
 }
 
-/// The room in which [`Fitter::fit`] shows all of a text, if that is at most `most`.
+/// The width to keep free for a text, which is at most `most`.
 pub fn room_for(text: &str, size: Size, most: f64) -> f64 {
     text_width(text, size).min(most)
 }

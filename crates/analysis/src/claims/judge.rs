@@ -6,14 +6,14 @@ use forerun_store::dimension::Dimension;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::contest::{Contest, role};
+use super::case::{Case, role};
 use super::outcome::Outcome;
 use super::rules;
 use super::verdict::{Finding, Verdict};
 use crate::quantity::Quantity;
 use crate::results::POPULATION;
 use crate::scope::Scope;
-use crate::significance::Test;
+use crate::significance::Method;
 
 /// The most findings that one case adds to the evidence.
 const MOST_FINDINGS: usize = 10;
@@ -45,7 +45,7 @@ fn judge(everything: &Scope, claim: &Claim, variant: Option<&Variant>) -> Verdic
         Quantity::Score(design.metrics[0])
     };
     let quantity = Quantity::named(claim.value.as_deref(), design).unwrap_or(usual);
-    let runs = entrants(everything, claim, variant);
+    let runs = claimed_runs(everything, claim, variant);
     let dimensions = dimensions(claim, &runs);
     let shown = shown(&dimensions, &runs);
 
@@ -53,7 +53,7 @@ fn judge(everything: &Scope, claim: &Claim, variant: Option<&Variant>) -> Verdic
     let (mut tests, mut claimed) = (IndexSet::new(), Vec::new());
     for scope in runs.split(&dimensions) {
         let title = scope.title(&shown);
-        let mut findings = rules::apply(&Contest::new(scope, quantity, claim, variant));
+        let mut findings = rules::apply(&Case::new(scope, quantity, claim, variant));
         for finding in &mut findings {
             tests.extend(finding.test);
             claimed.append(&mut finding.claimed);
@@ -103,9 +103,9 @@ fn count(outcomes: &[Outcome]) -> String {
     text + "."
 }
 
-fn method(claim: &Claim, tests: &IndexSet<Test>, outcomes: &[Outcome]) -> String {
-    let name = |test: &Test| match test {
-        Test::Lsd => test.name().into(),
+fn method(claim: &Claim, tests: &IndexSet<Method>, outcomes: &[Outcome]) -> String {
+    let name = |test: &Method| match test {
+        Method::Lsd => test.name().into(),
         _ => format!("{} with Holm's correction", test.name()),
     };
     let how = match claim.kind {
@@ -127,9 +127,9 @@ fn method(claim: &Claim, tests: &IndexSet<Test>, outcomes: &[Outcome]) -> String
     format!("Judged {unit} by {how}.")
 }
 
-/// The runs that a claim is about, where `variant`'s stand-ins take their originals' places.
-/// No other algorithm's runs get further than this, so none can change the verdict.
-fn entrants<'a>(everything: &Scope<'a>, claim: &Claim, variant: Option<&Variant>) -> Scope<'a> {
+/// The runs that a claim is about, with `variant`'s stand-ins in place of their originals.
+/// All other algorithms are left out here, so that adding one to a spec changes no verdict.
+fn claimed_runs<'a>(everything: &Scope<'a>, claim: &Claim, variant: Option<&Variant>) -> Scope<'a> {
     let design = everything.design();
     let stand_ins: Vec<&String> = design
         .questions
@@ -167,7 +167,7 @@ fn entrants<'a>(everything: &Scope<'a>, claim: &Claim, variant: Option<&Variant>
     everything.filtered(&filter)
 }
 
-/// A claim without `algorithms` is about all, and one without `than` about all but the oracles.
+/// Whether the claim is about this algorithm. Without `than`, all but the oracles are rivals.
 fn is_named(claim: &Claim, entry: &Entry) -> bool {
     let has = |names: &Values| names.0.contains(&entry.name);
     match (&claim.kind, claim.kind.sides()) {
@@ -202,7 +202,7 @@ fn dimensions<'a>(claim: &'a Claim, runs: &Scope<'a>) -> Vec<Dimension<'a>> {
     Vec::from_iter(IndexSet::<_>::from_iter(dimensions))
 }
 
-/// Those that name a case: the ones that vary, and not the group where the subject says more.
+/// The dimensions in a case's title: those that vary, but not the group if the subject is there.
 fn shown<'a>(dimensions: &[Dimension<'a>], runs: &Scope) -> Vec<Dimension<'a>> {
     let mut shown = dimensions.to_vec();
     shown.retain(|&dimension| {
