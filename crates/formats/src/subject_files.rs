@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Result, ambiguous};
-use crate::folders::{ends_in, entries, find_table, name};
+use crate::error::Result;
+use crate::folders::{ends_in, find_table, only_entry};
 
 /// The file with a subject's coverage under `criterion`.
 pub fn find_coverage(folder: &Path, criterion: &str) -> Result<Option<PathBuf>> {
@@ -39,23 +39,10 @@ fn find(folder: &Path, stem: &str, endings: &[&str]) -> Result<Option<PathBuf>> 
     if let Some(table) = find_table(folder, stem)? {
         return Ok(Some(table));
     }
-    let entries = entries(folder)?;
     for ending in endings {
-        let found: Vec<&PathBuf> = entries
-            .iter()
-            .filter(|entry| ends_in(entry, &[ending]))
-            .collect();
-        match found[..] {
-            [] => {}
-            [file] => return Ok(Some(file.clone())),
-            [one, other, ..] => {
-                return Err(ambiguous!(
-                    "has both {} and {}: name one of them",
-                    name(one),
-                    name(other)
-                )
-                .of(folder));
-            }
+        let has_ending = |entry: &PathBuf| ends_in(entry, &[ending]);
+        if let Some(file) = only_entry(folder, has_ending, "name one of them")? {
+            return Ok(Some(file));
         }
     }
     Ok(None)

@@ -8,7 +8,7 @@ use forerun_wording::quoted;
 use super::builder::HistoryBuilder;
 use super::chronology::with_padded_numbers;
 use crate::error::{InFile, Result};
-use crate::folders::{self, ends_in, files_below};
+use crate::folders::{self, files_below, is_xml};
 use crate::junit::{NamesFrom, Report, Tests};
 use crate::log::Log;
 
@@ -19,11 +19,10 @@ pub fn read(
     builder: &mut HistoryBuilder,
     log: &mut Log,
 ) -> Result<Vec<String>> {
-    let is_xml = |file: &PathBuf| ends_in(file, &[".xml", ".xml.gz"]);
     let (mut reports, mut set_aside) = (Vec::new(), Vec::new());
     for path in entries {
         let has_reports = if path.is_dir() {
-            files_below(path)?.iter().any(is_xml)
+            files_below(path)?.iter().any(|file| is_xml(file))
         } else {
             is_xml(path) || entries.len() == 1
         };

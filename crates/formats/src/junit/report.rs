@@ -13,7 +13,7 @@ use super::copies::{ReportFile, Writer, remove_copies};
 use crate::dates;
 use crate::decimals::MarkEvidence;
 use crate::error::{InFile, Result, invalid};
-use crate::folders::{self, ends_in, files_below};
+use crate::folders::{self, files_below, is_xml};
 use crate::log::Log;
 use crate::text::Text;
 use crate::xml::{self, Node, attribute};
@@ -43,10 +43,7 @@ impl Report {
                 reader.add(&Text::open(path, log)?.into_bytes()?, path)?;
                 continue;
             }
-            for file in files_below(path)?
-                .iter()
-                .filter(|file| ends_in(file, &[".xml", ".xml.gz"]))
-            {
+            for file in files_below(path)?.iter().filter(|file| is_xml(file)) {
                 let xml = Text::open(file, log)?.into_bytes()?;
                 match xml::root(&xml) {
                     Some(root) if !is_suite(&root) => {
