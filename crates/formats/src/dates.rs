@@ -45,9 +45,12 @@ pub fn readings(text: &str) -> Readings {
     }
 }
 
-/// Whether it is a date, or a count of seconds or milliseconds from 1970 to about today.
+/// Whether it may be the seconds or milliseconds from 1970 to about today.
+pub fn is_recent(count: f64) -> bool {
+    (1e9..3e9).contains(&count) || (1e12..3e12).contains(&count)
+}
+
 pub fn is_date(text: &str) -> bool {
-    let is_recent = |count: f64| (1e9..3e9).contains(&count) || (1e12..3e12).contains(&count);
     text.parse().is_ok_and(is_recent) || readings(text).iter().any(Option::is_some)
 }
 

@@ -25,6 +25,11 @@ impl Names {
         self.list.get(number)
     }
 
+    pub fn texts(&self) -> Vec<String> {
+        let text = |number| String::from_utf8_lossy(self.name(number)).into_owned();
+        (0..self.len()).map(text).collect()
+    }
+
     /// The number of `name`, which is the present length if it has not been seen.
     pub fn number(&mut self, name: &[u8]) -> u32 {
         self.complete_table();

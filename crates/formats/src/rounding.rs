@@ -1,4 +1,10 @@
-//! Times that were rounded to zero.
+//! Measured times, which may be missing or rounded to zero.
+
+/// The sum of those that are known.
+pub fn sum_of_times(one: Option<f64>, other: Option<f64>) -> Option<f64> {
+    let known = one.into_iter().chain(other);
+    known.reduce(|one, other| (one + other).min(f64::MAX))
+}
 
 /// Half the resolution that the `times` show, in seconds. That is the greatest power of ten, up to
 /// a second, that divides them all. The digits that are printed do not show it: Go prints six

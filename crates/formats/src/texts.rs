@@ -78,7 +78,7 @@ impl Texts {
         };
         let mut lines = HashMap::new();
         let mut set_aside = table.for_each_row(true, |row| {
-            row.check_width(name.max(text) + 1, header.width())?;
+            row.check_columns(&[name, text], &header)?;
             let name = check_test_name(row.cell(name))?.to_owned();
             if let Some(earlier) = lines.insert(name.clone(), row.line()) {
                 return Err(invalid!(
@@ -90,8 +90,7 @@ impl Texts {
             texts.texts.push(row.text(text).into_owned());
             Ok(limits::TESTS.check(lines.len())?)
         })?;
-        let spare = (0..header.width()).filter(|&column| column != name && column != text);
-        set_aside.extend(spare.map(|column| header.describe_column(column)));
+        set_aside.extend(header.describe_other_columns(&[name, text]));
         Ok((texts, set_aside))
     }
 

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use forerun_model::limits;
 use forerun_wording::quoted;
+use indexmap::IndexMap;
 
+use crate::dates::is_recent;
 use crate::decimals::{MarkEvidence, is_decimal};
 use crate::error::{InFile, Problem, Result, ambiguous, invalid};
 use crate::join::Known;
@@ -53,10 +55,10 @@ pub fn read(text: Text, known: Known) -> Result<(Costs, Vec<String>)> {
     let mut rows = Vec::new();
     let mut evidence = MarkEvidence::default();
     let used: Vec<usize> = columns.test.columns().chain([columns.cost]).collect();
-    let least_width = used.iter().max().map_or(0, |last| last + 1);
+
     let mut identity = Vec::new();
     let mut set_aside = table.for_each_row(columns.has_header, |row| {
-        row.check_width(least_width, top.width())?;
+        row.check_columns(&used, &top)?;
         columns.test.identify(row, &mut identity);
         let identity = match &identity[..] {
             b"" => "",
@@ -127,16 +129,12 @@ pub fn read(text: Text, known: Known) -> Result<(Costs, Vec<String>)> {
 
 /// Where the tests are whole classes or files, each has several rows.
 fn added_by_name(rows: Costs) -> Costs {
-    let mut costs = Costs::new();
-    let mut positions = HashMap::new();
+    let mut sums: IndexMap<String, f64> = IndexMap::new();
     for (name, cost) in rows {
-        let position = *positions.entry(name.clone()).or_insert(costs.len());
-        match costs.get_mut(position) {
-            Some((_, sum)) => *sum = (*sum + cost).min(f64::MAX),
-            None => costs.push((name, cost)),
-        }
+        let sum = sums.entry(name).or_default();
+        *sum = (*sum + cost).min(f64::MAX);
     }
-    costs
+    sums.into_iter().collect()
 }
 
 /// The row that is no known test, and is named as a total or is the sum of the others.
@@ -242,6 +240,5 @@ fn holds_timestamps(table: &Table, column: usize) -> bool {
         .collect();
     let least = values.iter().copied().fold(f64::INFINITY, f64::min);
     let most = values.iter().copied().fold(0.0, f64::max);
-    let is_recent = (1e9..3e9).contains(&least) || (1e12..3e12).contains(&least);
-    is_recent && most > least && most < 1.002 * least
+    is_recent(least) && most > least && most < 1.002 * least
 }

@@ -152,15 +152,14 @@ impl<'a> Collector<'a> {
         let format = self.check()?;
         let checkout = Checkout::new(self.options.working_folder, self.options.roots);
         unify_files(&mut self.elements, &mut self.rows, &checkout)?;
-        let name = |test: usize| String::from_utf8_lossy(self.tests.name(test)).into_owned();
-        let tests = (0..self.rows.len()).map(name).collect();
+
         let mut matrix = Matrix::new(self.elements.len());
         matrix.reserve(self.points);
         for row in self.rows {
             matrix.push(row);
         }
         let coverage = Coverage {
-            tests,
+            tests: self.tests.texts(),
             matrix,
             costs: self.costs,
             has_criteria: self.has_criteria,

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 use forerun_model::{Matrix, limits, ones};
+use indexmap::IndexSet;
 use rusqlite::{Connection, MAIN_DB};
 
 use super::collector::Collector;
@@ -26,8 +27,7 @@ struct Step {
 /// The steps that the tests took.
 #[derive(Default)]
 struct Trace {
-    steps: Vec<Step>,
-    numbers: HashMap<Step, u32>,
+    steps: IndexSet<Step, foldhash::fast::RandomState>,
     /// For each of the database's tests.
     rows: Vec<Vec<u32>>,
     points: usize,
@@ -145,14 +145,8 @@ impl Trace {
             };
             for (index, &byte) in bits.iter().enumerate() {
                 for bit in ones(0, byte.into()) {
-                    trace.add(
-                        test,
-                        Step {
-                            file,
-                            from: 0,
-                            to: (8 * index + bit) as i64,
-                        },
-                    )?;
+                    let to = (8 * index + bit) as i64;
+                    trace.add(test, Step { file, from: 0, to })?;
                 }
             }
         }
@@ -168,19 +162,16 @@ impl Trace {
     }
 
     fn add(&mut self, test: usize, step: Step) -> Result<(), Problem> {
-        let number = *self.numbers.entry(step).or_insert(self.steps.len() as u32);
-        if number as usize == self.steps.len() {
-            self.steps.push(step);
-            limits::ELEMENTS.check(self.steps.len())?;
-        }
-        self.rows[test].push(number);
+        let (number, _) = self.steps.insert_full(step);
+        limits::ELEMENTS.check(self.steps.len())?;
+        self.rows[test].push(number as u32);
         self.points += 1;
         Ok(limits::POINTS.check(self.points)?)
     }
 }
 
 /// The tests' names, and for each context that is a test's, its position among them.
-fn tests(database: &Connection) -> Result<(Vec<String>, HashMap<i64, usize>), Problem> {
+fn tests(database: &Connection) -> Result<(IndexSet<String>, HashMap<i64, usize>), Problem> {
     let mut query = database.prepare("SELECT id, context FROM context ORDER BY id")?;
     let contexts: Vec<(i64, String)> = query
         .query_map([], |row| row.try_into())?
@@ -193,18 +184,11 @@ fn tests(database: &Connection) -> Result<(Vec<String>, HashMap<i64, usize>), Pr
     } else {
         test_function
     };
-    let mut names = Vec::new();
-    let mut positions = HashMap::default();
-    let mut tests_by_context = HashMap::default();
+    let (mut names, mut tests_by_context) = (IndexSet::new(), HashMap::default());
     for (id, context) in &contexts {
-        let Some(name) = test_of(context) else {
-            continue;
-        };
-        let position = *positions.entry(name).or_insert(names.len());
-        if position == names.len() {
-            names.push(name.to_owned());
+        if let Some(name) = test_of(context) {
+            tests_by_context.insert(*id, names.insert_full(name.to_owned()).0);
         }
-        tests_by_context.insert(*id, position);
     }
     if names.is_empty() {
         return Err(invalid!(

@@ -5,7 +5,7 @@ use forerun_model::{Build, History, TestRun, Verdict, limits};
 use super::chronology::Chronology;
 use crate::error::{Problem, invalid};
 use crate::names::Names;
-use crate::rounding::time_of_a_zero;
+use crate::rounding::{sum_of_times, time_of_a_zero};
 use crate::spelling::check_test_name;
 
 #[derive(Default)]
@@ -67,7 +67,7 @@ impl HistoryBuilder {
     }
 
     pub fn tests(&self) -> Vec<String> {
-        texts(&self.tests)
+        self.tests.texts()
     }
 
     /// Tests that get one name become one test.
@@ -85,7 +85,7 @@ impl HistoryBuilder {
         if self.results == 0 {
             return Err(invalid!("has no test that ran: export the history again"));
         }
-        let mut ids = texts(&self.ids);
+        let mut ids = self.ids.texts();
         let (order, basis) = self.chronology.order(&ids)?;
         let time_of_a_zero =
             time_of_a_zero(self.runs.iter().flatten().filter_map(TestRun::seconds));
@@ -108,11 +108,6 @@ impl HistoryBuilder {
     }
 }
 
-fn texts(names: &Names) -> Vec<String> {
-    let text = |number| String::from_utf8_lossy(names.name(number)).into_owned();
-    (0..names.len()).map(text).collect()
-}
-
 /// A test that is twice in a build has failed if either failed, and its durations add.
 /// `positions` has a `None` for each test, before and after.
 fn merge_repeats(runs: &mut Vec<TestRun>, positions: &mut [Option<usize>]) {
@@ -126,10 +121,7 @@ fn merge_repeats(runs: &mut Vec<TestRun>, positions: &mut [Option<usize>]) {
             continue;
         }
         let first = runs[position];
-        let seconds = [first.seconds(), run.seconds()]
-            .into_iter()
-            .flatten()
-            .reduce(|a, b| (a + b).min(f64::MAX));
+        let seconds = sum_of_times(first.seconds(), run.seconds());
         runs[position] = TestRun::new(run.test, first.has_failed || run.has_failed, seconds);
     }
     runs.truncate(kept);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use forerun_model::{Change, ChangedFile, History, Hunk};
 use forerun_wording::{counted, quoted, some_of};
+use indexmap::IndexMap;
 
 use super::columns::BUILD_HEADINGS;
 use crate::coverage::Coverage;
@@ -28,7 +29,7 @@ const FAULT_HEADINGS: [&str; 3] = ["fault", "bug", "mutant"];
 const COMMIT_HEADINGS: [&str; 4] = ["sha", "gitcommitid", "commit", "commitid"];
 
 /// Each change with its key, in the table's order.
-type Changes = Vec<(String, Change)>;
+type Changes = IndexMap<String, Change>;
 
 /// Gives each build its changed files, from a table `build,file`. RTPTorrent has two tables in its
 /// place: `tr_job_id,git_commit_id` and `sha,name`.
@@ -102,9 +103,7 @@ pub fn read_fault_changes(
 ) -> Result<Vec<(u32, Change)>> {
     let table = open(path, &FAULT_HEADINGS, "fault,file,line,removed,added", log)?;
     let key = table.top().column(&FAULT_HEADINGS).unwrap_or(0);
-    let known: Vec<String> = (0..faults.matrix.width())
-        .map(|column| faults.element(column).into_owned())
-        .collect();
+    let known = faults.elements.texts();
     let (mut names, read): (Vec<String>, Vec<Change>) =
         read_changes(table, key, log)?.into_iter().unzip();
     respell(&mut names, &known);
@@ -152,28 +151,24 @@ fn read_changes(table: Table, key: usize, log: &mut Log) -> Result<Changes> {
         .flatten()
         .chain([key, file])
         .collect();
-    let least_width = used.iter().max().map_or(0, |last| last + 1);
+
     let mut changes = Changes::new();
-    let mut positions: HashMap<String, usize> = HashMap::new();
+
     let mut files: HashMap<(usize, String), usize> = HashMap::new();
     let mut set_aside = table.for_each_row(true, |row| {
-        row.check_width(least_width, header.width())?;
+        row.check_columns(&used, &header)?;
         if row.cell(key).is_empty() {
             return Err(invalid!(
                 "this row is blank in {}: say in every row whose change it is",
                 header.describe_column(key)
             ));
         }
-        let position = *positions
-            .entry(row.text(key).into_owned())
-            .or_insert(changes.len());
-        if position == changes.len() {
-            changes.push((row.text(key).into_owned(), Change::default()));
-        }
+        let entry = changes.entry(row.text(key).into_owned());
+        let (position, changed) = (entry.index(), &mut entry.or_default().files);
         if row.cell(file).is_empty() {
             return Ok(());
         }
-        let (changed, path) = (&mut changes[position].1.files, normal(&row.text(file)));
+        let path = normal(&row.text(file));
         let at = *files
             .entry((position, path.clone()))
             .or_insert(changed.len());
@@ -183,17 +178,13 @@ fn read_changes(table: Table, key: usize, log: &mut Log) -> Result<Changes> {
         changed[at].hunks.extend(hunk(row, hunk_columns)?);
         Ok(())
     })?;
-    for file in changes.iter_mut().flat_map(|(_, change)| &mut change.files) {
+    for file in changes.values_mut().flat_map(|change| &mut change.files) {
         file.hunks.sort_by_key(|hunk| hunk.line);
     }
     let Some((first, _)) = changes.first() else {
         return Err(invalid!("has no changes: export it again").of(&path));
     };
-    set_aside.extend(
-        (0..header.width())
-            .filter(|column| !used.contains(column))
-            .map(|column| header.describe_column(column)),
-    );
+    set_aside.extend(header.describe_other_columns(&used));
     log.note_reading(
         &path,
         format!(
@@ -206,7 +197,7 @@ fn read_changes(table: Table, key: usize, log: &mut Log) -> Result<Changes> {
     Ok(changes)
 }
 
-/// A line alone is one changed line.
+/// A row without `removed` and `added` stands for one changed line.
 fn hunk(row: &Row, [line, removed, added]: [Option<usize>; 3]) -> Result<Option<Hunk>, Problem> {
     let number = |column: Option<usize>| {
         let Some(cell) = column.map(|column| row.cell(column)) else {

@@ -94,11 +94,6 @@ impl Columns {
         columns.extend(self.duration.map(|(column, _)| column));
         columns
     }
-
-    pub fn is_used(&self, column: usize) -> bool {
-        self.needed().contains(&column)
-            || [self.date, self.time_of_day, self.label].contains(&Some(column))
-    }
 }
 
 /// Whether the first rows have such values in the column, and no others.

@@ -89,13 +89,12 @@ pub fn read(
     let path = Path::to_owned(table.path());
     let header = table.top().clone();
     let trusts_point = table.separator == b',';
-    let least_width = columns.needed().iter().max().map_or(0, |last| last + 1);
-    let width = header.width();
+    let mut used = columns.needed();
     let mut durations = Durations::new(columns.duration.map_or(Unit::SECOND, |(_, unit)| unit));
     let rivals = columns.verdict.rivals(&header);
     let mut test = Vec::new();
     let mut set_aside = table.for_each_row(true, |row| {
-        row.check_width(least_width, width)?;
+        row.check_columns(&used, &header)?;
         let build = builder.build(row.cell(columns.build))?;
         date_build(row, columns, build, builder);
         columns.test.identify(row, &mut test);
@@ -112,9 +111,12 @@ pub fn read(
     durations.finish(trusts_point, builder).in_file(&path)?;
     let names = columns.test.names(&builder.tests(), known);
     builder.rename_tests(&names.in_file(&path)?);
-    for column in (0..width).filter(|&column| !columns.is_used(column)) {
-        set_aside.push(header.describe_column(column));
-    }
+    used.extend(
+        [columns.date, columns.time_of_day, columns.label]
+            .into_iter()
+            .flatten(),
+    );
+    set_aside.extend(header.describe_other_columns(&used));
     if durations.negative > 0 {
         set_aside.push(format!("{} durations below zero", durations.negative));
     }

@@ -1,16 +1,17 @@
 //! From cases to the results of tests.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use forerun_model::Verdict;
 use forerun_wording::quoted;
+use indexmap::IndexMap;
 
 use super::case::Case;
 use super::namesakes;
 use super::naming::{Namer, Naming};
 use super::report::Report;
 use crate::error::{InFile, Problem, Result, ambiguous};
-use crate::rounding::time_of_a_zero;
+use crate::rounding::{sum_of_times, time_of_a_zero};
 use crate::spelling::check_test_name;
 
 /// One test's cases, taken together.
@@ -49,8 +50,8 @@ impl Tests {
     pub fn of(report: &Report, known: &[String], source: NamesFrom) -> Result<Self> {
         let namer = Namer::new(report, known);
         let groups = cases_by_name(report, &namer);
-        let claimed: HashSet<&str> = groups.iter().map(|(name, _)| name.as_str()).collect();
-        let mut results = Results::default();
+        let claimed: HashSet<&str> = groups.keys().map(String::as_str).collect();
+        let mut results = IndexMap::new();
         let mut lengthened = Vec::new();
         for (written, cases) in &groups {
             check_same_class(cases, &namer).in_file(&report.path)?;
@@ -62,7 +63,7 @@ impl Tests {
             let is_settled = namer.known.has(name) && (is_exact || source == NamesFrom::Coverage);
             if is_settled || namer.unites_cases() {
                 for case in cases {
-                    results.add(name, case).in_file(&report.path)?;
+                    add(&mut results, name, case).in_file(&report.path)?;
                 }
                 continue;
             }
@@ -70,12 +71,12 @@ impl Tests {
                 .into_iter()
                 .zip(cases)
             {
-                results.add(&own, case).in_file(&report.path)?;
+                add(&mut results, &own, case).in_file(&report.path)?;
                 lengthened.extend((own != name).then_some(own));
             }
         }
         Ok(Self {
-            results: results.list,
+            results: results.into_values().collect(),
             namesakes: lengthened,
         })
     }
@@ -90,17 +91,11 @@ impl Tests {
 }
 
 /// In order of first appearance.
-fn cases_by_name<'a>(report: &'a Report, namer: &Namer) -> Vec<(String, Vec<&'a Case>)> {
-    let mut groups: Vec<(String, Vec<&Case>)> = Vec::new();
-    let mut positions = HashMap::new();
+fn cases_by_name<'a>(report: &'a Report, namer: &Namer) -> IndexMap<String, Vec<&'a Case>> {
+    let mut groups: IndexMap<String, Vec<&Case>> = IndexMap::new();
     for case in &report.cases {
-        let Some(name) = namer.name(case) else {
-            continue;
-        };
-        let position = *positions.entry(name.clone()).or_insert(groups.len());
-        match groups.get_mut(position) {
-            Some((_, cases)) => cases.push(case),
-            None => groups.push((name, vec![case])),
+        if let Some(name) = namer.name(case) {
+            groups.entry(name).or_default().push(case);
         }
     }
     groups
@@ -120,29 +115,14 @@ fn check_same_class(cases: &[&Case], namer: &Namer) -> Result<(), Problem> {
     }
 }
 
-#[derive(Default)]
-struct Results {
-    list: Vec<TestResult>,
-    positions: HashMap<String, usize>,
-}
-
-impl Results {
-    fn add(&mut self, name: &str, case: &Case) -> Result<(), Problem> {
-        let Some(&position) = self.positions.get(name) else {
-            self.positions.insert(name.to_owned(), self.list.len());
-            self.list.push(TestResult {
-                name: check_test_name(name.as_bytes())?.to_owned(),
-                verdict: case.verdict,
-                seconds: case.seconds,
-            });
-            return Ok(());
-        };
-        let result = &mut self.list[position];
-        result.verdict = result.verdict.max(case.verdict);
-        result.seconds = [result.seconds, case.seconds]
-            .into_iter()
-            .flatten()
-            .reduce(|a, b| (a + b).min(f64::MAX));
-        Ok(())
-    }
+fn add(results: &mut IndexMap<String, TestResult>, name: &str, case: &Case) -> Result<(), Problem> {
+    let name = check_test_name(name.as_bytes())?;
+    let result = results.entry(name.into()).or_insert_with(|| TestResult {
+        name: name.into(),
+        verdict: case.verdict,
+        seconds: None,
+    });
+    result.verdict = result.verdict.max(case.verdict);
+    result.seconds = sum_of_times(result.seconds, case.seconds);
+    Ok(())
 }

@@ -22,9 +22,7 @@ pub fn unify_files(
                 .then(|| files.number(file) as usize)
         })
         .collect();
-    let written: Vec<_> = (0..files.len())
-        .map(|file| String::from_utf8_lossy(files.name(file)))
-        .collect();
+    let written = files.texts();
     let written: Vec<&str> = written.iter().map(AsRef::as_ref).collect();
     let resolved = checkout.resolve(&written);
     check_one_root(&resolved, &file_of_element, rows)?;

@@ -69,6 +69,12 @@ impl Row {
         }
     }
 
+    /// The same for each column that is not `used`.
+    pub fn describe_other_columns(&self, used: &[usize]) -> impl Iterator<Item = String> {
+        let others = (0..self.width()).filter(|column| !used.contains(column));
+        others.map(|column| self.describe_column(column))
+    }
+
     /// Whether all but the first cell are zeros, ones or blank, and not all blank.
     pub fn is_name_and_bits(&self) -> bool {
         self.width() > 1 && (1..self.width()).all(|column| is_bit(self.cell(column)))
@@ -86,6 +92,12 @@ impl Row {
         self.cell(0) == other.cell(0)
             && (1..self.width().max(other.width()))
                 .all(|column| self.cell(column) == other.cell(column))
+    }
+
+    /// Refuses a row that ends before one of the `needed` columns, or goes on past the `header`.
+    pub fn check_columns(&self, needed: &[usize], header: &Self) -> Result<(), Problem> {
+        let least = needed.iter().max().map_or(0, |last| last + 1);
+        self.check_width(least, header.width())
     }
 
     pub fn check_width(&self, least: usize, most: usize) -> Result<(), Problem> {

@@ -19,34 +19,19 @@ impl Layout {
         let mut headings: Vec<Vec<u8>> = (0..top.width())
             .map(|column| top.cell(column).into())
             .collect();
-        if lacks_corner(top, body) {
+        let (has_header, name_column) = if lacks_corner(top, body) {
             headings.insert(0, Vec::new());
-            return Ok(Self {
-                has_header: true,
-                name_column: Some(0),
-                headings,
-            });
-        }
-        if let Some(column) = name_column(top, body) {
-            return Ok(Self {
-                has_header: true,
-                name_column: Some(column),
-                headings,
-            });
-        }
-        if is_data(top, body, is_told)? {
-            let headings = (0..top.cells.len())
-                .map(|column| column.to_string().into())
-                .collect();
-            return Ok(Self {
-                has_header: false,
-                name_column: Some(0),
-                headings,
-            });
-        }
-        let name_column = (!lacks_names(top, body)).then_some(0);
+            (true, Some(0))
+        } else if let Some(column) = name_column(top, body) {
+            (true, Some(column))
+        } else if is_data(top, body, is_told)? {
+            headings = Vec::from_iter((0..top.cells.len()).map(|column| column.to_string().into()));
+            (false, Some(0))
+        } else {
+            (true, (!lacks_names(top, body)).then_some(0))
+        };
         Ok(Self {
-            has_header: true,
+            has_header,
             name_column,
             headings,
         })

@@ -17,6 +17,15 @@ enum Axis {
     Columns,
 }
 
+impl Axis {
+    fn other(self) -> Self {
+        match self {
+            Self::Rows => Self::Columns,
+            Self::Columns => Self::Rows,
+        }
+    }
+}
+
 /// The numbers of one row or column.
 #[derive(Clone, Default)]
 struct Profile {
@@ -181,11 +190,7 @@ impl Margins<'_> {
 
     /// Whether each cell of a line is the sum of the other lines' cells, or how many are above zero.
     fn is_sum(&self, axis: Axis, total: usize) -> bool {
-        let across = self.lines(if axis == Axis::Rows {
-            Axis::Columns
-        } else {
-            Axis::Rows
-        });
+        let across = self.lines(axis.other());
         let describes_test: Vec<bool> = self
             .grid
             .columns
@@ -276,11 +281,7 @@ impl Margins<'_> {
             return oddities;
         }
         let profiles = self.profiles(axis);
-        let across = self.profiles(if axis == Axis::Rows {
-            Axis::Columns
-        } else {
-            Axis::Rows
-        });
+        let across = self.profiles(axis.other());
         let reached = across
             .iter()
             .filter(|profile| profile.above_zero > 0)
