@@ -4,8 +4,8 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 
-/// A name's length and its last bytes. With a million names, a look-up's time is its cache misses,
-/// and this spares a short name all but one.
+/// A name's length and its last bytes. With a million names, cache misses take most of the time.
+/// A short name fits in its key, so it is found without a second miss for its text.
 type Key = [u8; 12];
 
 #[derive(Debug, Default)]

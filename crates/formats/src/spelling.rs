@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Problem, invalid};
 
-/// A name must come back as it is, on a line of its own.
+/// Refuses a name that could not be printed unchanged on a line of its own.
 pub fn check_test_name(name: &[u8]) -> Result<&str, Problem> {
     let Ok(text) = std::str::from_utf8(name) else {
         return Err(invalid!(

@@ -1,6 +1,6 @@
 //! What each test costs, joined to the coverage by name.
 
-mod joining;
+mod reader;
 mod table;
 
-pub use joining::read_costs;
+pub use reader::read_costs;

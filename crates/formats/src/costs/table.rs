@@ -9,13 +9,13 @@ use indexmap::IndexMap;
 use crate::dates::is_recent;
 use crate::decimals::{MarkEvidence, is_decimal};
 use crate::error::{InFile, Problem, Result, ambiguous, invalid};
-use crate::join::Known;
+use crate::known_tests::KnownTests;
 use crate::numbers::is_digits;
-use crate::rounding::time_of_a_zero;
 use crate::spelling::check_test_name;
 use crate::table::headings::{Role, is_one_of};
 use crate::table::{DurationHeading, Table, TestColumns, Unit};
 use crate::text::Text;
+use crate::times::time_of_a_zero;
 
 const COST_HEADINGS: [&str; 2] = ["cost", "costs"];
 
@@ -39,7 +39,7 @@ struct Written {
 type Costs = Vec<(String, f64)>;
 
 /// Each test's name and cost, and what was set aside.
-pub fn read(text: Text, known: Known) -> Result<(Costs, Vec<String>)> {
+pub fn read(text: Text, known: KnownTests) -> Result<(Costs, Vec<String>)> {
     let path = text.path.clone();
     let table = Table::new(text, Table::SEPARATORS).or_else(|text| Table::new(*text, b" "));
     let table = table.map_err(|_| {
@@ -137,22 +137,22 @@ fn added_by_name(rows: Costs) -> Costs {
     sums.into_iter().collect()
 }
 
-/// The row that is no known test, and is named as a total or is the sum of the others.
-fn total_row(costs: &Costs, known: Known) -> Option<usize> {
+/// A row of totals. It names no known test, and has a total's name or the sum of the others.
+fn total_row(costs: &Costs, known: KnownTests) -> Option<usize> {
     const ROUNDING: f64 = 0.005;
     let (row, (name, cost)) = costs
         .iter()
         .enumerate()
         .max_by(|a, b| a.1.1.total_cmp(&b.1.1))?;
     let others = costs.iter().map(|(_, cost)| cost).sum::<f64>() - cost;
-    // Where no coverage names the tests, the last of 1, 2 and 3 is more likely a test than a total.
+    // Costs of 1, 2 and 3 add up by chance, so without known tests a sum needs more rows.
     let least_rows = if known.tests.is_empty() && !name.is_empty() {
         10
     } else {
         3
     };
     let is_sum = costs.len() >= least_rows && (cost - others).abs() <= ROUNDING * cost;
-    // Numbered tests may have any names here, so then the row must also be one too many.
+    // If the tests are joined by position, no name is known. Then a total must be a spare row.
     let is_unknown =
         !known.tests.contains(name) && (!known.are_numbered || costs.len() > known.tests.len());
     (is_unknown && (is_sum || Role::of(name.as_bytes()) == Role::Total)).then_some(row)
@@ -224,7 +224,7 @@ impl Columns {
     }
 }
 
-/// Such a column measures tests, so a first column without a heading names them, as pandas has it.
+/// Fractions are measurements and not names, so the names must be in another column.
 fn holds_fractions(table: &Table, column: usize) -> bool {
     let mut rows = table.body().iter();
     rows.clone().all(|row| is_decimal(&row.text(column)))

@@ -21,7 +21,7 @@ pub struct Collector<'a> {
     /// The coverage's tests, while their faults are read.
     pub known_tests: &'a [String],
     pub formats: Vec<Format>,
-    /// What is no data, for people.
+    /// Describes each row, column or file that was left out.
     pub set_aside: Vec<String>,
     pub costs: Option<Vec<f64>>,
     pub has_criteria: bool,
@@ -208,7 +208,7 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// A tracefile that merges all the others is easily left among them.
+/// Refuses a tracefile that merges all the others. Users often leave one in the tests' folder.
 fn check_is_no_merge(coverage: &Coverage, test: usize) -> Result<(), Problem> {
     let name = &coverage.tests[test];
     if !is_one_of(

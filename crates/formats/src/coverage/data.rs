@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use forerun_model::{Matrix, SourceMap};
 
 use super::options::Format;
-use crate::join::Known;
+use crate::known_tests::KnownTests;
 use crate::names::Names;
 use crate::numbers::whole;
 use crate::sources::split_location;
@@ -25,7 +25,7 @@ pub struct Coverage {
     pub(crate) elements: Names,
     pub(crate) format: Format,
     pub(crate) are_tests_numbered: bool,
-    /// Whether it is coverage.py's, with too few tests to tell if its `sysmon` core lost the others.
+    /// Whether this is coverage.py data with so few tests that `sysmon` may have lost the others.
     pub(crate) may_have_lost_tests: bool,
 }
 
@@ -106,8 +106,8 @@ impl Coverage {
         self.matrix.push([]);
     }
 
-    pub(crate) fn known(&self) -> Known<'_> {
-        Known {
+    pub(crate) fn known(&self) -> KnownTests<'_> {
+        KnownTests {
             tests: &self.tests,
             are_numbered: self.are_tests_numbered,
         }

@@ -79,7 +79,7 @@ fn is_coverage(file: &Path) -> bool {
     ends_in(file, &GCOV_ENDINGS) || ends_in(file, &LCOV_ENDINGS)
 }
 
-/// Where each test has a folder, one that aborts leaves no coverage in it.
+/// A test that aborts leaves its folder without coverage, and that folder still counts as a test.
 fn is_test_folder(files: &[PathBuf], is_among_tracefiles: bool) -> bool {
     let is_report = files.iter().any(|file| ends_in(file, &[".html"]));
     files.iter().any(|file| is_coverage(file)) || !(is_among_tracefiles || is_report)

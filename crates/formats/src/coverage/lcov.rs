@@ -25,7 +25,7 @@ pub struct Tracefiles {
 
 struct Tracefile {
     path: PathBuf,
-    /// The first has no name. There is none in an empty file.
+    /// The first section is what precedes any `TN:` line. An empty file has no sections.
     sections: Vec<Section>,
 }
 

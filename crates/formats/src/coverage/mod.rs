@@ -18,11 +18,11 @@ mod pairs;
 mod pickle;
 mod pit;
 mod raise;
-mod reading;
+mod reader;
 mod revealing;
 pub(crate) mod sysmon;
 
 pub use data::Coverage;
 pub use matrix::write_matrix;
 pub use options::{Format, Options};
-pub use reading::{read_coverage, read_faults};
+pub use reader::{read_coverage, read_faults};

@@ -59,7 +59,7 @@ fn set_aside_strays(lists: &mut Lists, path: &Path, collector: &mut Collector) {
 }
 
 fn parse(bytes: &[u8]) -> Result<Lists, Problem> {
-    /// Nested lists are freed by recursion, and two bytes can make a level.
+    /// Nested lists are freed by recursion, and a file can nest once for every two of its bytes.
     const STACK_FOR_A_BYTE: usize = 128;
     limits::PICKLE_BYTES.check(bytes.len())?;
     let thread = std::thread::Builder::new().stack_size((1 << 20) + STACK_FOR_A_BYTE * bytes.len());

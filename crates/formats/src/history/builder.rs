@@ -5,8 +5,8 @@ use forerun_model::{Build, History, TestRun, Verdict, limits};
 use super::chronology::Chronology;
 use crate::error::{Problem, invalid};
 use crate::names::Names;
-use crate::rounding::{sum_of_times, time_of_a_zero};
 use crate::spelling::check_test_name;
+use crate::times::{sum_of_times, time_of_a_zero};
 
 #[derive(Default)]
 pub struct HistoryBuilder {
@@ -80,7 +80,7 @@ impl HistoryBuilder {
         }
     }
 
-    /// The history, and what its builds go by.
+    /// The history, and a word for what put its builds in order.
     pub fn finish(mut self) -> Result<(History, &'static str), Problem> {
         if self.results == 0 {
             return Err(invalid!("has no test that ran: export the history again"));

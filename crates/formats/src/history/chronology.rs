@@ -152,7 +152,7 @@ fn split_at_number(name: &str) -> (&str, &str) {
     name.split_at(name.len() - number.len())
 }
 
-/// In a hash, letters follow the digits.
+/// Whether all names are one prefix and a number. Letters right after the digits mean a hash.
 fn are_numbered(names: &[String]) -> bool {
     let (shared_start, _) = split_at_number(&names[0]);
     names.iter().all(|name| {

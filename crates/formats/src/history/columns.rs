@@ -8,7 +8,7 @@ use crate::error::{Problem, ambiguous};
 use crate::table::headings::{is_one_of, words_of};
 use crate::table::{DurationHeading, Row, Table, TestColumns, Unit};
 
-/// Of several in one table, the earliest here is the build.
+/// If a table has several of these headings, the one that is listed first here names the build.
 pub const BUILD_HEADINGS: [&str; 13] = [
     "build",
     "buildid",
@@ -123,7 +123,7 @@ fn date_column(table: &Table, build: usize) -> Option<usize> {
     unread
 }
 
-/// Of several, it is the test's own, or else the one that is headed `duration`, best without a unit.
+/// Of several columns of times, it prefers the test's own, then `duration`, then that with a unit.
 fn duration_column(table: &Table) -> Result<Option<(usize, Unit)>, Problem> {
     let header = table.top();
     let mut candidates = Vec::new();

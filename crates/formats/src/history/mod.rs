@@ -5,10 +5,10 @@ mod changes;
 mod chronology;
 mod columns;
 mod long;
-mod reading;
+mod reader;
 mod reports;
 mod verdicts;
 mod wide;
 
 pub use changes::{read_build_changes, read_fault_changes};
-pub use reading::read_history;
+pub use reader::read_history;

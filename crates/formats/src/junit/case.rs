@@ -5,7 +5,6 @@ use std::sync::Arc;
 use forerun_model::{Verdict, is_source_file};
 use quick_xml::events::BytesStart;
 
-use super::pytest_ids::module;
 use crate::error::Problem;
 use crate::sources::{is_absolute, normal};
 use crate::spelling::holds;
@@ -136,6 +135,13 @@ fn class_of_suite(suite: &str) -> &str {
         (_, Some((class, stamp))) if is_stamp(stamp) => class,
         _ => suite,
     }
+}
+
+/// The Python module that a file is.
+pub fn module(file: &str) -> String {
+    file.strip_suffix(".py")
+        .unwrap_or(file)
+        .replace(['/', '\\'], ".")
 }
 
 fn file_attribute(tag: &BytesStart) -> Result<String, Problem> {

@@ -84,8 +84,8 @@ fn keep_best_writers(files: &mut [ReportFile]) {
     }
 }
 
-/// The files whose every result, with its time and verdict, is in other files. Merging may rename
-/// suites, so they need to agree only between files of one size.
+/// The files whose every result, with its time and verdict, is in other files. A merged file may
+/// have renamed the suites, so suites' names are compared only between files of the same size.
 fn repeating_files(files: &[ReportFile]) -> Vec<usize> {
     fn result(case: &Case) -> impl std::hash::Hash + Eq + Copy {
         let time = case.seconds.map(f64::to_bits);

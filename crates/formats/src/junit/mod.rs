@@ -2,8 +2,8 @@
 
 mod case;
 mod copies;
+mod namer;
 mod namesakes;
-mod naming;
 mod pytest_ids;
 mod report;
 mod results;

@@ -27,7 +27,7 @@ fn ever_longer_names(case: &Case, name: &str) -> Vec<String> {
     names
 }
 
-/// The longer name under which the case is known. So it keeps that name when it runs alone.
+/// A longer name under which the case is known. The case keeps it even if its namesake did not run.
 pub fn known_name(case: &Case, name: &str, known: &KnownNames) -> Option<String> {
     if !known.has_ending(name) {
         return None;

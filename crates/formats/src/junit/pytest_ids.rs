@@ -1,9 +1,9 @@
-//! The way between pytest's ids and the class names and names in its JUnit XML.
+//! Finds pytest's id of a test from the class name and the name in its JUnit XML.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::case::Case;
+use super::case::{Case, module};
 
 pub struct PytestIds<'a> {
     by_case: HashMap<(String, &'a str), &'a str>,
@@ -11,12 +11,6 @@ pub struct PytestIds<'a> {
     /// What `--junit-prefix` put before each class name.
     prefix: String,
     report_folder: PathBuf,
-}
-
-pub fn module(file: &str) -> String {
-    file.strip_suffix(".py")
-        .unwrap_or(file)
-        .replace(['/', '\\'], ".")
 }
 
 impl<'a> PytestIds<'a> {

@@ -7,12 +7,12 @@ use forerun_wording::quoted;
 use indexmap::IndexMap;
 
 use super::case::Case;
+use super::namer::{Namer, Naming};
 use super::namesakes;
-use super::naming::{Namer, Naming};
 use super::report::Report;
 use crate::error::{InFile, Problem, Result, ambiguous};
-use crate::rounding::{sum_of_times, time_of_a_zero};
 use crate::spelling::check_test_name;
+use crate::times::{sum_of_times, time_of_a_zero};
 
 /// One test's cases, taken together.
 #[derive(Clone, Debug, PartialEq)]

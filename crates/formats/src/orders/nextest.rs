@@ -58,7 +58,7 @@ pub fn nextest_filter(tests: &[&str]) -> String {
     united(&filters)
 }
 
-/// Halves in brackets keep the recursion shallow.
+/// Joins filters as a balanced tree, which keeps the recursion of nextest's parser shallow.
 fn united(filters: &[String]) -> String {
     match filters {
         [] => "none()".into(),

@@ -111,7 +111,7 @@ impl Checkout {
             .copied()
             .filter(|root| 2 * votes[root] >= files_below(root))
             .collect();
-        // A file that only shares its name with one at the top votes for a folder inside the root.
+        // A nested file with the name of a top-level one suggests too deep a root, so short roots win.
         roots.sort_by_key(|root| (root.len(), *root));
         roots
     }

@@ -1,11 +1,11 @@
 //! One identity for each source file, however tools and machines spell its path.
 
+mod changed_files;
 mod checkout;
-mod matching;
+mod elements;
 mod paths;
-mod unify;
 
+pub use changed_files::match_change;
 pub use checkout::Checkout;
-pub use matching::match_change;
+pub use elements::unify_files;
 pub use paths::{is_absolute, normal, split_location};
-pub use unify::unify_files;

@@ -185,7 +185,7 @@ fn start(sample: &[Row]) -> usize {
         .position(|row| is_full(row) || row.is_name_and_bits())
         .unwrap_or(0);
 
-    // Further down, `test` beside nothing but numbers is a test of that name.
+    // Below the first full row, `test` followed only by numbers is a test and not a header.
     let is_data = |row: &Row| row.cells.iter().filter(|cell| !is_count(cell)).count() < 2;
     let headers: Vec<usize> = (0..top.len())
         .filter(|&at| has_test_heading(&top[at]) && (at <= first_full || !is_data(&top[at])))

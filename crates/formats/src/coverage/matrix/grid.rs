@@ -15,7 +15,7 @@ pub struct Cell {
     pub count: u32,
 }
 
-/// No cell holds a zero, so that value is free.
+/// Cells of zero are not kept, so the count 0 can stand for a fraction.
 pub const FRACTION: u32 = 0;
 
 /// A row or a column.
@@ -42,7 +42,7 @@ pub struct Grid {
     /// For each row, its line in the file.
     pub line_numbers: Vec<u64>,
     pub contents: Vec<Content>,
-    /// What is no data, for people.
+    /// Describes each row or column that was left out.
     pub set_aside: Vec<String>,
     cells: Vec<Cell>,
     starts: Vec<usize>,

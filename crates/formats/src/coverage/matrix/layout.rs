@@ -13,7 +13,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// With `is_told`, the user has named the format, and so says that there is a header.
+    /// `is_told` says that the user named the format. A doubtful top row is then a header.
     pub fn of(table: &Table, is_told: bool) -> Result<Self, Problem> {
         let (top, body) = (table.top(), table.body());
         let mut headings: Vec<Vec<u8>> = (0..top.width())

@@ -1,7 +1,7 @@
 //! Finds the rows and columns of a matrix that are no data: text, totals and measurements.
 //!
-//! A line is set aside if the numbers prove what it is, or if its name and its numbers agree. If
-//! only one of the two speaks against it, the matrix has two readings and is refused.
+//! A line is a row or a column. It is set aside if its numbers prove that it is no data, or if both
+//! its name and its numbers suggest so. If only one of them does, the matrix is refused.
 
 use std::path::Path;
 
@@ -159,7 +159,7 @@ impl Margins<'_> {
             && (1..self.grid.rows.len()).all(|row| count(row) == count(0) + row)
     }
 
-    /// The line that is the sum of the others, if it has a total's name or a count that they lack.
+    /// Sets aside a line that is the sum of the others, if its name or its size also marks it out.
     fn set_aside_total(&mut self, axis: Axis) {
         let lines = self.lines(axis);
         let is_named = |line: usize| Role::of(&lines[line].name) == Role::Total;
@@ -229,7 +229,7 @@ impl Margins<'_> {
         let oddities = self.oddities(axis);
         for line in kept(self.lines(axis)).collect::<Vec<_>>() {
             let name = &self.lines(axis)[line].name;
-            // Tests may have any name, so only an odd row's is looked at.
+            // A test may have any name, so a row's name counts only if its numbers are odd too.
             let role = if axis == Axis::Columns || oddities[line].is_some() {
                 Role::of(name)
             } else {

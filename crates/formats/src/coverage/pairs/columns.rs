@@ -62,7 +62,7 @@ pub fn is_pair_list(table: &Table, known: &[String]) -> Result<bool, Problem> {
     let repeats_names = names.len() < rows.len();
 
     let plain_counts = others.iter().filter(is_plain_count).count();
-    // Beside a file, a 1 in every row is a line's number.
+    // Beside a column of files, a column of 1s is line 1 of each, and not a column of bits.
     let is_first_line =
         |column: usize| roles.contains(&Role::Scope) && all_are(rows, column, |cell| cell == b"1");
     let is_element = |&column: &usize| {

@@ -73,7 +73,7 @@ fn of_report(report: &Report, coverage: &mut Coverage, log: &mut Log) -> Result<
     }
     // A report says which tests ran, and those that covered nothing are among them.
     adopt(&costs.names, coverage, path, log)?;
-    // It also has the tests as they ran, where a combined database has them by name.
+    // A combined database sorts its tests by name. The report has the order in which they ran.
     if coverage.format == Format::CoveragePy {
         let ranks: HashMap<&String, usize> = costs.names.iter().zip(0..).collect();
         let mut tests = coverage.tests.clone();

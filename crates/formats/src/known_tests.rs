@@ -12,13 +12,13 @@ use crate::spelling::respell;
 
 /// The tests that are known so far.
 #[derive(Clone, Copy)]
-pub struct Known<'a> {
+pub struct KnownTests<'a> {
     pub tests: &'a [String],
     /// Whether their file has no names, so that they are called 1, 2, 3 and so on.
     pub are_numbered: bool,
 }
 
-impl Known<'_> {
+impl KnownTests<'_> {
     /// Changes `names` to the known tests that they stand for. A name that stands for none stays.
     pub fn rename(
         self,

@@ -79,7 +79,7 @@ fn check_one_root(
     };
     let file_sets: HashSet<Vec<usize>> = rows.iter().map(files_of_test).collect();
     for (one, other) in suspects {
-        // A test runs in one checkout, so one that reaches both sides of the fork settles it.
+        // A test runs in one checkout. If one covers files in both folders, they are one project.
         let (fork, branches) = fork(one, other);
         let mut is_reached = [false; 2];
         let mut is_one_tree = false;

@@ -37,7 +37,7 @@ pub struct Namer<'a> {
     chosen: Option<Naming>,
 }
 
-/// How a case's runner names it. No other case has a say, so the name is the same in every build.
+/// How a case's runner names it. This depends on no other case, so it is the same in every build.
 fn usual_naming(case: &Case) -> Naming {
     let Case { class, suite, .. } = case;
     if suite.is_from_pytest {
