@@ -22,7 +22,7 @@ mod words;
 pub use algorithm::{
     Algorithm, CheckedOrder, Failure, Learner, Nature, NoPermutation, Order, all_needs, checked,
 };
-pub use change::changed_first;
+pub use change::changed_first::changed_first;
 pub use context::{Context, Evidence, Lines, Need};
 pub use kernels::vector::Vectors;
 pub use meter::Meter;

@@ -82,7 +82,7 @@ impl Meter {
         self.bound.get()
     }
 
-    /// Records time that this thread's CPU clock cannot see.
+    /// Records time that was spent in another process, which this thread's CPU clock misses.
     pub fn spend_elsewhere(&self, time: Duration) {
         self.elsewhere.set(self.elsewhere.get() + time);
     }

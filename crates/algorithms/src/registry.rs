@@ -41,7 +41,7 @@ impl Default for Registry {
             .with::<history::recently_failed::RecentlyFailed>("recently-failed")
             .with::<history::most_failed::MostFailed>("most-failed")
             .with::<history::decay::Decay>("decay")
-            .with::<change::covering::ChangedFirst>("changed-first")
+            .with::<change::changed_first::ChangedFirst>("changed-first")
             .with::<change::bm25::Bm25>("bm25")
             .with::<risk::Risk>("risk")
             .with::<risk::FailedFirst>("failed-first")

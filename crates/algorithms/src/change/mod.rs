@@ -1,6 +1,4 @@
 //! The algorithms that order by what has changed.
 
 pub mod bm25;
-pub mod covering;
-
-pub use covering::changed_first;
+pub mod changed_first;

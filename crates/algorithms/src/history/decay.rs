@@ -1,7 +1,7 @@
 use forerun_model::Suite;
 use serde::Deserialize;
 
-use super::scored::{Record, Scored};
+use super::scored::{Score, Scored};
 use crate::algorithm::{Algorithm, Failure, Learner, Nature, Order, without_history};
 use crate::context::{Context, Need};
 use crate::settings::Invalid;
@@ -37,7 +37,7 @@ struct DecayingScore {
     score: f64,
 }
 
-impl Record for DecayingScore {
+impl Score for DecayingScore {
     fn update(&mut self, has_failed: bool) {
         self.score = self.alpha * f64::from(has_failed) + (1.0 - self.alpha) * self.score;
     }

@@ -1,7 +1,7 @@
 use forerun_model::Suite;
 use serde::Deserialize;
 
-use super::scored::{Record, Scored};
+use super::scored::{Score, Scored};
 use crate::algorithm::{Algorithm, Failure, Learner, Nature, Order, without_history};
 use crate::context::{Context, Need};
 use crate::ties::Ties;
@@ -25,7 +25,7 @@ struct FailureRate {
     failures: u32,
 }
 
-impl Record for FailureRate {
+impl Score for FailureRate {
     fn update(&mut self, has_failed: bool) {
         self.runs += 1;
         self.failures += u32::from(has_failed);

@@ -1,7 +1,7 @@
 use forerun_model::Suite;
 use serde::Deserialize;
 
-use super::scored::{Record, Scored};
+use super::scored::{Score, Scored};
 use crate::algorithm::{Algorithm, Failure, Learner, Nature, Order, without_history};
 use crate::context::{Context, Need};
 use crate::ties::Ties;
@@ -24,7 +24,7 @@ pub struct RecentlyFailed {
 #[derive(Clone)]
 struct RunsSinceFailure(Option<u32>);
 
-impl Record for RunsSinceFailure {
+impl Score for RunsSinceFailure {
     fn update(&mut self, has_failed: bool) {
         self.0 = if has_failed {
             Some(0)

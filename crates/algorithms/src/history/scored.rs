@@ -7,7 +7,7 @@ use crate::context::Context;
 use crate::ties::{Ties, divisors};
 
 /// What one algorithm remembers of one test.
-pub trait Record: Clone {
+pub trait Score: Clone {
     fn update(&mut self, has_failed: bool);
     fn score(&self) -> f64;
 }
@@ -20,7 +20,7 @@ pub struct Scored<R> {
     ties: Ties,
 }
 
-impl<R: Record + 'static> Scored<R> {
+impl<R: Score + 'static> Scored<R> {
     pub fn learner(blank: R, per_cost: bool, ties: Ties) -> Option<Box<dyn Learner>> {
         Some(Box::new(Self {
             blank,
@@ -31,7 +31,7 @@ impl<R: Record + 'static> Scored<R> {
     }
 }
 
-impl<R: Record> Learner for Scored<R> {
+impl<R: Score> Learner for Scored<R> {
     /// Tests that have never run go first. Counting cost, the cheaper test wins a tie.
     fn order(&mut self, suite: &Suite, mut context: Context) -> Result<Vec<Test>, Failure> {
         let costs = if self.per_cost {

@@ -139,8 +139,8 @@ impl<P: Position> Crossover<P> {
             let head = &head[first_test..][..P::LANES];
             let tail = &tail[first_test..][..P::LANES];
             while lanes != 0 {
-                // Four at a time miss fewer branches. With none left, the line's first test is
-                // written, which does no harm.
+                // Taking four lanes at a time saves mispredicted branches. Once none is left,
+                // the line's first test is written again, which changes nothing.
                 for _ in 0..4 {
                     let lane = lanes.trailing_zeros() as usize % P::LANES;
                     is_behind[tail[lane].index()] = u8::from(head[lane] >= cut);

@@ -1,9 +1,8 @@
 //! The APxC fitness of an order, for 256 elements at once.
 //!
-//! An element's first cover is at the position that equals the number of the order's beginnings
-//! that leave it open. Binary digit d of that number is odd or even with the number of such
-//! beginnings whose length is a multiple of 2^d. So one XOR with the open elements updates a digit
-//! for all of them.
+//! The position of an element's first cover is the number of prefixes of the order that leave it
+//! uncovered. Binary digit d of that count flips at each prefix whose length is a multiple of 2^d.
+//! So one XOR with the uncovered elements updates that digit for all of them.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u64x4};
@@ -12,7 +11,7 @@ use forerun_model::{Fitness, Suite};
 use super::vector::Vectors;
 
 const ELEMENTS: usize = 256;
-/// The tests that are taken between two looks at whether anything is open.
+/// How many tests are taken before the next check for full coverage.
 const STRIDE: usize = 8;
 const STRIDE_DIGITS: usize = STRIDE.ilog2() as usize;
 

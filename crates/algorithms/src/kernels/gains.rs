@@ -236,7 +236,7 @@ impl<'a> Gains<'a> {
             if self.holders[element] == 0 {
                 self.coverable -= u64::from(weight);
             }
-            // A round's last test leaves gains that nobody will read.
+            // After a round's last test the gains are reset, so they need no update.
             if self.open > 0 && self.covered_in_round[element] != self.round {
                 self.covered_in_round[element] = self.round;
                 if weight == 1 && self.columns.is_some() {

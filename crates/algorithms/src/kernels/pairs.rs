@@ -75,7 +75,7 @@ impl<'a> Pairs<'a> {
         std::mem::take(&mut self.remaining)
     }
 
-    /// Whether nothing is left to cover in this round. So it is before the first.
+    /// Whether nothing is left to cover in this round. It is also true before the first round.
     pub fn is_all_covered(&self) -> bool {
         self.open.iter().all(|&weight| weight == 0)
     }
@@ -95,7 +95,7 @@ impl<'a> Pairs<'a> {
         self.candidates.clear();
         let mut equals_seen = vec![0u32; self.suite.len()];
         for &test in &self.remaining {
-            // A test's first copy adds nothing, which ends the round, so no later copy gets a turn.
+            // A pair has at most two equal tests, and further copies add nothing in this round.
             equals_seen[self.first_equal[test]] += 1;
             if equals_seen[self.first_equal[test]] > 2 {
                 continue;

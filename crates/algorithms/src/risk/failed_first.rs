@@ -1,7 +1,7 @@
 use forerun_model::{Suite, Test, TestRun};
 use serde::Deserialize;
 
-use super::ordering::{Risk, RiskLearner};
+use super::learner::{Risk, RiskLearner};
 use crate::algorithm::{Algorithm, Failure, Learner, Nature, Order, without_history};
 use crate::context::{Context, Need};
 

@@ -1,9 +1,9 @@
 //! The algorithm that joins all evidence.
 
 mod failed_first;
-mod ordering;
+mod learner;
 mod past;
 mod suspicion;
 
 pub use failed_first::FailedFirst;
-pub use ordering::Risk;
+pub use learner::Risk;

@@ -11,7 +11,7 @@ const MEMORY: f64 = 0.97;
 const WEIGHT_OF_GUESS: f64 = 50.0;
 /// The weight of the newest run in a test's failure rate.
 const RATE_STEP: f64 = 0.1;
-/// The guess for a new test, and for all tests together that have never failed.
+/// The first guess for a new test. The tests that have never failed share the same chance.
 const CHANCE_OF_FIRST_FAILURE: f64 = 0.1;
 
 const EXPERIENCE_CLASSES: usize = 4;

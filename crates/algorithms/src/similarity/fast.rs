@@ -19,7 +19,7 @@ use crate::ties::Ties;
 #[serde(default, deny_unknown_fields)]
 pub struct Fast {
     selection: Selection,
-    /// Coverage where there is some, by default.
+    /// By default, it is coverage if the suite has any, and text otherwise.
     on: Option<Input>,
     ties: Ties,
     hash_seed: Option<u64>,

@@ -11,8 +11,8 @@ const ROUNDED_DOWN: f64 = 1.0 - 1e-8;
 /// The fitness of covering the rest if each element came at the best rate, and from the cheapest
 /// test, that any candidate has for it. `candidates` are best first.
 ///
-/// An element is credited half-way through its test in the first sum, which the best rates
-/// minimise, and the other half comes in the second, which the cheapest tests minimise.
+/// An element's time is split in two, and each part is bounded apart. The time up to the middle of
+/// its test is least at the best rates. The second half of the test is least for the cheapest tests.
 pub(super) fn by_best_rates(covered: &Covered, candidates: &[Candidate]) -> Fitness {
     let (mut halves, mut time, mut by_rate) = (0.0, 0.0, covered.clone());
     for candidate in candidates {

@@ -1,5 +1,5 @@
 mod bound;
-mod improve;
+mod local_search;
 mod problem;
 mod search;
 
@@ -81,7 +81,7 @@ impl Algorithm for Optimal {
             work: self.work / 2,
         };
         let mut best = best_greedy_cover(&problem, self.work)?;
-        improve::improve(&mut problem, &mut best);
+        local_search::improve(&mut problem, &mut best);
         problem.work += self.work / 2;
         let is_proven = search::exhaust(&mut problem, &mut best);
         meter.prove(if is_proven {

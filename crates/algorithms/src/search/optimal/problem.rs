@@ -38,7 +38,7 @@ impl Problem<'_> {
         }
     }
 
-    /// Of every test that adds something, best first.
+    /// Every test that adds something, best first.
     pub fn candidates(&mut self, covered: &Covered) -> Vec<Candidate> {
         let candidates = (0..self.suite.len()).map(|test| self.candidate(covered, test));
         let mut candidates: Vec<Candidate> =

@@ -50,7 +50,7 @@ pub(super) fn exhaust(problem: &mut Problem, best: &mut Cover) -> bool {
 #[derive(Clone, Copy)]
 struct Waiting {
     candidate: Candidate,
-    /// How much better the fitness would be with it at the best earlier position than next.
+    /// How much the fitness would gain if it ran at its best earlier position, and not next.
     regret: i64,
 }
 
