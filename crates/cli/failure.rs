@@ -14,7 +14,7 @@ const WRONG_ARGUMENTS: u8 = 2;
 const BAD_INPUT: u8 = 3;
 const FOLDER_REFUSED: u8 = 4;
 const ALGORITHM_FAILED: u8 = 5;
-/// As a shell has it.
+/// The code that a shell gives.
 const COMMAND_NOT_FOUND: u8 = 127;
 
 #[derive(Debug, thiserror::Error)]
@@ -98,7 +98,7 @@ fn excerpt(error: forerun_lab::SpecError) -> String {
     let mut diagnostic = MietteDiagnostic::new("").with_label(LabeledSpan::underline(error.span));
     diagnostic.help = error.help;
     let mut report = miette::Report::new(diagnostic);
-    // miette pads to a mistake's column, and formatting cannot pad to just any width.
+    // miette pads up to the mistake's column, and Rust's formatting panics at very great widths.
     if error.text.lines().all(|line| line.len() < 2000) {
         report = report.with_source_code(error.text);
     }

@@ -1,6 +1,6 @@
 //! The `forerun` program.
 
-// Its large pages spare most page faults, which are a third of the time that reading takes.
+// mimalloc's large pages avoid most page faults, which otherwise take a third of the reading time.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

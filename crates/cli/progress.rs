@@ -12,7 +12,7 @@ use crate::terminal::tell;
 
 /// Work that ends sooner shows nothing.
 const QUIET: Duration = Duration::from_secs(2);
-/// The least time between plain lines. It grows with the work, so that days fill no log.
+/// The least time between plain lines. It grows over time, so that a long run writes few lines.
 const BETWEEN_LINES: Duration = Duration::from_secs(5);
 const TICK: Duration = Duration::from_millis(200);
 
