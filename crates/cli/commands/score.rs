@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use forerun_formats::{Format, Log};
+use forerun_model::Metric;
 use forerun_ordering::{Scored, Scores};
 use serde_json::{Map, Value};
 
@@ -57,7 +58,7 @@ impl Score {
             if self.json {
                 json(name, scored)
             } else {
-                sentence(name, scored, &scores)
+                sentence(name, &scored.scores, &scores)
             }
         };
         Ok(print_lines(
@@ -77,9 +78,9 @@ fn json(name: Option<String>, scored: &Scored) -> String {
     Value::from(fields).to_string()
 }
 
-fn sentence(name: Option<String>, scored: &Scored, all: &Scores) -> String {
+fn sentence(name: Option<String>, own: &[(Metric, Option<f64>)], all: &Scores) -> String {
     let mut parts = Vec::new();
-    for (metric, score) in &scored.scores {
+    for (metric, score) in own {
         let score = score.map_or(
             "has no value, since no test reaches anything".into(),
             |score| format!("{:.2}%", 100.0 * score),
@@ -95,7 +96,7 @@ fn sentence(name: Option<String>, scored: &Scored, all: &Scores) -> String {
 #[cfg(feature = "lab")]
 fn plot(path: &Path, scores: &Scores, names: &[PathBuf]) -> Result {
     use forerun_lab::{Image, plot_curves};
-    use forerun_model::{Metric, Objective};
+    use forerun_model::Objective;
     let has_extension = |image: &Image| {
         path.extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case(image.extension()))
@@ -110,17 +111,8 @@ fn plot(path: &Path, scores: &Scores, names: &[PathBuf]) -> Result {
     for (name, scored) in names.iter().zip(&scores.orders) {
         let mut area = scored.scores.clone();
         area.retain(|(metric, _)| *metric == Metric::from(scores.objective));
-        curves.push((
-            sentence(
-                Some(name.display().to_string()),
-                &Scored {
-                    scores: area,
-                    curve: Vec::new(),
-                },
-                scores,
-            ),
-            &scored.curve[..],
-        ));
+        let label = sentence(Some(name.display().to_string()), &area, scores);
+        curves.push((label, &scored.curve[..]));
     }
     let x_label = if scores.objective == Objective::Ce {
         "Time spent (%)"

@@ -140,8 +140,16 @@ impl<'a> Canvas<'a> {
         self.line(&outline, colour, 3);
     }
 
+    pub fn title(&self, text: &str, at: Point, room: f64) {
+        self.text(text, at, Align::Centre, Size::Title, room);
+    }
+
+    pub fn label(&self, text: &str, at: Point, align: Align, room: f64) {
+        self.text(text, at, align, Size::Label, room);
+    }
+
     /// Writes text that is no longer than `room`, with its middle at the height of `at`.
-    pub fn text(&self, text: &str, at: Point, align: Align, size: Size, room: f64) {
+    fn text(&self, text: &str, at: Point, align: Align, size: Size, room: f64) {
         /// plotters divides every font size by this.
         const SHRINKS: f64 = 1.24;
         let (lines, scale) = self.fitter.borrow_mut().fit(text, size, room);

@@ -107,42 +107,19 @@ impl Grid {
             };
         let width = (left + pitch * columns.len() as f64 + 10.0).max(0.5 * WIDTH);
         svg(width, top + ROW * rows.len() as f64 + 10.0, |canvas| {
-            canvas.text(
-                &self.title,
-                (width / 2.0, 32.0),
-                Align::Centre,
-                Size::Title,
-                width - 20.0,
-            );
+            canvas.title(&self.title, (width / 2.0, 32.0), width - 20.0);
             for (label, column) in labels().zip(0..) {
                 let x = left + pitch * (f64::from(column) + 0.5);
                 if are_upright {
-                    canvas.text(
-                        label,
-                        (x, top - 12.0),
-                        Align::UpwardsFrom,
-                        Size::Label,
-                        LONGEST_LABEL,
-                    );
+                    canvas.label(label, (x, top - 12.0), Align::UpwardsFrom, LONGEST_LABEL);
                 } else {
-                    canvas.text(
-                        label,
-                        (x, top - 32.0),
-                        Align::Centre,
-                        Size::Label,
-                        pitch - 14.0,
-                    );
+                    canvas.label(label, (x, top - 32.0), Align::Centre, pitch - 14.0);
                 }
             }
             for (row, position) in rows.iter().zip(0..) {
                 let y = top + ROW * f64::from(position);
-                canvas.text(
-                    &row.subject,
-                    (left - 16.0, y + ROW / 2.0),
-                    Align::Right,
-                    Size::Label,
-                    left - 24.0,
-                );
+                let at = (left - 16.0, y + ROW / 2.0);
+                canvas.label(&row.subject, at, Align::Right, left - 24.0);
                 for (&column, position) in columns.iter().zip(0..) {
                     if let Some(&Some((mean, behind))) = row.cells.get(column) {
                         draw_cell(
@@ -177,11 +154,6 @@ fn draw_cell(canvas: &Canvas, (x, y): (f64, f64), pitch: f64, mean: f64, behind:
     } else {
         numbers::count(mean)
     };
-    canvas.text(
-        &text,
-        (x + pitch / 2.0, y + ROW / 2.0),
-        Align::Centre,
-        Size::Label,
-        pitch - 14.0,
-    );
+    let at = (x + pitch / 2.0, y + ROW / 2.0);
+    canvas.label(&text, at, Align::Centre, pitch - 14.0);
 }

@@ -48,7 +48,7 @@ impl<'a> Legend<'a> {
         for (style, (label, &(x, y))) in self.labels.iter().zip(&self.places).enumerate() {
             canvas.line(&[(x, y), (x + 70.0, y)], colour(style), 4);
             canvas.marker((x + 35.0, y), style);
-            canvas.text(label, (x + 84.0, y), Align::Left, Size::Label, self.room);
+            canvas.label(label, (x + 84.0, y), Align::Left, self.room);
         }
     }
 }

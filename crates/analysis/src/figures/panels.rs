@@ -156,13 +156,8 @@ impl Layout<'_> {
                 let (top, bottom) = (row_top + TITLE, row_top + self.height(row) - X_AXIS);
                 let labels = box_labels(row);
                 for (position, label) in labels.iter().enumerate() {
-                    canvas.text(
-                        label,
-                        (self.margin - 18.0, box_centre(top, position)),
-                        Align::Right,
-                        Size::Label,
-                        self.margin - 26.0,
-                    );
+                    let at = (self.margin - 18.0, box_centre(top, position));
+                    canvas.label(label, at, Align::Right, self.margin - 26.0);
                 }
                 for (panel, column) in row.iter().zip(0..) {
                     let left = self.margin + pitch * f64::from(column);
@@ -189,13 +184,8 @@ impl Layout<'_> {
             Content::Boxes(_) => whole,
         };
         draw_x_axis(canvas, &panel.x, frame, whole.left);
-        canvas.text(
-            &panel.title,
-            (frame.x(0.5), frame.top - 32.0),
-            Align::Centre,
-            Size::Title,
-            frame.width() + GAP - 12.0,
-        );
+        let at = (frame.x(0.5), frame.top - 32.0);
+        canvas.title(&panel.title, at, frame.width() + GAP - 12.0);
         for (label, boxplot) in panel.boxes() {
             let centre = box_centre(
                 frame.top,
@@ -256,22 +246,12 @@ fn draw_x_axis(canvas: &Canvas, axis: &Axis, frame: Frame, panel_left: f64) {
             .max(panel_left - GAP / 2.0 + 4.0 + half)
             .min(frame.right + GAP / 2.0 - 4.0 - half);
         if (placed - x).abs() < 15.0 {
-            canvas.text(
-                &label,
-                (placed, frame.bottom + 34.0),
-                Align::Centre,
-                Size::Label,
-                frame.width(),
-            );
+            let at = (placed, frame.bottom + 34.0);
+            canvas.label(&label, at, Align::Centre, frame.width());
         }
     }
-    canvas.text(
-        &axis.label,
-        (frame.x(0.5), frame.bottom + 80.0),
-        Align::Centre,
-        Size::Label,
-        frame.width() + GAP - 12.0,
-    );
+    let at = (frame.x(0.5), frame.bottom + 80.0);
+    canvas.label(&axis.label, at, Align::Centre, frame.width() + GAP - 12.0);
 }
 
 /// Returns what is left of the frame.
@@ -288,19 +268,13 @@ fn draw_y_axis(canvas: &Canvas, axis: &Axis, whole: Frame) -> Frame {
     for (share, label) in ticks {
         let y = frame.y(share);
         canvas.line(&[(frame.left - 9.0, y), (frame.right, y)], GRID, 2);
-        canvas.text(
-            &label,
-            (frame.left - 14.0, y),
-            Align::Right,
-            Size::Label,
-            widest,
-        );
+        canvas.label(&label, (frame.left - 14.0, y), Align::Right, widest);
     }
-    canvas.text(
+    let at = (whole.left + 26.0, frame.y(0.5));
+    canvas.label(
         &axis.label,
-        (whole.left + 26.0, frame.y(0.5)),
+        at,
         Align::Upwards,
-        Size::Label,
         frame.bottom - frame.top + 80.0,
     );
     frame
@@ -316,5 +290,5 @@ fn draw_mark(canvas: &Canvas, (x, y): Point, label: &str, frame: Frame) {
     } else {
         (x + 14.0, Align::Right)
     };
-    canvas.text(label, (start, y + 126.0), align, Size::Label, frame.width());
+    canvas.label(label, (start, y + 126.0), align, frame.width());
 }

@@ -4,7 +4,7 @@ use forerun_questions::Unit;
 
 use super::canvas::{Align, Canvas, INK, WIDTH, svg};
 use super::facets::Facet;
-use super::font::Size;
+
 use crate::claimed_pairs::ClaimedPairs;
 use crate::comparison::{Comparison, pairs};
 use crate::numbers::{self, fixed};
@@ -135,16 +135,10 @@ impl Diagram {
     fn draw(&self, canvas: &Canvas, top: f64) {
         let (count, axis) = (self.ranked.len(), top + AXIS_TOP);
         let x = |rank: f64| SIDE + (WIDTH - 2.0 * SIDE) * (rank - 1.0) / (count - 1) as f64;
-        canvas.text(
-            &self.title,
-            (WIDTH / 2.0, top + 30.0),
-            Align::Centre,
-            Size::Title,
-            WIDTH - 40.0,
-        );
+        canvas.title(&self.title, (WIDTH / 2.0, top + 30.0), WIDTH - 40.0);
         if !self.note.is_empty() {
             let at = (WIDTH / 2.0, top + 78.0);
-            canvas.text(self.note, at, Align::Centre, Size::Label, WIDTH - 40.0);
+            canvas.label(self.note, at, Align::Centre, WIDTH - 40.0);
         }
         if self.ranked.is_empty() {
             return;
@@ -153,13 +147,7 @@ impl Diagram {
         for rank in (1..=count).step_by(count.div_ceil(16)) {
             let x = x(rank as f64);
             canvas.line(&[(x, axis - 12.0), (x, axis)], INK, 2);
-            canvas.text(
-                &rank.to_string(),
-                (x, axis - 34.0),
-                Align::Centre,
-                Size::Label,
-                SIDE,
-            );
+            canvas.label(&rank.to_string(), (x, axis - 34.0), Align::Centre, SIDE);
         }
         for (members, row) in self.bars.iter().zip(1..) {
             let y = axis + BAR_PITCH * f64::from(row);
@@ -181,7 +169,7 @@ impl Diagram {
             };
             let y = axis + BAR_PITCH * self.bars.len() as f64 + LABEL_PITCH * (row + 1) as f64;
             canvas.line(&[(x(*rank), axis), (x(*rank), y), (end, y)], INK, 2);
-            canvas.text(label, (end + gap, y), align, Size::Label, SIDE - 44.0);
+            canvas.label(label, (end + gap, y), align, SIDE - 44.0);
         }
     }
 }
