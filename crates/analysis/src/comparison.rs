@@ -1,7 +1,6 @@
 //! The algorithms of one scope, set against each other on one quantity.
 
 use forerun_questions::Unit;
-
 use indexmap::IndexSet;
 
 use crate::quantity::Quantity;
@@ -152,12 +151,7 @@ impl<'a> Comparison<'a> {
                 corrected: tested.map(Significance::from),
             });
         }
-        correct(
-            family
-                .iter_mut()
-                .flat_map(|test| &mut test.corrected)
-                .collect(),
-        );
+        correct(family.iter_mut().flat_map(|test| &mut test.corrected));
         family
     }
 

@@ -34,6 +34,9 @@ pub fn paired(
     let mut blocks = Vec::from_iter(scope.series());
     blocks.dedup_by_key(|series| block_of(series));
     let mut frame = keys(&blocks, observation).into_frame();
+    if frame.height() == 0 {
+        return vec![Vec::new(); algorithms.len()];
+    }
     for (position, algorithm) in algorithms.iter().enumerate() {
         let mut own = algorithm.series().peekable();
         let mut values = Float64Chunked::from_vec(position.to_string().into(), Vec::new());

@@ -77,7 +77,6 @@ impl<'a> Scope<'a> {
     pub fn split(&self, dimensions: &[Dimension]) -> Vec<Self> {
         let mut varying: IndexSet<Dimension> = dimensions.iter().copied().collect();
         varying.retain(|&dimension| self.varies_in(dimension));
-
         if varying.is_empty() {
             return Vec::from_iter((!self.is_empty()).then(|| self.clone()));
         }

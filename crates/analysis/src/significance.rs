@@ -74,7 +74,8 @@ impl Significance {
 }
 
 /// Applies Holm's correction to the p values of a family, and to the least that they could be.
-pub fn correct(family: Vec<&mut Significance>) {
+pub fn correct<'a>(family: impl Iterator<Item = &'a mut Significance>) {
+    let family = Vec::from_iter(family);
     let ps = holm(&Vec::from_iter(family.iter().map(|result| result.p)));
     let least_ps = holm(&Vec::from_iter(family.iter().map(|result| result.least_p)));
     for (result, corrected) in family.into_iter().zip(ps.into_iter().zip(least_ps)) {

@@ -31,11 +31,7 @@ pub struct Contrast {
 /// Corrects the contrasts for each other, and for nothing else. LSD has no correction.
 pub fn corrected(mut contrasts: Vec<Contrast>) -> Vec<Contrast> {
     let results = contrasts.iter_mut().flat_map(|one| &mut one.significance);
-    correct(
-        results
-            .filter(|result| result.test != Method::Lsd)
-            .collect(),
-    );
+    correct(results.filter(|result| result.test != Method::Lsd));
     contrasts
 }
 

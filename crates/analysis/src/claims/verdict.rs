@@ -119,9 +119,7 @@ impl Finding {
     pub fn sentence(&self) -> String {
         let p = self.p.map(|p| format!("p = {}", numbers::exact_p(p)));
         let (p, why_untested) = (p.unwrap_or_default(), self.why_untested.unwrap_or_default());
-        joined(
-            &[&self.case, &self.about, &self.found(), &p, why_untested],
-            "; ",
-        )
+        let parts = [&self.case, &self.about, &self.found(), &p, why_untested];
+        joined(&parts, "; ")
     }
 }

@@ -66,8 +66,8 @@ pub fn by_subject(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Vec<Tab
         let (family, letters) = family_and_letters(comparison, claimed);
         let (unit, n) = (Field::text(comparison.unit()), Field::count(comparison.n()));
         for test in &family {
-            let ([a, b], [p, corrected]) =
-                (Field::pair(comparison, test.pair), Field::p_values(test));
+            let [a, b] = Field::pair(comparison, test.pair);
+            let [p, corrected] = Field::p_values(test);
             let a12 = Field::two_decimals(comparison.a12(test.pair.0, test.pair.1));
             let headings = ["A", "B", "Unit", "n", "p", "p (Holm)", "A12"];
             pairs.add(&topic, &headings, &[a, b, unit, n, p, corrected, a12]);
@@ -84,10 +84,8 @@ pub fn by_subject(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Vec<Tab
 fn add_letters(table: &mut Table, comparison: &Comparison, topic: &Topic, letters: &[String]) {
     let mut cells = Vec::new();
     for (one, algorithm) in comparison.algorithms.iter().enumerate() {
-        let (name, mean) = (
-            Field::algorithm(algorithm),
-            Field::percent(comparison.mean(one)),
-        );
+        let name = Field::algorithm(algorithm);
+        let mean = Field::percent(comparison.mean(one));
         table.record(&topic.keys, &[name, mean, Field::text(&letters[one])]);
         let text = format!("{} {}", mean.shown().text, letters[one]);
         cells.push(Field::text(text.trim_end()).shown());
