@@ -12,11 +12,8 @@ pub const TABLE_ENDINGS: [&str; 4] = [".csv", ".csv.gz", ".tsv", ".tsv.gz"];
 /// The table in `folder` that is called `stem`, in any letter case.
 pub fn find_table(folder: &Path, stem: &str) -> Result<Option<PathBuf>> {
     let wanted = TABLE_ENDINGS.map(|ending| stem.to_lowercase() + ending);
-    only_entry(
-        folder,
-        |path| wanted.contains(&name(path).to_lowercase()),
-        "keep one",
-    )
+    let is_wanted = |path: &PathBuf| wanted.contains(&name(path).to_lowercase());
+    only_entry(folder, is_wanted, "keep one")
 }
 
 /// The entry of `folder` that is wanted. Two are refused, with this `cure`.

@@ -55,7 +55,6 @@ pub fn read(text: Text, known: KnownTests) -> Result<(Costs, Vec<String>)> {
     let mut rows = Vec::new();
     let mut evidence = MarkEvidence::default();
     let used: Vec<usize> = columns.test.columns().chain([columns.cost]).collect();
-
     let mut identity = Vec::new();
     let mut set_aside = table.for_each_row(columns.has_header, |row| {
         row.check_columns(&used, &top)?;

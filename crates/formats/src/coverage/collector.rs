@@ -152,7 +152,6 @@ impl<'a> Collector<'a> {
         let format = self.check()?;
         let checkout = Checkout::new(self.options.working_folder, self.options.roots);
         unify_files(&mut self.elements, &mut self.rows, &checkout)?;
-
         let mut matrix = Matrix::new(self.elements.len());
         matrix.reserve(self.points);
         for row in self.rows {

@@ -151,9 +151,7 @@ fn read_changes(table: Table, key: usize, log: &mut Log) -> Result<Changes> {
         .flatten()
         .chain([key, file])
         .collect();
-
     let mut changes = Changes::new();
-
     let mut files: HashMap<(usize, String), usize> = HashMap::new();
     let mut set_aside = table.for_each_row(true, |row| {
         row.check_columns(&used, &header)?;

@@ -111,11 +111,8 @@ pub fn read(
     durations.finish(trusts_point, builder).in_file(&path)?;
     let names = columns.test.names(&builder.tests(), known);
     builder.rename_tests(&names.in_file(&path)?);
-    used.extend(
-        [columns.date, columns.time_of_day, columns.label]
-            .into_iter()
-            .flatten(),
-    );
+    let optional = [columns.date, columns.time_of_day, columns.label];
+    used.extend(optional.into_iter().flatten());
     set_aside.extend(header.describe_other_columns(&used));
     if durations.negative > 0 {
         set_aside.push(format!("{} durations below zero", durations.negative));
