@@ -86,3 +86,22 @@ pub fn part<T: std::str::FromStr + PartialOrd + From<u8>>(
 pub fn project() -> Project {
     Project::around(&std::env::current_dir().unwrap_or(".".into()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_part_is_from_one_to_the_number_of_parts() {
+        assert_eq!(part::<u32>("3/3"), Ok((3, 3)));
+        for text in ["0/3", "4/3", "3", "-1/3", "1/x"] {
+            assert!(part::<u32>(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_format_may_have_any_letter_case_and_the_name_of_its_tool() {
+        assert_eq!(format("AGA"), Ok(Format::Lists));
+        assert!(format("sheet").is_err());
+    }
+}

@@ -38,6 +38,8 @@ mod runs;
 mod scoring;
 #[cfg(feature = "lab")]
 mod shards;
+#[cfg(all(unix, feature = "lab"))]
+mod snapshots;
 #[cfg(feature = "lab")]
 mod stored_formats;
 #[cfg(feature = "lab")]

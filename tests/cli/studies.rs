@@ -17,6 +17,36 @@ fn init_writes_the_bundled_files_and_never_overwrites() {
     assert_eq!(lab.read("lab/experiments/tse.toml"), "mine");
 }
 
+/// Puts a tiny history or subject wherever the spec's sources would put theirs.
+fn write_stand_ins(lab: &Lab, spec: &str) {
+    let spec: toml::Table = lab.read(&format!("experiments/{spec}")).parse().unwrap();
+    let mut history = "build,test,verdict,duration\n".to_owned();
+    for build in 1..=9 {
+        let second = if build > 6 { "failed" } else { "passed" };
+        history += &format!("{build},a,failed,1\n{build},b,{second},2\n{build},c,passed,3\n");
+    }
+    for source in spec["source"].as_array().unwrap() {
+        let folder = source["path"].as_str().unwrap().trim_start_matches("../");
+        for file in source["files"].as_array().unwrap() {
+            let path = format!("{folder}/{}", file.as_str().unwrap().replace('*', "any"));
+            if path.ends_with(".csv") {
+                lab.write(&path, &history);
+                continue;
+            }
+            // An entry is a subject's folder, or a file in one.
+            for subject in [&path, path.rsplit_once('/').unwrap().0] {
+                for table in ["function", "decision", "statement", "faults"] {
+                    lab.write(
+                        &format!("{subject}/{table}.csv"),
+                        "test,x,y\na,1,0\nb,0,1\n",
+                    );
+                }
+                lab.write(&format!("{subject}/text.csv"), "test,text\na,one\nb,two\n");
+            }
+        }
+    }
+}
+
 #[test]
 fn every_bundled_spec_is_sound_and_the_first_study_has_all_its_runs() {
     let lab = Lab::new();
@@ -28,7 +58,7 @@ fn every_bundled_spec_is_sound_and_the_first_study_has_all_its_runs() {
             .contains("[[source]]")
         {
             lab.refuses(&dry_run, 3, &[&format!("forerun fetch experiments/{spec}")]);
-            continue;
+            write_stand_ins(&lab, spec);
         }
         let listed = lab.run(&dry_run).out;
         assert!(

@@ -92,3 +92,21 @@ impl Meter {
         self.elsewhere.get()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Meter;
+
+    #[test]
+    fn it_keeps_each_improvement_and_is_spent_at_its_budget() {
+        let meter = Meter::new(Some(4));
+        assert_eq!(
+            [9, 9, 7].map(|fitness| meter.evaluated(fitness)),
+            [true, false, true]
+        );
+        assert_eq!(meter.improvements(), [(1, 9), (3, 7)]);
+        assert!(!meter.is_spent());
+        meter.count(1);
+        assert!(meter.is_spent());
+    }
+}

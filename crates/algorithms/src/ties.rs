@@ -76,3 +76,21 @@ pub fn divisors(suite: &Suite) -> Vec<f64> {
         .map(|&cost| (cost as f64).max(least as f64 / 2.0))
         .collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use forerun_model::Matrix;
+
+    use super::*;
+
+    #[test]
+    fn the_rule_for_ties_decides_only_among_equal_scores() {
+        let rows = [vec![0], vec![0, 1, 2], vec![1, 2], vec![]];
+        let suite = Suite::new(&Matrix::from_rows(3, rows), None);
+        let order =
+            |ties: Ties| ties.descending(&[1., 1., 1., 2.], &suite, &mut Rng::named(1, &[]));
+        assert_eq!(order(Ties::First), [3, 0, 1, 2]);
+        assert_eq!(order(Ties::Largest), [3, 1, 2, 0]);
+        assert_eq!(ranks(&[3, 0, 1, 2]), [1, 2, 3, 0]);
+    }
+}

@@ -23,3 +23,15 @@ pub fn for_each_word(text: &str, mut visit: impl FnMut(&str)) {
         follows_lower_case = character.is_lowercase();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn case_punctuation_and_plurals_make_no_other_word() {
+        for text in ["CartItems", "cart_item", "cart/item2"] {
+            let mut words = Vec::new();
+            super::for_each_word(text, |word| words.push(word.to_owned()));
+            assert_eq!(words, ["cart", "item"], "{text}");
+        }
+    }
+}
