@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use crate::comparison::{Comparison, PairTest};
 use crate::numbers;
+use crate::quantity::Quantity;
 use crate::scope::Scope;
 
 #[derive(Clone, Copy)]

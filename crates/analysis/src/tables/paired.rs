@@ -104,7 +104,7 @@ fn add_pairs(
     for test in comparison.family(None) {
         let ((a, b), [name_a, name_b]) = (test.pair, Field::pair(comparison, test.pair));
         let estimate = Estimate::paired(&comparison.samples[a], &comparison.samples[b]);
-        let difference = Field::points(estimate.map(|estimate| estimate.value));
+        let difference = Field::points(estimate.map(|it| it.value)).of(comparison.quantity);
         let has_interval = comparison.algorithms.len() <= MOST_FOR_ALL_INTERVALS
             || control == Some(a)
             || control == Some(b);

@@ -38,11 +38,11 @@ pub fn anova_and_lsd(comparisons: &[Comparison]) -> Vec<Table> {
             continue;
         };
         let topic = Topic::of(comparison);
-        add_anova(&mut anova, &topic, &test);
+        add_anova(&mut anova, &topic, &test, comparison.quantity);
         for (a, b) in pairs(comparison.algorithms.len()) {
             let found = test.lsd(a, b);
-            let [difference, se, low, high] =
-                [found.difference, found.se, found.low, found.high].map(Field::points);
+            let [difference, se, low, high] = [found.difference, found.se, found.low, found.high]
+                .map(|value| Field::points(value).of(comparison.quantity));
             let [a, b] = Field::pair(comparison, (a, b));
             let headings = ["A", "B", "Difference", "Std. error", "p", "Low", "High"];
             lsd.add(
@@ -55,8 +55,8 @@ pub fn anova_and_lsd(comparisons: &[Comparison]) -> Vec<Table> {
     vec![anova, lsd]
 }
 
-fn add_anova(table: &mut Table, topic: &Topic, test: &Anova) {
-    let squares = |value: f64| Field::number(value, |value| significant(value * 1e4));
+fn add_anova(table: &mut Table, topic: &Topic, test: &Anova, quantity: Quantity) {
+    let squares = |value: f64| Field::number(value, |value| significant(value * 1e4)).of(quantity);
     let source = |name, sum: f64, freedom: f64| {
         [
             Field::text(name),

@@ -7,7 +7,6 @@ use polars::prelude::ChunkQuantile;
 
 use super::field::Field;
 use super::table::Table;
-use crate::numbers;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::stats::mean;
@@ -75,8 +74,8 @@ fn add(table: &mut Table, everything: &Scope, published: &Published) {
         let greatest = gaps.iter().copied().fold(0.0, f64::max);
         caption += &format!(
             ", which differ by {} points on average and {} at most",
-            numbers::percent(usual),
-            numbers::percent(greatest)
+            Field::percent(usual).of(quantity).shown().text,
+            Field::percent(greatest).of(quantity).shown().text
         );
     }
     for ([subject, suites, criterion, algorithm], label, theirs, ours) in &rows {

@@ -85,7 +85,7 @@ fn add_letters(table: &mut Table, comparison: &Comparison, topic: &Topic, letter
     let mut cells = Vec::new();
     for (one, algorithm) in comparison.algorithms.iter().enumerate() {
         let name = Field::algorithm(algorithm);
-        let mean = Field::percent(comparison.mean(one));
+        let mean = Field::percent(comparison.mean(one)).of(comparison.quantity);
         table.record(&topic.keys, &[name, mean, Field::text(&letters[one])]);
         let text = format!("{} {}", mean.shown().text, letters[one]);
         cells.push(Field::text(text.trim_end()).shown());
@@ -129,7 +129,7 @@ pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Ve
         );
         for one in comparison.best_first() {
             let name = Field::algorithm(&comparison.algorithms[one]);
-            let mean = Field::percent(comparison.mean(one));
+            let mean = Field::percent(comparison.mean(one)).of(comparison.quantity);
             let rank = Field::two_decimals(friedman.mean_ranks[one]);
             let letters = Field::text(&letters[one]);
             let (n, p) = (Field::count(n), Field::p(friedman.p));

@@ -22,7 +22,7 @@ pub fn means(everything: &Scope, by_subject: &[Comparison]) -> Table {
         for comparison in by_subject.iter().filter(|one| one.quantity == quantity) {
             let (cell, mut cells) = (comparison.scope.cell(), Vec::new());
             for algorithm in &comparison.algorithms {
-                let mean = Field::percent(algorithm.mean(quantity));
+                let mean = Field::percent(algorithm.mean(quantity)).of(quantity);
                 let keys = [&cell.subject, &cell.suites, quantity.name()];
                 table.record(&keys, &[Field::algorithm(algorithm), mean]);
                 cells.push(mean.shown());
@@ -53,11 +53,11 @@ pub fn summary(by_group: &[Comparison]) -> Table {
                 Field::algorithm(algorithm),
                 Field::count(scores.len() - scores.null_count()),
                 Field::count(comparison.scope.suite_count() - scored),
-                Field::percent(algorithm.mean(quantity)),
-                Field::percent(algorithm.deviation(quantity)),
-                Field::percent(scores.min()),
-                Field::percent(scores.median()),
-                Field::percent(scores.max()),
+                Field::percent(algorithm.mean(quantity)).of(quantity),
+                Field::percent(algorithm.deviation(quantity)).of(quantity),
+                Field::percent(scores.min()).of(quantity),
+                Field::percent(scores.median()).of(quantity),
+                Field::percent(scores.max()).of(quantity),
             ];
             table.add(
                 &topic,
