@@ -116,9 +116,9 @@ fn fast_r_lists_the_tests_that_reveal_one_fault() {
 #[test]
 fn only_a_few_spare_lines_of_fasts_text_are_set_aside() {
     let files = Files::new();
-    let coverage = read(&"1 2 3\n4 5\n".repeat(10)).unwrap();
+    let coverage = read("1 2 3\n4 5\n".repeat(10)).unwrap();
     let joined = |name: &str, lines: usize| {
-        let (path, mut log) = (files.write(name, &"text\n".repeat(lines)), Log::default());
+        let (path, mut log) = (files.write(name, "text\n".repeat(lines)), Log::default());
         let texts = Texts::read(&path, &mut log)
             .unwrap()
             .joined(&coverage, &path, &mut log)
