@@ -18,6 +18,8 @@ pub struct Context<'a> {
     pub evidence: Evidence<'a>,
     /// The vector instructions that the kernels use.
     pub vectors: Vectors,
+    /// Which repetition on this suite the run is, from 0.
+    pub repetition: usize,
 }
 
 impl<'a> Context<'a> {
@@ -29,6 +31,7 @@ impl<'a> Context<'a> {
             names,
             evidence: Evidence::default(),
             vectors: Vectors::widest(),
+            repetition: 0,
         }
     }
 

@@ -7,6 +7,7 @@ mod baselines;
 mod change;
 mod context;
 mod coverage;
+mod fronts;
 mod history;
 mod kernels;
 mod meter;

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::algorithm::Algorithm;
 use crate::settings::Invalid;
-use crate::{baselines, change, coverage, history, reduction, risk, search, similarity};
+use crate::{baselines, change, coverage, fronts, history, reduction, risk, search, similarity};
 
 /// The kind that leaves a suite as it is. It alone sees how a replayed build lists its tests.
 pub const ORIGINAL: &str = "original";
@@ -51,6 +51,9 @@ impl Default for Registry {
             .with::<reduction::gre::Gre>("gre")
             .with::<reduction::fast_cs::FastCs>("fast-cs")
             .with::<reduction::fast_plus::FastPlus>("fast-plus")
+            .with::<fronts::greedy::WeightedSum>("weighted-sum")
+            .with::<fronts::nsga2::Nsga2>("nsga2")
+            .with::<fronts::pareto::Pareto>("pareto")
     }
 }
 

@@ -1,6 +1,7 @@
 //! What makes the algorithms fast. Nothing here changes an order.
 
 mod changes;
+pub mod chromosomes;
 mod columns;
 mod crossover;
 mod digits;
@@ -8,6 +9,7 @@ pub mod equals;
 pub mod first_covers;
 pub mod gains;
 pub mod gene_pool;
+pub mod layers;
 mod listing;
 mod masked_sum;
 pub mod pairs;

@@ -1,0 +1,161 @@
+//! The best front that forerun can make.
+
+mod archive;
+mod candidates;
+mod search;
+mod selection;
+
+use forerun_model::{
+    MOST_OBJECTIVES, Objective, Objectives, Point, Rng, Solution, Suite, Task, Test, hypervolume,
+};
+use serde::Deserialize;
+
+use super::greedy;
+use super::weighted::{Gains, Weights};
+use crate::algorithm::{Algorithm, Failure, Order};
+use crate::context::Context;
+use crate::coverage::additional::by_gain_per_cost;
+use crate::coverage::restart::Restart;
+use crate::settings::Invalid;
+
+/// The most weightings, where there is more than one thing to spend or to gain.
+const MOST_WEIGHTINGS: usize = 17;
+/// The logarithm of the greatest weight. The least is its inverse.
+const WIDEST_WEIGHT: f64 = 3.0;
+
+/// Pareto local search from greedy starts.
+///
+/// - Idea: weigh all that is spent into a price, and all that is gained into a utility. For each of
+///   some weightings, keep the cheapest subset for each level of utility. Start with a greedy's
+///   prefixes, and improve them by removing and adding tests.
+/// - Parameters: the fields below.
+/// - Cost: a few passes over the coverage for each weighting, and `work`.
+/// - Source: forerun's own, after Paquete, Chiarandini and Stützle (2004).
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Pareto {
+    /// The most operations of the local search.
+    work: u64,
+    /// The most subsets that it keeps.
+    points: usize,
+}
+
+impl Default for Pareto {
+    fn default() -> Self {
+        Self {
+            work: 300_000_000,
+            points: 4000,
+        }
+    }
+}
+
+impl Algorithm for Pareto {
+    fn solves(&self, task: Task) -> bool {
+        task == Task::Front
+    }
+
+    fn front(
+        &self,
+        suite: &Suite,
+        objectives: &Objectives,
+        mut context: Context,
+    ) -> Result<Solution, Failure> {
+        let mut subsets = self.subsets(objectives, &mut context.rng);
+        let front = objectives.front(&subsets);
+        let mut best_volume = volume(&front);
+        let kept = front
+            .iter()
+            .map(|&(at, _)| std::mem::take(&mut subsets[at]));
+        let mut best = Solution::Front(kept.collect());
+        // An order's prefixes may be more than `points`, and so they may be the better front.
+        let tests = || Vec::from_iter(0..suite.len());
+        let greedy = |by| by_gain_per_cost(suite, by, tests(), Restart::default(), context.meter);
+        let by_all_objectives = Box::new(greedy::order(objectives).into_iter());
+        for order in [
+            by_all_objectives,
+            greedy(Objective::Ce),
+            greedy(Objective::Apxc),
+        ] {
+            if let Some((volume, start)) = prefixes_above(best_volume, order, objectives) {
+                (best_volume, best) = (volume, greedy::completed(start, suite.len()));
+            }
+        }
+        Ok(best)
+    }
+
+    fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless_within("points", self.points, 100..=100_000)
+    }
+}
+
+impl Pareto {
+    fn subsets(&self, objectives: &Objectives, rng: &mut Rng) -> Vec<Vec<Test>> {
+        let gains = Gains::of(objectives, candidates::candidates(objectives));
+        // Each weighting takes as long as some 30 passes over the coverage. An odd count has a middle.
+        let affordable = self.work / (30 * gains.rows.points() as u64 + 1);
+        let count = affordable.clamp(3, MOST_WEIGHTINGS as u64) as usize | 1;
+        let weightings = weightings(objectives, count, rng);
+        let levels = self.points / weightings.len();
+        let work = self.work / weightings.len() as u64;
+        let mut subsets = Vec::new();
+        for weights in weightings {
+            for rows in search::search(&gains.weighted(weights), levels, work, rng).subsets() {
+                subsets.push(rows.iter().map(|&row| gains.tests[row as usize]).collect());
+            }
+        }
+        subsets
+    }
+}
+
+/// The first objective to spend and the first to gain weigh 1. Each other takes every weight of a
+/// geometric series once.
+fn weightings(objectives: &Objectives, count: usize, rng: &mut Rng) -> Vec<Weights> {
+    let measures = objectives.measures();
+    let mut weightings = vec![[1.0; MOST_OBJECTIVES]; count];
+    for (axis, measure) in measures.iter().enumerate() {
+        let mut earlier = measures[..axis].iter();
+        if earlier.any(|other| other.is_more_better() == measure.is_more_better()) {
+            for (weights, step) in weightings.iter_mut().zip(rng.permutation(count)) {
+                let from_middle = 2.0 * step as f64 / (count - 1) as f64 - 1.0;
+                weights[axis] = libm::exp(WIDEST_WEIGHT * from_middle);
+            }
+        }
+    }
+    weightings.dedup();
+    weightings
+}
+
+fn volume(front: &[(usize, Point)]) -> f64 {
+    hypervolume(&Vec::from_iter(front.iter().map(|&(_, point)| point)))
+}
+
+/// The hypervolume of an order's prefixes and their tests, if that is above `rival`. A whole order
+/// can take long, so it is pulled only while it could still win.
+fn prefixes_above(
+    rival: f64,
+    mut order: Order,
+    objectives: &Objectives,
+) -> Option<(f64, Vec<Test>)> {
+    let mut start = Vec::new();
+    loop {
+        let before = start.len();
+        start.extend(order.by_ref().take(16 + before / 2));
+        let mut front = objectives.prefixes(start.iter().copied());
+        let last = objectives.point(&start);
+        let shares = last.shares().iter().zip(objectives.measures());
+        let all_gained = Point::new(shares.map(
+            |(&share, measure)| match measure.is_more_better() {
+                true => (1.0, true),
+                false => (share, false),
+            },
+        ));
+        if all_gained == last || start.len() == before {
+            let volume = volume(&front);
+            return (volume > rival).then_some((volume, start));
+        }
+        front.push((start.len(), all_gained));
+        if volume(&front) < rival {
+            return None;
+        }
+    }
+}
