@@ -10,6 +10,7 @@ mod decimals;
 mod diff;
 mod error;
 mod folders;
+mod fronts;
 mod history;
 mod junit;
 mod known_names;
@@ -34,6 +35,7 @@ pub use coverage::{Coverage, Format, Options, read_coverage, read_faults, write_
 pub use diff::{Side, parse_diff, read_change};
 pub use error::{Problem, ReadError};
 pub use folders::{find_table, stem as file_stem};
+pub use fronts::read_fronts;
 pub use history::{read_build_changes, read_fault_changes, read_history};
 pub use junit::{Report, TestResult, test_results};
 pub use log::{Log, Note};

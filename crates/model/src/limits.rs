@@ -24,6 +24,8 @@ pub const FILE_BYTES: Limit = limit(4 << 30, "bytes in one file, decompressed");
 pub const LINE_BYTES: Limit = limit(256 << 20, "bytes in one line or record");
 /// The most bytes in a pickle.
 pub const PICKLE_BYTES: Limit = limit(32 << 20, "bytes in a pickle");
+/// The most bytes in a file of stored fronts.
+pub const FRONTS_BYTES: Limit = limit(64 << 20, "bytes in a file of stored fronts");
 /// The most bytes in a spec.
 pub const SPEC_BYTES: Limit = limit(4 << 20, "bytes in a spec");
 /// The most results of tests in a history.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use forerun_model::{Verdict, limits};
 use forerun_wording::{counted, quoted, some_of};
 
-use super::table;
+use super::{line, table};
 use crate::coverage::{Coverage, Format, gzoltar, sysmon};
 use crate::error::{InFile, Result, invalid, mismatch};
 use crate::folders::distinct;
@@ -35,6 +35,7 @@ pub fn read_costs(paths: &[PathBuf], coverage: &mut Coverage, log: &mut Log) -> 
                 return Err(invalid!("is empty: export the costs again").of(path));
             }
             text if text.is_xml() => of_report(&Report::of_text(text)?, coverage, log)?,
+            text if line::is_one_line(&text) => of_line(text, coverage, log)?,
             text => of_table(text, coverage, log)?,
         }
     };
@@ -82,6 +83,25 @@ fn of_report(report: &Report, coverage: &mut Coverage, log: &mut Log) -> Result<
         coverage.tests = tests;
     }
     Ok(costs)
+}
+
+/// The numbers have no names, so they can only be joined to tests that have none either.
+fn of_line(text: Text, coverage: &Coverage, log: &mut Log) -> Result<Costs> {
+    let path = text.path.clone();
+    let values = line::read(text)?;
+    let numbers = counted(values.len(), "number");
+    if !coverage.are_tests_numbered() || values.len() != coverage.tests.len() {
+        return Err(mismatch!(
+            "has one line of {numbers}, which fits only as many tests without names: write a \
+             test's name and its number in each row, under `test,cost`"
+        )
+        .of(&path));
+    }
+    log.note(&path, format!("read as one line of {numbers}"));
+    Ok(Costs {
+        names: coverage.tests.clone(),
+        values: values.into_iter().map(Some).collect(),
+    })
 }
 
 fn of_table(text: Text, coverage: &mut Coverage, log: &mut Log) -> Result<Costs> {

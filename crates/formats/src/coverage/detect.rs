@@ -7,6 +7,7 @@ use super::lcov::Tracefiles;
 use super::options::Format;
 use super::{
     bare, bits, coverage_py, gcov, gzoltar, lists, matrix, pairs, pickle, pit, raise, revealing,
+    selectqa,
 };
 use crate::error::{InFile, Problem, Result, invalid};
 use crate::table::Table;
@@ -80,6 +81,7 @@ impl<'a> FileReader<'a> {
             Format::Bits => bits::read(text, collector),
             Format::Raise => raise::read(text, collector),
             Format::Revealing => revealing::read(text, collector),
+            Format::Selectqa => selectqa::read(text, collector),
             Format::Pit => pit::read(text, collector),
             Format::Pickle => {
                 Err(invalid!("is no pickle by its name: end that in .pickle").of(path))

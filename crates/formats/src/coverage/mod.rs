@@ -20,6 +20,7 @@ mod pit;
 mod raise;
 mod reader;
 mod revealing;
+mod selectqa;
 pub(crate) mod sysmon;
 
 pub use data::Coverage;

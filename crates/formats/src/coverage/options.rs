@@ -33,6 +33,8 @@ pub enum Format {
     CoveragePy,
     /// PIT's `mutations.xml`, with the full mutation matrix.
     Pit,
+    /// SelectQA's `X_coverage.txt`, beside its `X_costs.txt`.
+    Selectqa,
     /// FAST's fault matrix.
     Pickle,
     /// The numbers of the tests that reveal one fault, as FAST-R has them.
@@ -54,6 +56,7 @@ impl Format {
             Self::CoveragePy => "coverage.py data",
             Self::Pickle => "a pickle",
             Self::Revealing => "the tests that reveal one fault",
+            Self::Selectqa => "SelectQA's lists",
             Self::Pit => "a PIT matrix",
         }
     }

@@ -10,6 +10,7 @@ mod joins;
 mod junit;
 mod research;
 mod round_trips;
+mod selectqa;
 mod tables;
 mod tools;
 

@@ -1,0 +1,68 @@
+//! SelectQA: `X_coverage.txt` has a test a line, as element ids between commas. It leaves out the
+//! tests that cover nothing, which are those that cost 0 in `X_costs.txt`.
+
+use forerun_wording::{counted, quoted};
+
+use super::collector::Collector;
+use crate::costs::line;
+use crate::error::{InFile, Result, invalid, mismatch};
+use crate::folders::name;
+use crate::numbers::is_digits;
+use crate::text::Text;
+
+pub fn read(text: Text, collector: &mut Collector) -> Result<()> {
+    let path = text.path.clone();
+    let file = name(&path);
+    let program = file.strip_suffix("_coverage.txt");
+    let Some(program) = program.filter(|_| collector.test_count() == 0) else {
+        let problem =
+            invalid!("is not SelectQA's: name one X_coverage.txt, beside its X_costs.txt");
+        return Err(problem.of(&path));
+    };
+    let costs_file = format!("{program}_costs.txt");
+    let costs = line::read(Text::open(
+        &path.with_file_name(&costs_file),
+        collector.log,
+    )?)?;
+    let mut covering = Vec::new();
+    for &cost in &costs {
+        let test = collector.next_test().in_file(&path)?;
+        covering.extend((cost > 0.0).then_some(test));
+    }
+    let mut lines = 0;
+    text.for_each_line(|line| {
+        if line.trim_ascii().is_empty() {
+            return Ok(());
+        }
+        let mut row = Vec::new();
+        for id in line.split(|&byte| byte == b',').map(<[u8]>::trim_ascii) {
+            if !is_digits(id) {
+                return Err(invalid!(
+                    "{} is not an element id: write whole numbers between commas",
+                    quoted(id)
+                ));
+            }
+            row.push(collector.element(id)?);
+        }
+        lines += 1;
+        match covering.get(lines - 1) {
+            Some(&test) => collector.cover(test, &row),
+            None => Ok(()),
+        }
+    })?;
+    if lines != covering.len() {
+        return Err(mismatch!(
+            "has {}, but {costs_file} has {} above 0: give each test that costs something a line",
+            counted(lines, "line"),
+            counted(covering.len(), "cost")
+        )
+        .of(&path));
+    }
+    if lines < costs.len() {
+        let tests = counted(costs.len() - lines, "test");
+        let note = format!("leaves out {tests} of cost 0, taken to cover nothing");
+        collector.log.note(&path, note);
+    }
+    collector.costs = Some(costs);
+    Ok(())
+}
