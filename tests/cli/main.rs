@@ -43,6 +43,8 @@ mod snapshots;
 #[cfg(feature = "lab")]
 mod stored_formats;
 #[cfg(feature = "lab")]
+mod stored_fronts;
+#[cfg(feature = "lab")]
 mod studies;
 #[cfg(feature = "lab")]
 mod subjects;

@@ -9,6 +9,7 @@ mod page;
 mod quantity;
 mod report;
 mod results;
+mod rivalry;
 mod samples;
 mod scope;
 mod significance;

@@ -15,6 +15,10 @@ pub enum Quantity {
     Tests,
     /// What an exact search proved that no solution exceeds.
     Bound,
+    /// A front's distance from the best points of all runs on its suite.
+    Igd,
+    /// How many of a front's points are among those.
+    NonDominated,
 }
 
 impl Quantity {
@@ -22,10 +26,18 @@ impl Quantity {
         design.metrics.iter().copied().map(Self::Score).collect()
     }
 
+    fn against_rivals(design: &Design) -> Vec<Self> {
+        match design.objectives[..] {
+            [] => Vec::new(),
+            _ => vec![Self::Igd, Self::NonDominated],
+        }
+    }
+
     pub fn all(design: &Design) -> Vec<Self> {
         [
             Self::scores(design),
             vec![Self::Seconds, Self::Evaluations, Self::Tests, Self::Bound],
+            Self::against_rivals(design),
         ]
         .concat()
     }
@@ -44,6 +56,8 @@ impl Quantity {
             Self::Evaluations => "evaluations",
             Self::Tests => "tests",
             Self::Bound => "bound",
+            Self::Igd => "igd",
+            Self::NonDominated => "non-dominated",
         }
     }
 
@@ -56,11 +70,12 @@ impl Quantity {
             Self::Evaluations => Some(run.evaluations as f64),
             Self::Tests => Some(run.tests as f64),
             Self::Bound => run.bound?.score,
+            Self::Igd | Self::NonDominated => None,
         }
     }
 
     pub fn is_more_better(self) -> bool {
-        matches!(self, Self::Score(metric) if metric.is_more_better())
+        matches!(self, Self::Score(metric) if metric.is_more_better()) || self == Self::NonDominated
     }
 
     /// 1 where more is better, and −1 where less is.
@@ -75,6 +90,8 @@ impl Quantity {
             Self::Evaluations => "Evaluations",
             Self::Tests => "Tests",
             Self::Bound => "Bound",
+            Self::Igd => "IGD",
+            Self::NonDominated => "Non-dominated points",
         }
     }
 
@@ -82,9 +99,9 @@ impl Quantity {
     pub fn unit(self) -> (f64, &'static str) {
         match self {
             Self::Score(metric) if metric.is_count() => (1.0, ""),
-            Self::Score(_) | Self::Bound => (100.0, "%"),
+            Self::Score(_) | Self::Bound | Self::Igd => (100.0, "%"),
             Self::Seconds => (1000.0, "ms"),
-            Self::Evaluations | Self::Tests => (1.0, ""),
+            Self::Evaluations | Self::Tests | Self::NonDominated => (1.0, ""),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use forerun_model::{Goal, Point};
 use forerun_questions::Filter;
 use forerun_store::design::{Design, SeriesKey};
 use forerun_store::dimension::Dimension;
@@ -12,6 +13,7 @@ use forerun_store::{StoreError, Stored};
 use polars::prelude::*;
 
 use crate::quantity::Quantity;
+use crate::rivalry::standings;
 
 /// The subjects that are compared with each other as a sample of programs. That is a subject's
 /// group, except that all subjects without a companion in their group form one population.
@@ -29,6 +31,8 @@ pub struct Series<'a> {
     pub coverage: Points,
     /// The curves of a search's first runs.
     pub convergence: Vec<Points>,
+    /// The front of each run, if the task is one.
+    pub fronts: Vec<Vec<Point>>,
     /// The row at which the plan starts it, which has the positions of its cell and its criterion.
     pub first: RowId,
 }
@@ -85,11 +89,30 @@ impl<'a> Results<'a> {
                     }
                     series.coverage.extend(run.coverage);
                     series.convergence.extend(run.convergence);
+                    if !design.objectives.is_empty() {
+                        let point = |shares: Vec<f64>| {
+                            let senses = design.objectives.iter().map(Goal::is_more_better);
+                            Point::new(shares.into_iter().zip(senses))
+                        };
+                        series.fronts.resize(series.rows.len(), Vec::new());
+                        series.fronts[index - series.rows.start] =
+                            run.front.into_iter().map(point).collect();
+                    }
                 }
                 (Record::Run(_), None) => {}
             }
             Ok(())
         })?;
+        let standings = standings(&series);
+        for (quantity, column) in &mut values {
+            match quantity {
+                Quantity::Igd => *column = standings.iter().map(|run| run.igd).collect(),
+                Quantity::NonDominated => {
+                    *column = standings.iter().map(|run| run.non_dominated).collect();
+                }
+                _ => {}
+            }
+        }
         let column =
             |(quantity, values): (Quantity, _)| Column::new(quantity.name().into(), values);
         let runs =
@@ -140,7 +163,7 @@ fn kept_series<'a>(design: &'a Design, plan: &Plan, kept: &Filter) -> Vec<Series
         .series()
         .into_iter()
         .zip(firsts)
-        .filter(|(key, _)| key.passes(kept))
+        .filter(|(key, _)| key.passes(kept) && key.algorithm.takes_part(&key.cell.group))
         .collect();
     let mut members: HashMap<&str, HashSet<&str>> = HashMap::new();
     for (key, _) in &keys {
@@ -171,6 +194,7 @@ fn kept_series<'a>(design: &'a Design, plan: &Plan, kept: &Filter) -> Vec<Series
             rows,
             coverage: Points::new(),
             convergence: Vec::new(),
+            fronts: Vec::new(),
             first,
         });
     }

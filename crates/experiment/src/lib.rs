@@ -14,6 +14,7 @@ mod request;
 mod sampling;
 mod scheduler;
 mod spec;
+mod stored;
 mod trial;
 
 pub use error::{Error, SpecError};

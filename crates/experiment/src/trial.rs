@@ -71,6 +71,7 @@ impl Trial<'_> {
         let meter = Meter::new(configuration.budget);
         let mut context = Context::new(experiment.run_stream(row, self.number), &meter, self.names);
         context.evidence = self.evidence;
+        context.repetition = row.repetition;
         if !experiment.gets_text(row) {
             context.evidence.texts = None;
         }
@@ -221,7 +222,10 @@ impl Trial<'_> {
         if plan.design.task == Task::Front {
             let front = solution.front(&self.objectives(self.covered));
             let (subsets, points): (Vec<_>, Vec<_>) = front.into_iter().unzip();
-            run.scores = metrics.map(|metric| metric.score_front(&points)).collect();
+            let key = plan.key(row);
+            let takes_part = key.algorithm.takes_part(&key.cell.group);
+            let score = |metric: &Metric| metric.score_front(&points).filter(|_| takes_part);
+            run.scores = metrics.map(score).collect();
             run.front = points.iter().map(|point| point.shares().into()).collect();
             let kept = || Solution::Front(subsets.into_iter().map(Vec::from).collect());
             run.saved = self.setup.saves_orders.then(|| save(&kept()));

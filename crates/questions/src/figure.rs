@@ -61,6 +61,8 @@ pub enum FigureKind {
     Failures,
     /// Scores over the builds of a history.
     History,
+    /// The fronts on each first suite, with the spread of their repetitions.
+    Fronts,
 }
 
 /// How an axis spaces its values.

@@ -165,6 +165,17 @@ pub struct Entry {
     pub is_oracle: bool,
 }
 
+impl Entry {
+    /// The kind that answers with fronts from a file.
+    pub const STORED: &str = "stored";
+
+    /// Stored fronts take part only in the groups for which they name a file.
+    pub fn takes_part(&self, group: &str) -> bool {
+        let mut settings = self.groups.get(group).into_iter().chain([&self.settings]);
+        self.kind != Self::STORED || settings.any(|settings| settings.get("file").is_some())
+    }
+}
+
 /// Hill climbs from many random starts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Landscape {

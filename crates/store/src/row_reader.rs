@@ -193,11 +193,12 @@ impl<'a> RowReader<'a> {
             return Err(self.timings.wrong("a time below zero"));
         }
         for (metric, column) in self.plan.design.metrics.iter().zip(first_value..) {
-            run.scores.push(if metric.is_count() {
-                Some(self.runs.parse::<u32>(column)?.into())
-            } else {
-                self.runs.score(column)?
-            });
+            run.scores
+                .push(if metric.is_count() && !self.runs.row[column].is_empty() {
+                    Some(self.runs.parse::<u32>(column)?.into())
+                } else {
+                    self.runs.score(column)?
+                });
         }
         self.runs.advance()?;
         self.timings.advance()?;

@@ -58,6 +58,7 @@ pub fn figures(everything: &Scope) -> Vec<Figure> {
             ..plain("failures", FigureKind::Failures)
         });
     }
+    figures.extend((design.objectives.len() > 1).then(|| plain("fronts", FigureKind::Fronts)));
     if !has_many {
         let has_builds = design
             .cells

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::charts::Chart;
 use super::curves::{self, plot_curves};
-use super::{defaults, facets, font, heatmap, panels, ranks};
+use super::{defaults, facets, font, fronts, heatmap, panels, ranks};
 use crate::claimed_pairs::ClaimedPairs;
 use crate::numbers;
 use crate::quantity::Quantity;
@@ -107,6 +107,10 @@ fn draw(everything: &Scope, figure: &Figure, claimed: &ClaimedPairs) -> Vec<Draw
         FigureKind::CriticalDifference => {
             ranks::pages(&rows, quantity, figure.unit, claimed, MOST_PAGES + 1)
         }
+        FigureKind::Fronts => {
+            let panels = fronts::panels(&rows, &everything.design().objectives, figure.scale);
+            panels::pages(&panels::arrange(panels), MOST_PAGES + 1)
+        }
         FigureKind::Heatmap => heatmap::pages(&rows, quantity, MOST_PAGES + 1),
         _ => {
             let panels = panels::arrange(Chart { figure, quantity }.panels(&rows));
@@ -158,6 +162,10 @@ fn reading(kind: FigureKind) -> &'static str {
         }
         FigureKind::Failures => {
             "The share of the failing runs that have shown a failure, as their time passes. Higher is better."
+        }
+        FigureKind::Fronts => {
+            "The best that a subset of the front reaches, on each first suite. A line is the median repetition, and its \
+            band spans all repetitions. A condition in a title keeps only the subsets that meet it."
         }
         FigureKind::History => "Each point is the mean over a twentieth of the scored builds.",
     }

@@ -8,6 +8,7 @@ mod defaults;
 mod drawings;
 mod facets;
 mod font;
+mod fronts;
 mod heatmap;
 mod image;
 mod legend;

@@ -6,7 +6,7 @@ use super::axis::Axis;
 use super::canvas::{Align, Canvas, GRID, INK, Point, WIDTH, svg};
 use super::font::{Size, room_for, text_width};
 use super::legend::Legend;
-use super::shapes::{Line, draw_box, draw_line, shade};
+use super::shapes::{Line, draw_band, draw_box, draw_line, shade};
 use crate::stats::Boxplot;
 
 const PAGE_HEIGHT: f64 = 2750.0;
@@ -199,6 +199,9 @@ impl Layout<'_> {
             let place = |point: Point| (frame.x(panel.x.share(point.0)), frame.y(y.share(point.1)));
             for line in lines.iter().filter(|line| line.is_shaded) {
                 shade(canvas, line, self.legend.style(&line.label), place);
+            }
+            for line in lines.iter().filter(|line| !line.band.is_empty()) {
+                draw_band(canvas, line, self.legend.style(&line.label), place);
             }
             for line in lines {
                 draw_line(canvas, line, self.legend.style(&line.label), place);

@@ -9,6 +9,8 @@ pub struct Line {
     pub points: Vec<Point>,
     /// How far each point's error bar reaches up and down.
     pub errors: Vec<f64>,
+    /// The outline of the area in which its repetitions lie.
+    pub band: Vec<Point>,
     pub is_shaded: bool,
 }
 
@@ -59,6 +61,11 @@ pub fn shade(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -
         0 => canvas.fill(&outline, SHADE, 1.0),
         _ => canvas.fill(&outline, colour(style), 0.13),
     }
+}
+
+pub fn draw_band(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Point) {
+    let outline: Vec<Point> = line.band.iter().copied().map(place).collect();
+    canvas.fill(&outline, PALETTE[style % PALETTE.len()], 0.25);
 }
 
 pub fn draw_line(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Point) {

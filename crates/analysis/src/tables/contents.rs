@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use super::table::Table;
 use super::{
-    latex, markdown, paired, pooled, published, rank_tests, search, subjects, summaries, verdicts,
+    fronts, latex, markdown, paired, pooled, published, rank_tests, search, subjects, summaries,
+    verdicts,
 };
 use crate::claimed_pairs::ClaimedPairs;
 use crate::claims::Verdict;
@@ -37,6 +38,7 @@ pub fn all(everything: &Scope, verdicts: &[Verdict], claimed: &ClaimedPairs) -> 
         &|| rank_tests::by_subject(&by_subject, claimed),
         &|| {
             vec![
+                fronts::table(everything),
                 search::optimality(everything),
                 search::landscape(everything),
             ]

@@ -2,6 +2,7 @@
 
 mod contents;
 mod field;
+mod fronts;
 mod latex;
 mod markdown;
 mod paired;

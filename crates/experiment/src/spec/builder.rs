@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use forerun_algorithms::{Algorithm, Invalid, Nature, Need, Registry};
+use forerun_formats::{Log, read_fronts};
 use forerun_model::{Digest, Metric, Task};
 use forerun_store::design::{Entry, Landscape};
 use indexmap::IndexMap;
@@ -15,6 +16,7 @@ use crate::command::{self, Command};
 use crate::configuration::{Configuration, Configurations};
 use crate::error::SpecError;
 use crate::fingerprint;
+use crate::stored::Stored;
 
 const BUDGET: &str = "evaluations";
 const MOST_CLIMBS: usize = 100_000;
@@ -27,6 +29,8 @@ pub struct Builder<'a> {
     pub allows_commands: bool,
     /// The files that commands name, which are inputs as much as the data is.
     pub scripts: IndexMap<PathBuf, Digest>,
+    /// The reading of stored fronts.
+    pub log: Log,
 }
 
 impl Builder<'_> {
@@ -35,7 +39,7 @@ impl Builder<'_> {
         table.get("kind").ensure_known(
             "kind",
             &entry.kind,
-            self.registry.kinds().chain([command::KIND]),
+            self.registry.kinds().chain([command::KIND, Entry::STORED]),
         )?;
         let settings = entry.settings.as_object().cloned().unwrap_or_default();
         let usual = self.configure(&entry.kind, settings.clone(), table)?;
@@ -87,6 +91,8 @@ impl Builder<'_> {
             let built = Arc::new(self.command(&settings, table, &mut scripts)?);
             settings.retain(|key, _| !["timeout", "reuse"].contains(&key.as_str()));
             command.insert(built).clone()
+        } else if kind == Entry::STORED {
+            Arc::new(self.stored(&settings, table, &mut scripts)?)
         } else {
             let built = self.registry.build(kind, &settings.clone().into());
             built.map_err(|invalid| pointed(table, invalid))?.into()
@@ -142,6 +148,27 @@ impl Builder<'_> {
             scripts.push(self.scripts[&path].clone());
         }
         Ok(command)
+    }
+
+    fn stored(
+        &mut self,
+        settings: &Map<String, Value>,
+        table: &Node,
+        digests: &mut Vec<Digest>,
+    ) -> Result<Stored> {
+        let built = forerun_algorithms::settings::<Stored>(&settings.clone().into());
+        let mut stored = built.map_err(|invalid| pointed(table, invalid))?;
+        let Some(file) = &stored.file else {
+            let is_for_groups = table.get("groups").is_given();
+            table.ensure(is_for_groups, "missing key `file`")?;
+            return Ok(stored);
+        };
+        let mut log = Log::hashing();
+        stored.fronts = read_fronts(&table.folder().join(file), &mut log)
+            .map_err(|error| table.get("file").error(error))?;
+        digests.extend(log.hashes().into_iter().map(|(_, digest)| digest));
+        self.log.append(log);
+        Ok(stored)
     }
 
     pub fn landscape(&mut self, table: &Node) -> Result<(Landscape, Configurations)> {

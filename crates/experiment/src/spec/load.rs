@@ -5,7 +5,7 @@ use std::path::Path;
 use forerun_algorithms::{Need, Registry};
 use forerun_formats::Log;
 use forerun_model::{Goal, limits};
-use forerun_store::design::{self, Cell, Design};
+use forerun_store::design::{self, Cell, Design, Entry};
 use forerun_store::dimension::BUDGET;
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
@@ -79,6 +79,7 @@ pub fn load(
         task: design.task,
         allows_commands,
         scripts: IndexMap::new(),
+        log: Log::hashing(),
     };
     let configurations = build_algorithms(&root, &mut builder, &mut design)?;
     let has_budgets = design
@@ -100,7 +101,7 @@ pub fn load(
         LoadedSubject::load(&subject.files, subject.table.get("text").is_given())
     };
     let loaded: Vec<_> = subject_tables.par_iter().map(load).collect();
-    let mut log = Log::hashing();
+    let mut log = builder.log;
     let (mut subjects, mut samplings) = (Vec::new(), Vec::new());
     for (written, loaded) in subject_tables.iter().zip(loaded) {
         let (subject, own_log) = loaded?;
@@ -232,6 +233,13 @@ fn build_algorithms(
     let mut built = Vec::new();
     for (mut entry, table) in algorithms::read(root)? {
         built.push(builder.build(&mut entry, &table)?);
+        if entry.kind == Entry::STORED {
+            let mut cells = design.cells.iter().filter(|it| entry.takes_part(&it.group));
+            table.ensure(
+                cells.all(|cell| root.get("suites").get(&cell.family).get("method").value == "whole"),
+                "a stored front lists tests by their positions, so it needs suites with the method `whole`",
+            )?;
+        }
         design.algorithms.push(entry);
     }
     root.ensure(

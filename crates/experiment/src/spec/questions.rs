@@ -76,6 +76,9 @@ pub fn check_filter(node: &Node, filter: &Filter, design: &Design) -> Result<()>
 }
 
 /// Checks `where` and `value`, which claims and figures share.
+/// The values of a front that depend on the other algorithms, and so are in no row.
+const AGAINST_RIVALS: [&str; 2] = ["igd", "non-dominated"];
+
 fn check_selection(
     node: &Node,
     filter: &Filter,
@@ -87,7 +90,12 @@ fn check_selection(
         .metrics
         .iter()
         .map(|metric| metric.name())
-        .chain(TIME_COLUMNS);
+        .chain(TIME_COLUMNS)
+        .chain(
+            AGAINST_RIVALS
+                .into_iter()
+                .filter(|_| !design.objectives.is_empty()),
+        );
     value.map_or(Ok(()), |value| {
         node.get("value").ensure_known("value", value, values)
     })
@@ -189,6 +197,10 @@ fn check_figure(node: &Node, figure: &Figure, design: &Design) -> Result<()> {
     node.get("kind").ensure(
         figure.kind != FigureKind::Failures || design.metrics.contains(&Metric::FirstFailure),
         "this figure needs `first-failure` among the metrics",
+    )?;
+    node.get("kind").ensure(
+        figure.kind != FigureKind::Fronts || design.objectives.len() > 1,
+        "this figure needs the task `front`, with two objectives or more",
     )?;
     node.get("kind").ensure(
         figure.kind != FigureKind::Landscape || design.landscape.is_some(),
