@@ -60,10 +60,16 @@ impl Slice<'_> {
         mirrored(&self.goals[axis], point.shares()[axis])
     }
 
+    fn holds(&self, point: &Point) -> bool {
+        (2..self.goals.len()).all(|axis| self.loss(point, axis) <= self.slack)
+    }
+
     fn panel(&self, facet: &Facet, scale: Option<Scale>) -> Panel {
         let algorithms = facet.scope.algorithms();
         let points = algorithms.iter().flat_map(repetitions).flatten();
-        let losses = points.map(|point| self.loss(point, 0));
+        let losses = points
+            .filter(|it| self.holds(it))
+            .map(|it| self.loss(it, 0));
         let least = losses.filter(|&loss| loss > 0.0).fold(0.1, f64::min);
         let is_log = !self.goals[0].is_more_better() && scale != Some(Scale::Linear);
         let step = |step: usize| match step as f64 / STEPS as f64 {
@@ -121,7 +127,7 @@ impl Slice<'_> {
     fn attained(&self, front: &[Point], steps: &[f64]) -> Vec<f64> {
         let mut least = vec![1.0_f64; steps.len()];
         for point in front {
-            if (2..self.goals.len()).all(|axis| self.loss(point, axis) <= self.slack) {
+            if self.holds(point) {
                 let step = steps.partition_point(|&step| step < self.loss(point, 0));
                 least[step] = least[step].min(self.loss(point, 1));
             }
