@@ -190,8 +190,9 @@ fn survivors(candidates: Vec<Chromosome>, size: usize) -> Vec<Individual> {
 /// For each member of a layer, the sum of the gaps between its neighbours in each objective.
 fn crowding_distances(layer: &[usize], losses: &[Losses]) -> Vec<f64> {
     let mut distances = vec![0.0; layer.len()];
+    let along = |axis: usize| layer.iter().map(move |&member| losses[member][axis]);
     for axis in 0..Losses::default().len() {
-        let mut sorted = Vec::from_iter(layer.iter().map(|&at| losses[at][axis]).zip(0..));
+        let mut sorted = Vec::from_iter(along(axis).zip(0..));
         sorted.sort_unstable();
         let ((least, first), (most, last)) = (sorted[0], sorted[sorted.len() - 1]);
         if least == most {
