@@ -33,6 +33,16 @@ fn write_stand_ins(lab: &Lab, spec: &str) {
                 lab.write(&path, &history);
                 continue;
             }
+            if let Some(program) = path.strip_suffix("_any.txt") {
+                lab.write(&format!("{program}_coverage.txt"), "1,2\n2\n3\n");
+                lab.write(&format!("{program}_costs.txt"), "1,2,3");
+                lab.write(&format!("{program}_revealed_failures.txt"), "1,0,0");
+                continue;
+            }
+            if path.ends_with(".json") {
+                lab.write(&path, r#"{"front": [[0]]}"#);
+                continue;
+            }
             // An entry is a subject's folder, or a file in one.
             for subject in [&path, path.rsplit_once('/').unwrap().0] {
                 for table in ["function", "decision", "statement", "faults"] {
