@@ -65,7 +65,7 @@ pub fn shade(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -
 
 pub fn draw_band(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Point) {
     let outline: Vec<Point> = line.band.iter().copied().map(place).collect();
-    canvas.fill(&outline, PALETTE[style % PALETTE.len()], 0.25);
+    canvas.fill(&outline, colour(style), 0.25);
 }
 
 pub fn draw_line(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Point) {
