@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use forerun_algorithms::Registry;
 use forerun_formats::{Coverage, Log, ReadError, read_costs};
-use forerun_model::without_parameters;
+use forerun_model::TestId;
 use forerun_project::Project;
 use forerun_runners::{
     Invocation, NAMES, Obstacle, Runner, Setting, Wrapper, detect, pending_interruption,
@@ -153,7 +153,9 @@ fn read_plan(path: &Path) -> Result<HashMap<String, f64>, ReadError> {
     let mut timed = Coverage::of_names(Vec::new(), false);
     read_costs(&[path.to_owned()], &mut timed, &mut Log::default())?;
     for (test, seconds) in timed.tests.iter().zip(timed.costs.unwrap_or_default()) {
-        *plan.entry(without_parameters(test).to_owned()).or_default() += seconds;
+        *plan
+            .entry(TestId(test).without_parameters().to_owned())
+            .or_default() += seconds;
     }
     Ok(plan)
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use forerun_algorithms::Registry;
-use forerun_model::{Alone, path_of};
+use forerun_model::{Alone, TestId};
 use forerun_ordering::{Choice, RISKIEST_FIRST, prioritize};
 use forerun_project::{Knowledge, Measurement, Project};
 use forerun_runners::Listed;
@@ -71,7 +71,13 @@ impl Groups {
         );
         let measurements = evidence.measurements(project);
         let measured = |name: &str| measurements.get(name).copied();
-        let file_of = |test| if are_in_files { path_of(test) } else { test };
+        let file_of = |test| {
+            if are_in_files {
+                TestId(test).path()
+            } else {
+                test
+            }
+        };
 
         let mut is_split: HashMap<&str, bool> = HashMap::new();
         for (&id, listed) in &tests {

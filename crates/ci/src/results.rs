@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use forerun_formats::TestResult;
-use forerun_model::{Alone, Footprint, Verdict, path_of};
+use forerun_model::{Alone, Footprint, TestId, Verdict};
 use forerun_project::{Fixtures, one_per_test};
 use forerun_runners::{CaseResult, Isolation, Ran};
 use forerun_verdict::{Run, Step};
@@ -37,7 +37,7 @@ pub fn for_verdict(step: Step, ran: &Ran, groups: &Groups, is_measured: bool) ->
     let mut failed = BTreeMap::new();
     for failure in ran.with_verdict(Verdict::Failed) {
         let test = failure.test.as_str();
-        let group = by_name.get(test).or(by_name.get(path_of(test)));
+        let group = by_name.get(test).or(by_name.get(TestId(test).path()));
         failed.insert(case(failure), group.copied());
     }
     let mut passed = BTreeSet::from_iter(ran.with_verdict(Verdict::Passed).map(case));
@@ -95,7 +95,9 @@ pub fn fixtures(ran: &Ran) -> Fixtures {
         .iter()
         .filter(|outcome| outcome.test.contains(".py::"))
     {
-        let of_file = fixtures.entry(path_of(&outcome.test).into()).or_default();
+        let of_file = fixtures
+            .entry(TestId(&outcome.test).path().into())
+            .or_default();
         of_file.extend(outcome.fixtures.iter().cloned());
     }
     fixtures
@@ -105,7 +107,7 @@ pub fn fixtures(ran: &Ran) -> Fixtures {
 pub fn settle_failures(footprints: &mut [Footprint], full: &Ran) {
     let tests_and_files = |verdict: Verdict| {
         let tests = full.with_verdict(verdict).map(|case| case.test.as_str());
-        HashSet::<&str>::from_iter(tests.flat_map(|test| [test, path_of(test)]))
+        HashSet::<&str>::from_iter(tests.flat_map(|test| [test, TestId(test).path()]))
     };
     let passed = &tests_and_files(Verdict::Passed) - &tests_and_files(Verdict::Failed);
     for footprint in footprints.iter_mut().filter(|it| it.alone == Alone::Fails) {

@@ -52,13 +52,13 @@ impl Split {
 
 #[cfg(test)]
 mod tests {
-    use forerun_model::{Rng, path_of};
+    use forerun_model::{Rng, TestId};
 
     use super::*;
 
     fn group(tests: &[String]) -> Group {
         Group {
-            unit: path_of(&tests[0]).into(),
+            unit: TestId(&tests[0]).path().into(),
             tests: tests.to_vec(),
             ..Group::default()
         }
@@ -83,7 +83,7 @@ mod tests {
             let mut all = Vec::new();
             for part in 1..=of {
                 let mut groups = Vec::new();
-                for file in names.chunk_by(|a, b| path_of(a) == path_of(b)) {
+                for file in names.chunk_by(|a, b| TestId(a).path() == TestId(b).path()) {
                     groups.extend(
                         file.chunks(if rng.chance(0.5) { 1 } else { file.len() })
                             .map(group),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use forerun_algorithms::Registry;
 use forerun_formats::{Log, Side, nextest_config, pytest_plugin, write_costs};
-use forerun_model::{Subject, file_of};
+use forerun_model::{Subject, TestId};
 use forerun_ordering::{Choice, Inputs, Ordered, prioritize, summary};
 use serde_json::Value;
 
@@ -147,7 +147,7 @@ fn emit(what: Emit, subject: &Subject, ordered: &Ordered, keeps_files: bool) -> 
         Emit::Pytest => {
             // Ranking files alone leaves pytest's own order within each, new tests included.
             if keeps_files {
-                names = names.into_iter().map(file_of).collect();
+                names = names.into_iter().map(|name| TestId(name).scope()).collect();
                 names.dedup();
             }
             print(|out| out.write_all(pytest_plugin(&names).as_bytes()))?;

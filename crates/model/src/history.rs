@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use crate::change::Change;
-use crate::test_name::file_of;
+use crate::test_id::TestId;
 
 /// The builds of one project, oldest first.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -71,7 +71,7 @@ impl History {
         let mut files = Vec::new();
         for test in &self.tests {
             let next = numbers.len();
-            files.push(*numbers.entry(file_of(test)).or_insert(next));
+            files.push(*numbers.entry(TestId(test).scope()).or_insert(next));
         }
         let mut has_vanished = vec![false; files.len()];
         // Each count is of the builds after the one in hand.

@@ -21,7 +21,7 @@ mod solution;
 mod subject;
 mod subset;
 mod suite;
-mod test_name;
+mod test_id;
 
 pub use bit_rows::{BitRows, ones};
 pub use change::{Change, ChangedFile, Hunk, SourceFile, SourceMap};
@@ -40,4 +40,4 @@ pub use solution::{Solution, Task};
 pub use subject::{CoverageMatrix, Regression, Subject};
 pub use subset::{Budget, BudgetOf, SubsetError, check_members, check_subset, subset_of_order};
 pub use suite::{Suite, Test, is_permutation};
-pub use test_name::{file_of, is_source_file, path_of, without_parameters};
+pub use test_id::{TestId, is_source_file};

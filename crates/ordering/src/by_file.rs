@@ -1,13 +1,13 @@
 //! A subject whose tests are whole files.
 
-use forerun_model::{Build, CoverageMatrix, History, Matrix, Subject, Test, TestRun, file_of};
+use forerun_model::{Build, CoverageMatrix, History, Matrix, Subject, Test, TestId, TestRun};
 use indexmap::IndexMap;
 
 /// The same subject with each test file as one test, and the tests of each file.
 pub fn by_file(subject: &Subject) -> (Subject, Vec<Vec<Test>>) {
     let mut files: IndexMap<&str, Vec<Test>> = IndexMap::new();
     for (test, name) in subject.tests.iter().enumerate() {
-        files.entry(file_of(name)).or_default().push(test);
+        files.entry(TestId(name).scope()).or_default().push(test);
     }
     let united = |coverage: &CoverageMatrix| {
         let row = |&test: &Test| coverage.matrix.row(test);
@@ -46,7 +46,7 @@ fn history_by_file(history: &History) -> History {
     let numbers: Vec<u32> = history
         .tests
         .iter()
-        .map(|test| files.insert_full(file_of(test)).0 as u32)
+        .map(|test| files.insert_full(TestId(test).scope()).0 as u32)
         .collect();
     let mut builds = Vec::new();
     for build in &history.builds {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use forerun_formats::TestResult;
 use forerun_model::{
-    Alone, Change, CoverageMatrix, Criterion, History, SourceMap, Subject, limits, path_of,
+    Alone, Change, CoverageMatrix, Criterion, History, SourceMap, Subject, TestId, limits,
 };
 use forerun_wording::counted;
 use indexmap::IndexSet;
@@ -177,7 +177,11 @@ impl Knowledge {
     /// By the names of tests and of files of tests. An edited file may have come to need other
     /// tests, so what was measured of it is left out.
     pub fn measurements(&self, project: &Project) -> HashMap<&str, Measurement> {
-        let own_files: IndexSet<&str> = self.measured.names().map(|name| path_of(name)).collect();
+        let own_files: IndexSet<&str> = self
+            .measured
+            .names()
+            .map(|name| TestId(name).path())
+            .collect();
         let hash = |path: &&str| code_hash(&project.root, path);
         let hashes: Vec<_> = Vec::from_iter(&own_files)
             .into_par_iter()
@@ -186,7 +190,7 @@ impl Knowledge {
         let are_stale = self.measured.are_stale(&self.followed);
         let mut measurements = HashMap::new();
         for (entry, is_stale) in self.measured.entries.iter().zip(are_stale) {
-            let own_file = own_files.get_index_of(path_of(&entry.name));
+            let own_file = own_files.get_index_of(TestId(&entry.name).path());
             if own_file.is_some_and(|file| hashes[file] == entry.own_code) {
                 let alone = entry.alone;
                 measurements.insert(entry.name.as_str(), Measurement { alone, is_stale });

@@ -83,7 +83,9 @@ impl Project {
         let memory: Memory = self.state.read()?;
         let names = memory.tests().iter().chain(&memory.skipped);
         let mut wanted: HashSet<String> = new.names().cloned().collect();
-        wanted.extend(names.flat_map(|test| [test.clone(), forerun_model::path_of(test).into()]));
+        wanted.extend(
+            names.flat_map(|test| [test.clone(), forerun_model::TestId(test).path().into()]),
+        );
         self.state.update(|measured: &mut Footprints| {
             let parts = [std::mem::take(measured), new].map(|part| {
                 let followed = self.follow(&part);

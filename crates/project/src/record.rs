@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use forerun_formats::{Log, Report, test_results};
-use forerun_model::{Verdict, is_source_file, path_of, without_parameters};
+use forerun_model::{TestId, Verdict, is_source_file};
 use forerun_wording::counted;
 
 use crate::error::{Error, StateError};
@@ -70,8 +70,8 @@ fn record_reports(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result
     }
     let mut results = test_results(&report, &known)?;
     for result in &mut results {
-        result.name = without_parameters(&result.name).into();
-        let path = path_of(&result.name);
+        result.name = TestId(&result.name).without_parameters().into();
+        let path = TestId(&result.name).path();
         if !prefix.is_empty() && is_source_file(path) && project.folder.join(path).is_file() {
             result.name.insert_str(0, &prefix);
         }

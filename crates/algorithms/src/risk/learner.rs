@@ -1,5 +1,5 @@
 use foldhash::HashMap;
-use forerun_model::{Suite, Test, TestRun, file_of};
+use forerun_model::{Suite, Test, TestId, TestRun};
 use serde::Deserialize;
 
 use super::past::{Past, TestPast};
@@ -159,14 +159,8 @@ impl RiskLearner {
             .collect();
         // Tests that are alike tend to fail together, so each that has passed lowers the chance of
         // the next: much for the cases of one function, and a little for the tests of one file.
-        self.discount(
-            &mut risks,
-            suite,
-            context,
-            |name| name.split('[').next().unwrap_or(name),
-            |rank| rank,
-        );
-        self.discount(&mut risks, suite, context, file_of, f64::sqrt);
+        self.discount(&mut risks, suite, context, |id| id.function(), |rank| rank);
+        self.discount(&mut risks, suite, context, |id| id.scope(), f64::sqrt);
         risks
     }
 
@@ -176,7 +170,7 @@ impl RiskLearner {
         risks: &mut [f64],
         suite: &Suite,
         context: &mut Context,
-        group_of: fn(&str) -> &str,
+        group_of: fn(TestId<'_>) -> &str,
         divisor: fn(f64) -> f64,
     ) {
         let mut ranks: HashMap<&str, f64> = HashMap::default();
@@ -188,7 +182,7 @@ impl RiskLearner {
             let Some(name) = context.names.get(test) else {
                 continue;
             };
-            let rank = ranks.entry(group_of(name)).or_default();
+            let rank = ranks.entry(group_of(TestId(name))).or_default();
             *rank += 1.0;
             risks[test] /= divisor(*rank);
         }

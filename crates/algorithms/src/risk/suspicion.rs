@@ -1,7 +1,7 @@
 //! How near each test is to a change: by the lines that it covers, and by its name.
 
 use foldhash::{HashMap, HashSet};
-use forerun_model::{Change, Suite, Test, file_of};
+use forerun_model::{Change, Suite, Test, TestId};
 
 use crate::context::{Context, Lines};
 use crate::words::for_each_word;
@@ -194,7 +194,7 @@ fn weigh_edits(tests: &mut [Suspicion], change: &Change, names: &[&str], is_new:
     let mut tests_by_file: HashMap<usize, Vec<Test>> = HashMap::default();
     let mut known: HashMap<&str, Option<usize>> = HashMap::default();
     for (test, name) in names.iter().enumerate() {
-        let scope = file_of(name);
+        let scope = TestId(name).scope();
         let file = known.entry(scope).or_insert_with(|| {
             files_by_module
                 .get(&dotted(without_extension(scope)))

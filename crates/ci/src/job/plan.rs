@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
-use forerun_model::{Alone, path_of};
+use forerun_model::{Alone, TestId};
 use forerun_runners::{Listed, Obstacle};
 use forerun_verdict::EarlyPlan;
 use indexmap::IndexSet;
@@ -97,10 +97,10 @@ impl Job<'_> {
         let (prefix, exists) = (project.prefix(), |file: &str| {
             project.root.join(file).exists()
         });
-        let mut files: HashSet<&str> = suite.tests.iter().map(|test| path_of(test)).collect();
+        let mut files: HashSet<&str> = suite.tests.iter().map(|test| TestId(test).path()).collect();
         files.retain(|file| exists(file));
         let mut tests = suite.tests.clone();
-        tests.retain(|test| files.contains(path_of(test)));
+        tests.retain(|test| files.contains(TestId(test).path()));
         for file in &self.evidence.change.files {
             let path = file.path.as_str();
             let is_new = path.starts_with(&prefix) && is_test_file(path) && !files.contains(path);

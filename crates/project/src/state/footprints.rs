@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use forerun_model::{Alone, Footprint, Matrix, path_of};
+use forerun_model::{Alone, Footprint, Matrix, TestId};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -116,7 +116,7 @@ impl Footprints {
         let mut own_code = HashMap::new();
         let mut entries: IndexMap<String, Entry> = IndexMap::new();
         for footprint in footprints {
-            let own_file = path_of(&footprint.name).to_owned();
+            let own_file = TestId(&footprint.name).path().to_owned();
             let entry = entries.entry(footprint.name.clone()).or_default();
             let mut lines = Vec::from_iter(entry.lines.iter());
             for (file, numbers) in footprint.lines {
@@ -191,7 +191,7 @@ impl Footprints {
             rows.insert(&entry.name, (&entry.lines, used.collect()));
         }
         let row = |test: &String| {
-            let shared = Some(path_of(test)).filter(|file| file != test);
+            let shared = Some(TestId(test).path()).filter(|file| file != test);
             let found = [Some(test.as_str()), shared].map(|name| rows.get(name?));
             let found = found.into_iter().flatten();
             found.flat_map(|(lines, used)| lines.iter().chain(used.iter().copied()))

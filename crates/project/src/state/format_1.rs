@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use forerun_formats::TestResult;
-use forerun_model::{Verdict, is_source_file, path_of};
+use forerun_model::{TestId, Verdict, is_source_file};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
@@ -73,7 +73,7 @@ impl Builds {
         for old in &self.skipped {
             // One skipped case does not make its function skipped.
             let id = ids.of(old);
-            if forerun_model::without_parameters(old) == old || !memory.tests().contains(&id) {
+            if TestId(old).without_parameters() == old || !memory.tests().contains(&id) {
                 memory.skipped.insert(id);
             }
         }
@@ -128,7 +128,7 @@ impl<'a> Ids<'a> {
 
     /// An id gets a folder before it if its file is not at the root, and is in just one folder.
     fn of(&mut self, old: &str) -> String {
-        let (old, path) = (forerun_model::without_parameters(old), path_of(old));
+        let (old, path) = (TestId(old).without_parameters(), TestId(old).path());
         let prefix = self.prefixes.entry(path.into()).or_insert_with(|| {
             if !is_source_file(path) || self.root.join(path).exists() {
                 return String::new();

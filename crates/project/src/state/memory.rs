@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use forerun_formats::TestResult;
-use forerun_model::{Build, Change, ChangedFile, History, TestRun, Verdict, limits, path_of};
+use forerun_model::{Build, Change, ChangedFile, History, TestId, TestRun, Verdict, limits};
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
@@ -238,7 +238,7 @@ impl Memory {
             result.test = *numbers[old]
                 .get_or_insert_with(|| self.tests.insert_full(old_tests[old].clone()).0 as u32);
         }
-        let files: HashSet<&str> = self.tests.iter().map(|test| path_of(test)).collect();
+        let files: HashSet<&str> = self.tests.iter().map(|test| TestId(test).path()).collect();
         self.fixtures
             .retain(|file, _| files.contains(file.as_str()));
     }
