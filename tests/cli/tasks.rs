@@ -257,6 +257,28 @@ fn what_does_not_fit_the_task_is_refused_before_any_work() {
     }
 }
 
+#[test]
+fn a_bound_is_on_the_time_saved_or_with_a_budget_on_the_coverage() {
+    let minimum = "[[algorithm]]\nkind = 'minimum'\n";
+    let half = "[suites.half]\nmethod = 'whole'\nbudget = 0.5\n";
+    let both = lab(SUBSET, &format!("{half}{minimum}"));
+    both.run(RUN);
+    let runs = values(&both, "runs.csv", &["time-saved", "coverage", "bound"]);
+    assert_eq!(runs[0], [0.3, 1.0, 0.3]);
+    assert_eq!(runs[1][1..], [0.75, 0.75]);
+    let is_proven = |run: &crate::lab::Row| run["proof"] == "proven";
+    assert!(both.rows("out/runs.csv").iter().all(is_proven));
+    let gaps = both.rows("out/tables/optimality.csv");
+    assert_eq!(
+        [&gaps[0]["metric"], &gaps[1]["metric"]],
+        ["time-saved", "coverage"]
+    );
+
+    lab("", minimum).refuses(RUN, 3, &["`minimum` gives no order"]);
+    let by_group = format!("{minimum}groups.s.least = 'tests'");
+    lab(SUBSET, &by_group).refuses(RUN, 3, &["another metric"]);
+}
+
 #[cfg(unix)]
 fn answering(top: &str, answer: &str) -> Lab {
     let lab = lab(

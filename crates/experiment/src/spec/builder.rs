@@ -65,7 +65,12 @@ impl Builder<'_> {
                 )?;
                 settings.insert(key.clone(), setting.value.clone());
             }
-            by_group.insert(group.clone(), self.configure(&entry.kind, settings, &own)?);
+            let configuration = self.configure(&entry.kind, settings, &own)?;
+            own.ensure(
+                configuration.algorithm.bounded_metric(self.task, false) == entry.bounds,
+                "these settings put the bound on another metric, so they cannot differ by group",
+            )?;
+            by_group.insert(group.clone(), configuration);
         }
         let configurations = Configurations { usual, by_group };
         entry.is_deterministic = configurations
