@@ -32,6 +32,7 @@ fn scores_are_those_of_the_worked_example() {
 }
 
 #[test]
+#[cfg(feature = "lab")]
 fn several_orders_are_compared_and_plotted() {
     let lab = lab();
     let said = lab.run("score m.csv --order best.txt --order slow.txt --plot curves.svg");
