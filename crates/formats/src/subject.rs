@@ -10,7 +10,7 @@ use forerun_wording::{counted, some_of};
 use rayon::prelude::*;
 use serde_json::json;
 
-use crate::costs::read_costs;
+use crate::costs::{read_costs, read_failed_before};
 use crate::coverage::{Coverage, Format, Options, read_coverage, read_faults};
 use crate::error::{Problem, Result};
 use crate::history::{read_build_changes, read_fault_changes, read_history};
@@ -129,10 +129,7 @@ impl SubjectFiles {
         }
 
         if let Some(path) = &self.failed_before {
-            let mut counts = Coverage::of_names(first.tests.clone(), first.are_tests_numbered());
-            read_costs(slice::from_ref(path), &mut counts, log)?;
-            let counts = counts.costs.into_iter().flatten().take(first.tests.len());
-            subject.failed_before = Some(counts.map(|count| count > 0.0).collect());
+            subject.failed_before = Some(read_failed_before(path, &first, log)?);
         }
 
         let sources = |coverage: &Coverage| match self.needs_sources {

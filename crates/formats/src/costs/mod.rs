@@ -4,4 +4,4 @@ pub(crate) mod line;
 mod reader;
 mod table;
 
-pub use reader::read_costs;
+pub use reader::{read_costs, read_failed_before};

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use forerun_model::{Verdict, limits};
 use forerun_wording::{counted, quoted, some_of};
 
-use super::{line, table};
+use super::line;
+use super::table::{self, Zeros};
 use crate::coverage::{Coverage, Format, gzoltar, sysmon};
 use crate::error::{InFile, Result, invalid, mismatch};
 use crate::folders::distinct;
@@ -36,11 +37,29 @@ pub fn read_costs(paths: &[PathBuf], coverage: &mut Coverage, log: &mut Log) -> 
             }
             text if text.is_xml() => of_report(&Report::of_text(text)?, coverage, log)?,
             text if line::is_one_line(&text) => of_line(text, coverage, log)?,
-            text => of_table(text, coverage, log)?,
+            text => of_table(text, coverage, Zeros::MayBeRounded, log)?,
         }
     };
     coverage.costs = Some(fill_in(&costs, &coverage.tests, path, log)?);
     Ok(())
+}
+
+/// Whether each test has failed before, from a table in the form of costs. A test has failed if it
+/// has a number above zero, so the table may leave out the others.
+pub fn read_failed_before(path: &Path, tests: &Coverage, log: &mut Log) -> Result<Vec<bool>> {
+    let mut named = Coverage::of_names(tests.tests.clone(), tests.are_tests_numbered());
+    let counts = match Text::open(path, log)? {
+        text if text.is_blank() || text.is_xml() => {
+            let problem = invalid!("is no table: write a test's name and its failures in each row");
+            return Err(problem.of(path));
+        }
+        text if line::is_one_line(&text) => of_line(text, &named, log)?,
+        text => of_table(text, &mut named, Zeros::AreExact, log)?,
+    };
+    let counts: HashMap<String, Option<f64>> =
+        counts.names.into_iter().zip(counts.values).collect();
+    let has_failed = |test| counts.get(test).is_some_and(|count| *count > Some(0.0));
+    Ok(tests.tests.iter().map(has_failed).collect())
 }
 
 fn of_report(report: &Report, coverage: &mut Coverage, log: &mut Log) -> Result<Costs> {
@@ -104,7 +123,7 @@ fn of_line(text: Text, coverage: &Coverage, log: &mut Log) -> Result<Costs> {
     })
 }
 
-fn of_table(text: Text, coverage: &mut Coverage, log: &mut Log) -> Result<Costs> {
+fn of_table(text: Text, coverage: &mut Coverage, zeros: Zeros, log: &mut Log) -> Result<Costs> {
     let path = text.path.clone();
     let (rows, set_aside) = if text
         .head()
@@ -113,7 +132,7 @@ fn of_table(text: Text, coverage: &mut Coverage, log: &mut Log) -> Result<Costs>
     {
         (gzoltar::read_tests(text)?, Vec::new())
     } else {
-        table::read(text, coverage.known())?
+        table::read(text, coverage.known(), zeros)?
     };
     let (names, values) = rows
         .into_iter()

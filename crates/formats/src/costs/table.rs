@@ -38,8 +38,16 @@ struct Written {
 
 type Costs = Vec<(String, f64)>;
 
+/// What a zero in the table means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Zeros {
+    /// Among times, it is a time that was too short to show.
+    MayBeRounded,
+    AreExact,
+}
+
 /// Each test's name and cost, and what was set aside.
-pub fn read(text: Text, known: KnownTests) -> Result<(Costs, Vec<String>)> {
+pub fn read(text: Text, known: KnownTests, zeros: Zeros) -> Result<(Costs, Vec<String>)> {
     let path = text.path.clone();
     let table = Table::new(text, Table::SEPARATORS).or_else(|text| Table::new(*text, b" "));
     let table = table.map_err(|_| {
@@ -117,7 +125,8 @@ pub fn read(text: Text, known: KnownTests) -> Result<(Costs, Vec<String>)> {
     }
     // Whole numbers that are not headed as times are counts, and those are exact.
     let are_times = columns.is_time || rows.iter().any(|row| !is_digits(row.cost.as_bytes()));
-    let is_timed = are_times && costs.iter().any(|(_, cost)| *cost > 0.0);
+    let is_timed =
+        zeros == Zeros::MayBeRounded && are_times && costs.iter().any(|(_, cost)| *cost > 0.0);
     let least = time_of_a_zero(costs.iter().map(|(_, cost)| *cost));
     let mut costs = added_by_name(costs);
     for (_, cost) in costs.iter_mut().filter(|it| is_timed && it.1 == 0.0) {
