@@ -137,12 +137,31 @@ fn each_objective_is_a_share_of_the_suites_value() {
             [1.0, 1.0, 1.0]
         ]),
     );
-    let with_file = lab(top, &format!("failed_before = 'failed.csv'\n{ORIGINAL}"));
-    with_file.write("failed.csv", "test,failures\na,3\nb,0\nc,0\nd,0\ne,0\n");
-    check(
-        with_file,
-        &["tests", "failed-before"],
-        json!([[0.0, 0.0], [0.2, 1.0]]),
+    for rows in [
+        "a,3\nb,0\nc,0\nd,0\ne,0",
+        "a,0.5\nb,0\nc,0\nd,0\ne,0",
+        "a,1",
+    ] {
+        let with_file = lab(top, &format!("failed_before = 'failed.csv'\n{ORIGINAL}"));
+        with_file.write("failed.csv", format!("test,failures\n{rows}\n"));
+        check(
+            with_file,
+            &["tests", "failed-before"],
+            json!([[0.0, 0.0], [0.2, 1.0]]),
+        );
+    }
+}
+
+#[test]
+fn the_budgets_of_a_sweep_are_compared_on_the_suites_that_they_share() {
+    let claim = "[[claim]]\ntext = 'Less'\nkind = 'lead-shrinks'\nalgorithms = 'additional'\nthan = 'random'\nacross = 'budget'\n";
+    let top = "task = 'subset'\nmetrics = ['coverage']\nbudget = [0.2, 0.6]";
+    let lab = Lab::with_subject(&format!("{top}\n{SPEC}{claim}"));
+    lab.run(RUN);
+    let evidence = lab.read("out/tables/claims.csv");
+    assert!(
+        evidence.contains("Wilcoxon") && !evidence.contains("Whitney"),
+        "{evidence}"
     );
 }
 

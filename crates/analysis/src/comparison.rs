@@ -81,7 +81,12 @@ impl<'a> Comparison<'a> {
         let units = |comparison: &Self| {
             let is_by_suite = comparison.observation == Observation::Suite;
             let cells = comparison.scope.cells().into_iter();
-            let units = cells.map(|cell| (&cell.subject, is_by_suite.then_some(&cell.suites)));
+            let units = cells.map(|cell| {
+                (
+                    &cell.subject,
+                    is_by_suite.then(|| cell.suites_without_budget()),
+                )
+            });
             Vec::from_iter(IndexSet::<_>::from_iter(units))
         };
         self.shares_units() && self.n() == other.n() && units(self) == units(other)

@@ -101,6 +101,15 @@ pub enum CellKind {
 }
 
 impl Cell {
+    /// The family's name and its swept values but the budget, since all budgets share their suites.
+    pub fn suites_without_budget(&self) -> Vec<&str> {
+        let budget = format!("{BUDGET}=");
+        let parts = self.suites.split(['[', ' ', ']']);
+        parts
+            .filter(|part| !part.is_empty() && !part.starts_with(&budget))
+            .collect()
+    }
+
     /// The number by which rows know the suite at this index.
     pub fn suite_number(&self, index: usize) -> usize {
         match &self.kind {
