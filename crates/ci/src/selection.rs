@@ -77,7 +77,9 @@ pub fn within_budget(groups: &[Group], candidates: &[usize], budget: f64) -> Vec
     }
     // A run of nothing would be green whatever the code does.
     if chosen.is_empty() {
-        chosen.extend(others.first().or(candidates.first()));
+        let cost = |group: usize| allowance.cost(&groups[group], groups[group].seconds);
+        let quickest = others.iter().min_by(|&&a, &&b| cost(a).total_cmp(&cost(b)));
+        chosen.extend(quickest.or(candidates.first()));
     }
     chosen.sort_unstable();
     chosen
@@ -158,7 +160,7 @@ mod tests {
     fn a_budget_skips_what_does_not_fit_and_never_leaves_nothing() {
         let groups = groups(&[2.0, 4.0, 1.0]);
         assert_eq!(within_budget(&groups, &[0, 1, 2], 4.0), [0, 2]);
-        assert_eq!(within_budget(&groups, &[0, 1, 2], -0.5), [0]);
+        assert_eq!(within_budget(&groups, &[0, 1, 2], -0.5), [2]);
     }
 
     #[test]
