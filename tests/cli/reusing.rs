@@ -142,6 +142,9 @@ fn new_questions_are_refused_from_a_spec_whose_rows_would_differ() {
                 "[[subject]]\ncriteria = ['block']",
                 "`criteria`",
             ),
+            ("[[subject]]", "[[subject]]\ncosts = 'a.csv'", "`costs`"),
+            ("[[subject]]", "[[subject]]\ngroup = 'large'", "`group`"),
+            ("\"shop\"", "'shed'", "no such subject"),
         ] {
             lab.write("other.toml", lab.read("study.toml").replace(old, new));
             lab.refuses("report out --spec other.toml", 3, &[key, "forerun run"]);
@@ -152,6 +155,32 @@ fn new_questions_are_refused_from_a_spec_whose_rows_would_differ() {
             format!("title = 'Only questions'{}", crate::lab::ONE_FIGURE),
         );
         lab.run("report out --spec other.toml");
+    }
+}
+
+#[test]
+fn new_questions_are_refused_from_a_spec_with_another_history() {
+    let lab = Lab::with_subject("");
+    let root = lab.path("").display().to_string();
+    for file in ["ci/old.csv", "ci/new.csv"] {
+        lab.write(file, "build,test,failed\n1,a,1\n1,b,0\n2,a,1\n2,b,0\n");
+    }
+    let rest = "[suites.builds]\nmethod = 'replay'\n[[algorithm]]\nkind = 'random'\n";
+    for (subject, cause) in [
+        ("name = 'ci'\nhistory = 'ci/old.csv'", "`history`"),
+        ("each = 'c*'\nhistory = '{each}/old.csv'", "`history`"),
+        ("each = './c*/'\nhistory = '{name}/old.csv'", "`history`"),
+        (
+            &format!("each = '{root}c*'\nhistory = '{{each}}/old.csv'"),
+            "`history`",
+        ),
+        ("each = 'ci/old.*'", "no such subject"),
+    ] {
+        lab.write("study.toml", format!("[[subject]]\n{subject}\n{rest}"));
+        lab.run(RUN);
+        lab.run("report out --spec study.toml");
+        lab.edit("study.toml", "/old.", "/new.");
+        lab.refuses("report out --spec study.toml", 3, &[cause, "forerun run"]);
     }
 }
 

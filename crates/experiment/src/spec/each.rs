@@ -23,24 +23,29 @@ pub fn expand(table: &Node, notes: &mut Vec<String>) -> Result<Vec<Value>> {
     for pattern in each.items() {
         for found in matches(&pattern, notes)? {
             let path = table.folder().join(&found);
-            let name = if path.is_dir() {
-                path.file_name()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned()
-            } else {
-                file_stem(&path)
-            };
-            let mut own = table.value.clone();
-            fill_in(&mut own, &found, &name);
-            if own["name"].is_null() {
-                own["name"] = name.into();
-            }
-            own["each"] = found.into();
-            tables.push(own);
+            let [folder_name, stem] = names(&path);
+            let name = if path.is_dir() { folder_name } else { stem };
+            tables.push(for_match(table, &found, &name));
         }
     }
     Ok(tables)
+}
+
+/// What `{name}` stands for if the match is a folder, and if it is a file.
+pub fn names(path: &Path) -> [String; 2] {
+    let whole = path.file_name().unwrap_or_default();
+    [whole.to_string_lossy().into_owned(), file_stem(path)]
+}
+
+/// The table for one match, with `{each}` and `{name}` filled in.
+pub fn for_match(table: &Node, found: &str, name: &str) -> Value {
+    let mut own = table.value.clone();
+    fill_in(&mut own, found, name);
+    if own["name"].is_null() {
+        own["name"] = name.into();
+    }
+    own["each"] = found.into();
+    own
 }
 
 /// The matching paths from the spec's folder, by name.
@@ -67,11 +72,10 @@ fn matches(pattern: &Node, notes: &mut Vec<String>) -> Result<Vec<String>> {
             .to_string_lossy()
             .replace('\\', "/");
         if path.is_dir() {
-            &mut folders
+            folders.push(from_spec);
         } else {
-            &mut files
+            files.push(from_spec);
         }
-        .push(from_spec);
         limits::SWEEP
             .check(folders.len() + files.len())
             .map_err(|error| pattern.error(error))?;

@@ -1,16 +1,16 @@
 //! New questions for rows that are stored. No data is read, and no algorithm is built.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use forerun_model::{Criterion, Metric, Task};
 use forerun_store::design::{Design, SubjectEntry};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::algorithms::{self, ORACLE_MARK};
 use super::document::{Document, Node, Result};
 use super::written::Written;
-use super::{published, questions};
+use super::{each, published, questions};
 use crate::error::Error;
 use crate::privacy::hide_in;
 
@@ -30,7 +30,7 @@ pub fn read_questions(path: &Path, stored: &Design) -> std::result::Result<Desig
     let differs = format!("the stored rows were made with another setting here: {CURE}");
     check_settings(&root, &written, stored)?;
     for subject in &stored.subjects {
-        check_criteria(&root, subject, stored)?;
+        check_subject(&root, subject, stored)?;
     }
     for (name, table) in root.get("suites").entries() {
         table.ensure(
@@ -87,7 +87,27 @@ fn check_settings(root: &Node, written: &Written, stored: &Design) -> Result<()>
     Ok(())
 }
 
-fn check_criteria(root: &Node, subject: &SubjectEntry, stored: &Design) -> Result<()> {
+fn check_subject(root: &Node, subject: &SubjectEntry, stored: &Design) -> Result<()> {
+    let mut tables = root.get("subject").items();
+    tables.retain(|table| stands_for(table, subject));
+    if tables.is_empty() && subject.written.get("criteria").is_none() {
+        return check_criteria(root, root, subject, stored);
+    }
+    // Absolute paths are stored by their last name alone, so several tables may seem to stand for
+    // one subject. It is enough that one of them fits.
+    let checks = tables.iter().map(|table| {
+        check_criteria(root, table, subject, stored)?;
+        check_other_keys(root, table, subject)
+    });
+    checks.reduce(Result::or).unwrap_or(Ok(()))
+}
+
+fn check_criteria(
+    root: &Node,
+    table: &Node,
+    subject: &SubjectEntry,
+    stored: &Design,
+) -> Result<()> {
     let cell = stored
         .cells
         .iter()
@@ -95,46 +115,79 @@ fn check_criteria(root: &Node, subject: &SubjectEntry, stored: &Design) -> Resul
     let Some(cell) = cell.filter(|cell| cell.criteria != [Criterion::None]) else {
         return Ok(());
     };
-    let mut tables = root.get("subject").items();
-    tables.retain(|table| stands_for(table, subject));
-    if tables.is_empty() && subject.written.get("criteria").is_none() {
-        tables.push(root.clone());
+    let own = Some(table.get("criteria")).filter(Node::is_given);
+    if own.is_none() && !must_match(root, "criteria") {
+        return Ok(());
     }
-    // Absolute patterns are stored by their ends alone, so several tables may stand for a subject.
-    let mut refusal = Ok(());
-    for table in tables {
-        let own = Some(table.get("criteria")).filter(Node::is_given);
-        if own.is_none() && !must_match(root, "criteria") {
-            return Ok(());
-        }
-        let named = own.unwrap_or_else(|| root.get("criteria"));
-        let mut criteria = BTreeSet::from_iter(named.distinct_names()?.into_keys());
-        if criteria.is_empty() {
-            criteria.insert(Criterion::USUAL.into());
-        }
-        let stored = Vec::from_iter(cell.criteria.iter().map(Criterion::to_string));
-        if criteria == BTreeSet::from_iter(stored.clone()) {
-            return Ok(());
-        }
-        let (name, criteria) = (&subject.name, stored.join(", "));
-        refusal = Err(named.error(format!(
-            "the stored rows of `{name}` were made with another setting of `criteria` \
-             ({criteria}): {CURE}"
-        )));
+    let named = own.unwrap_or_else(|| root.get("criteria"));
+    let mut criteria = BTreeSet::from_iter(named.distinct_names()?.into_keys());
+    if criteria.is_empty() {
+        criteria.insert(Criterion::USUAL.into());
     }
-    refusal
+    let stored = Vec::from_iter(cell.criteria.iter().map(Criterion::to_string));
+    let message = format!(
+        "{} ({}): {CURE}",
+        other_setting(subject, "criteria"),
+        stored.join(", ")
+    );
+    named.ensure(criteria == BTreeSet::from_iter(stored), message)
+}
+
+/// Compares the subject's files, and how they are read, as they are written.
+fn check_other_keys(root: &Node, table: &Node, subject: &SubjectEntry) -> Result<()> {
+    let mut versions = vec![table.value.clone()];
+    if let Some(found) = match_of(subject).filter(|_| table.get("each").is_given()) {
+        // The data may be gone, so the match may have been a folder or a file.
+        let names = each::names(Path::new(found));
+        versions = names
+            .map(|name| each::for_match(table, found, &name))
+            .into();
+    }
+    let tables = [table.value, &subject.written].into_iter();
+    for key in tables.filter_map(Value::as_object).flat_map(Map::keys) {
+        let counts = !["note", "criteria"].contains(&key.as_str())
+            && (table.get(key).is_given() || root.get("suites").is_given());
+        let fits = |version: &Value| is_same(&version[key], &subject.written[key]);
+        let message = format!("{}: {CURE}", other_setting(subject, key));
+        table
+            .get(key)
+            .ensure(!counts || versions.iter().any(fits), message)?;
+    }
+    Ok(())
+}
+
+fn other_setting(SubjectEntry { name, .. }: &SubjectEntry, key: &str) -> String {
+    format!("the stored rows of `{name}` were made with another setting of `{key}`")
+}
+
+/// The path at which `each` found the subject. Of an absolute one, only `/` and its last name remain.
+fn match_of(subject: &SubjectEntry) -> Option<&str> {
+    Some(subject.written["each"].as_str()?.trim_start_matches('…'))
 }
 
 /// Whether the table names the stored subject, or has a pattern that found it.
 fn stands_for(table: &Node, subject: &SubjectEntry) -> bool {
-    let Some(found) = subject.written.get("each").and_then(Value::as_str) else {
+    let Some(found) = match_of(subject).filter(|_| table.get("each").is_given()) else {
         return *table.get("name").value == *subject.name;
     };
     table.get("each").items().iter().any(|pattern| {
-        let mut pattern = pattern.value.clone();
-        hide_in(&mut pattern);
-        glob::Pattern::new(pattern.as_str().unwrap_or_default())
-            .is_ok_and(|pattern| pattern.matches(found))
+        let pattern = pattern
+            .value
+            .as_str()
+            .unwrap_or_default()
+            .replace('\\', "/");
+        let is_absolute = Path::new(&pattern).has_root();
+        let [pattern, found] = [&*pattern, found].map(|path| {
+            let mut parts = Path::new(path)
+                .components()
+                .filter(|&part| part != Component::CurDir);
+            if is_absolute {
+                PathBuf::from_iter(parts.next_back())
+            } else {
+                parts.collect()
+            }
+        });
+        glob::Pattern::new(&pattern.to_string_lossy()).is_ok_and(|it| it.matches_path(&found))
     })
 }
 
@@ -166,30 +219,15 @@ fn take_labels(root: &Node, design: &mut Design, differs: &str) -> Result<()> {
 }
 
 fn take_notes(root: &Node, design: &mut Design) -> Result<()> {
-    for table in root
-        .get("subject")
-        .items()
-        .iter()
-        .filter(|table| !table.get("each").is_given())
-    {
-        let name = table.get("name").name_or("")?;
-        let stored = design
-            .subjects
-            .iter_mut()
-            .find(|stored| stored.name == name);
-        let stored = stored.ok_or_else(|| {
-            table.error(format!("the stored rows have no subject `{name}`: {CURE}"))
-        })?;
-        stored.note = table
-            .get("note")
-            .parse::<Option<String>>()?
-            .unwrap_or_default();
-        let group = table.get("group").name_or(&name)?;
-        let has_group = design
-            .cells
-            .iter()
-            .all(|cell| cell.subject != name || cell.group == group);
-        table.get("group").ensure(has_group, "the stored rows have another group here: `forerun run` regroups them, and computes none again")?;
+    for table in root.get("subject").items() {
+        let mut subjects = design.subjects.iter_mut();
+        let Some(stored) = subjects.find(|stored| stands_for(&table, stored)) else {
+            return Err(table.error(format!("the stored rows have no such subject: {CURE}")));
+        };
+        if !table.get("each").is_given() {
+            let note: Option<String> = table.get("note").parse()?;
+            stored.note = note.unwrap_or_default();
+        }
     }
     Ok(())
 }
