@@ -75,10 +75,10 @@ pub fn check_filter(node: &Node, filter: &Filter, design: &Design) -> Result<()>
     )
 }
 
-/// Checks `where` and `value`, which claims and figures share.
 /// The values of a front that depend on the other algorithms, and so are in no row.
 const AGAINST_RIVALS: [&str; 2] = ["igd", "non-dominated"];
 
+/// Checks `where` and `value`, which claims and figures share.
 fn check_selection(
     node: &Node,
     filter: &Filter,
@@ -101,33 +101,10 @@ fn check_selection(
     })
 }
 
-/// Each kind of claim, with the keys that it needs and those that it may have.
-const CLAIM_KEYS: [(&str, &[&str], &[&str]); 10] = [
-    ("better", &["algorithms"], &["than"]),
-    ("best", &["algorithms"], &["than"]),
-    ("worst", &["algorithms"], &["than"]),
-    ("close", &["algorithms"], &["than", "margin"]),
-    ("alike", &["algorithms"], &["margin"]),
-    ("all-differ", &[], &["except", "margin"]),
-    ("varies-more", &["algorithms"], &["than", "factor"]),
-    ("same-ranking", &["across"], &["margin"]),
-    ("lead-shrinks", &["algorithms", "across"], &["than"]),
-    ("size-drives-time", &[], &["factor"]),
-];
-
-/// Checks the keys of a claim's kind before the claim is read, since serde would report a mistake
-/// in them without its line.
+/// Refuses a key that the claim's kind does not take. serde ignores such keys in a flattened enum,
+/// and forgets where a wrong value stood, so the values of the kinds' keys are checked here first.
 pub fn check_claim_keys(node: &Node) -> Result<()> {
-    let kind = node.get("kind");
-    node.ensure(kind.is_given(), "missing key `kind`")?;
-    let name: String = kind.parse()?;
-    let Some((_, needed, optional)) = CLAIM_KEYS.iter().find(|keys| keys.0 == name) else {
-        return kind.ensure_known("value", &name, CLAIM_KEYS.map(|keys| keys.0));
-    };
-    let common = [
-        "text", "kind", "value", "where", "each", "share", "paired", "unit",
-    ];
-    node.ensure_keys("key for this kind", needed, &[&common, *optional].concat())?;
+    node.get("kind").parse::<Option<String>>()?;
     node.get("across").parse::<Option<String>>()?;
     node.get("except").parse::<Option<Vec<[String; 2]>>>()?;
     for number in [node.get("margin"), node.get("factor")] {
@@ -137,7 +114,18 @@ pub fn check_claim_keys(node: &Node) -> Result<()> {
             "this is a number from 0 on",
         )?;
     }
-    Ok(())
+    let needed: &[&str] = match node.parse::<ClaimKind>()? {
+        kind if kind.sides().is_some() => &["algorithms"],
+        _ => &[],
+    };
+    // Written out again, the claim has exactly the keys of its kind.
+    let claim = serde_json::json!(node.parse::<Claim>()?);
+    let keys = claim
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, _)| key.as_str());
+    node.ensure_keys("key for this kind", needed, &Vec::from_iter(keys))
 }
 
 fn check_claim(node: &Node, claim: &Claim, design: &Design) -> Result<()> {
