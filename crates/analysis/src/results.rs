@@ -1,7 +1,6 @@
 //! One experiment's stored runs, in two data frames: one of its series, and one of their runs.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 
 use forerun_model::{Goal, Point};
 use forerun_questions::Filter;
@@ -13,40 +12,11 @@ use forerun_store::{StoreError, Stored};
 use polars::prelude::*;
 
 use crate::quantity::Quantity;
-use crate::rivalry::standings;
+use crate::reference_front::standings;
+use crate::series::{POPULATION, Series};
 
-/// The subjects that are compared with each other as a sample of programs. That is a subject's
-/// group, except that all subjects without a companion in their group form one population.
-pub const POPULATION: Dimension = Dimension::Factor("population of subjects");
 /// Why no operation on the frames can fail.
 pub const OWN_FRAME: &str = "the frames have the columns that the design declares";
-
-/// The runs of one algorithm, under one criterion, on one cell.
-pub struct Series<'a> {
-    pub key: SeriesKey<'a>,
-    pub population: &'a str,
-    /// Its rows in [`Results::runs`], by suite and then repetition.
-    pub rows: Range<usize>,
-    /// The curve of its first run.
-    pub coverage: Points,
-    /// The curves of a search's first runs.
-    pub convergence: Vec<Points>,
-    /// The front of each run, if the task is one.
-    pub fronts: Vec<Vec<Point>>,
-    /// The row at which the plan starts it, which has the positions of its cell and its criterion.
-    pub first: RowId,
-}
-
-impl<'a> Series<'a> {
-    /// Its value in a dimension, which is empty for another series' factor.
-    pub fn value(&self, dimension: Dimension) -> &'a str {
-        if dimension == POPULATION {
-            self.population
-        } else {
-            self.key.value(dimension).unwrap_or_default()
-        }
-    }
-}
 
 pub struct Results<'a> {
     pub design: &'a Design,
@@ -64,7 +34,7 @@ pub struct Results<'a> {
 impl<'a> Results<'a> {
     pub fn load(stored: &'a Stored, kept: &Filter) -> Result<Self, StoreError> {
         let (design, plan) = (&stored.manifest.spec, stored.plan());
-        let mut series = kept_series(design, &plan, kept);
+        let mut series = kept_series(&plan, kept);
         let positions: HashMap<usize, usize> = series
             .iter()
             .map(|series| plan.series_of(series.first))
@@ -154,15 +124,12 @@ impl<'a> Results<'a> {
     }
 }
 
-fn kept_series<'a>(design: &'a Design, plan: &Plan, kept: &Filter) -> Vec<Series<'a>> {
-    let firsts = plan
+fn kept_series<'a>(plan: &Plan<'a>, kept: &Filter) -> Vec<Series<'a>> {
+    let keys: Vec<(SeriesKey, RowId)> = plan
         .series()
         .into_iter()
-        .filter(|&first| !plan.is_landscape(first));
-    let keys: Vec<(SeriesKey, RowId)> = design
-        .series()
-        .into_iter()
-        .zip(firsts)
+        .filter(|&first| !plan.is_landscape(first))
+        .map(|first| (plan.key(first), first))
         .filter(|(key, _)| key.passes(kept) && key.algorithm.takes_part(&key.cell.group))
         .collect();
     let mut members: HashMap<&str, HashSet<&str>> = HashMap::new();

@@ -4,8 +4,9 @@ use indexmap::IndexSet;
 use polars::prelude::*;
 
 use crate::quantity::Quantity;
-use crate::results::{OWN_FRAME, Series};
+use crate::results::OWN_FRAME;
 use crate::scope::Scope;
+use crate::series::Series;
 
 /// What one observation is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,8 @@ use polars::prelude::{
 };
 
 use crate::quantity::Quantity;
-use crate::results::{OWN_FRAME, POPULATION, Results, Series};
+use crate::results::{OWN_FRAME, Results};
+use crate::series::{POPULATION, Series};
 use crate::stats::mean;
 
 /// Some series of the results. Only a filter can leave none.

@@ -11,8 +11,8 @@ use super::outcome::Outcome;
 use super::rules;
 use super::verdict::{Finding, Verdict};
 use crate::quantity::Quantity;
-use crate::results::POPULATION;
 use crate::scope::Scope;
+use crate::series::POPULATION;
 use crate::significance::Method;
 
 /// The most findings that one case adds to the evidence.

@@ -5,8 +5,8 @@ use forerun_questions::{Figure, FigureKind, Unit};
 use forerun_store::design::CellKind;
 use forerun_store::dimension::{BUDGET, Dimension};
 
-use crate::results::POPULATION;
 use crate::scope::Scope;
+use crate::series::POPULATION;
 
 /// With more subjects, a panel for each would fill many pages, so each counts as one value.
 const MOST_APART: usize = 8;

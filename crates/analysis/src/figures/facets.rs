@@ -3,8 +3,8 @@
 use forerun_questions::{Figure, FigureKind, Unit};
 use forerun_store::dimension::{BUDGET, Dimension};
 
-use crate::results::POPULATION;
 use crate::scope::Scope;
+use crate::series::POPULATION;
 
 pub struct Facet<'a> {
     pub title: String,

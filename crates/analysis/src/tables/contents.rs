@@ -13,8 +13,8 @@ use crate::claimed_pairs::ClaimedPairs;
 use crate::claims::Verdict;
 use crate::comparison::Comparison;
 use crate::quantity::Quantity;
-use crate::results::POPULATION;
 use crate::scope::Scope;
+use crate::series::POPULATION;
 
 /// Programs rely on these files, even where they have no rows.
 const ALWAYS_WRITTEN: [&str; 6] = [

@@ -122,7 +122,7 @@ pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Ve
         let scope = &comparison.scope;
         let caption = format!(
             "{}, {}: {}, {n} subjects, Friedman's p = {}",
-            scope.title(&[crate::results::POPULATION]),
+            scope.title(&[crate::series::POPULATION]),
             suites_label(scope),
             scope.label(comparison.quantity),
             numbers::exact_p(friedman.p)

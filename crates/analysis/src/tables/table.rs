@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use super::field::{Field, Shown};
 use crate::comparison::Comparison;
 use crate::quantity::Quantity;
-use crate::results::POPULATION;
 use crate::samples::Observation;
 use crate::scope::Scope;
+use crate::series::POPULATION;
 
 /// The most rows of a table for people. Its CSV file has them all.
 const MOST_SHOWN: usize = 5000;

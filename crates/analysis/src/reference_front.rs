@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use forerun_model::{Point, igd, non_dominated};
 use rayon::prelude::*;
 
-use crate::results::Series;
+use crate::series::Series;
 
 /// One run against the reference front.
 #[derive(Clone, Copy, Default)]
