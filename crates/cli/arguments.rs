@@ -38,21 +38,21 @@ Exit codes (`forerun test` gives the runner's own):
 #[derive(Subcommand)]
 enum Command {
     Test(test::Test),
-    Record(record::Record),
-    Replay(replay::Replay),
-    Order(order::Order),
-    Reduce(reduce::Reduce),
-    Score(score::Score),
+    Record(record::RecordArgs),
+    Replay(replay::ReplayArgs),
+    Order(order::OrderArgs),
+    Reduce(reduce::ReduceArgs),
+    Score(score::ScoreArgs),
     #[cfg(feature = "lab")]
-    Run(run::Run),
+    Run(run::RunArgs),
     #[cfg(feature = "lab")]
-    Report(report::Report),
+    Report(report::ReportArgs),
     #[cfg(feature = "lab")]
-    Fetch(fetch::Fetch),
+    Fetch(fetch::FetchArgs),
     #[cfg(feature = "lab")]
-    Generate(generate::Generate),
+    Generate(generate::GenerateArgs),
     #[cfg(feature = "lab")]
-    Init(init::Init),
+    Init(init::InitArgs),
     /// Print a shell's completion script
     #[command(after_help = "Example:
   forerun completions bash > ~/.local/share/bash-completion/completions/forerun")]

@@ -17,6 +17,6 @@ mod significance;
 pub mod stats;
 mod tables;
 
-pub use claims::{Outcome, Verdict};
+pub use claims::{ClaimVerdict, Outcome};
 pub use figures::{Image, plot_curves};
-pub use report::Report;
+pub use report::StudyReport;

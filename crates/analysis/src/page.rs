@@ -2,10 +2,10 @@
 
 use forerun_questions::{Filter, spelled};
 use forerun_store::Manifest;
-use forerun_store::design::Entry;
+use forerun_store::design::AlgorithmEntry;
 use minijinja::{Environment, Value, context};
 
-use crate::claims::Verdict;
+use crate::claims::ClaimVerdict;
 use crate::figures::Drawing;
 use crate::numbers;
 use crate::tables::{EVIDENCE, Table};
@@ -20,7 +20,7 @@ const MOST_FILES: usize = 200;
 pub fn html(
     manifest: &Manifest,
     kept: &Filter,
-    verdicts: &[Verdict],
+    verdicts: &[ClaimVerdict],
     warnings: &[String],
     figures: &[Drawing],
     tables: &[Table],
@@ -54,7 +54,7 @@ pub fn html(
         .expect("the template renders")
 }
 
-fn verdict(verdict: &Verdict) -> Value {
+fn verdict(verdict: &ClaimVerdict) -> Value {
     let findings = verdict.evidence.iter().take(MOST_FINDINGS).map(|finding| {
         let p = finding.p.map(numbers::exact_p).unwrap_or_default();
         context!(case => finding.case, about => finding.about, found => finding.found(), p, outcome => finding.word())
@@ -86,7 +86,7 @@ fn table(table: &Table) -> Value {
     context!(name => table.name, title => table.title, note => table.note, parts, is_open, is_cut => shown < table.rows)
 }
 
-fn algorithm(entry: &Entry) -> Value {
+fn algorithm(entry: &AlgorithmEntry) -> Value {
     let mut settings = Some(listed(&entry.settings))
         .filter(|settings| !settings.is_empty())
         .unwrap_or("defaults".into());

@@ -5,23 +5,23 @@ use forerun_store::{StoreError, Stored, files};
 use rayon::prelude::*;
 
 use crate::claimed_pairs::ClaimedPairs;
-use crate::claims::{self, Verdict};
+use crate::claims::{self, ClaimVerdict};
 use crate::figures::{self, Drawing, Image};
 use crate::results::Results;
 use crate::scope::Scope;
 use crate::{page, tables};
 
 /// Everything that is made from one experiment's stored runs.
-pub struct Report {
+pub struct StudyReport {
     /// One for each claim.
-    pub verdicts: Vec<Verdict>,
+    pub verdicts: Vec<ClaimVerdict>,
     /// What the reader should know, such as characters that the figures cannot show.
     pub warnings: Vec<String>,
     /// Each file's name in the results folder, and its bytes in several parts.
     pub files: Vec<(String, Vec<Vec<u8>>)>,
 }
 
-impl Report {
+impl StudyReport {
     /// Answers the manifest's questions from those runs of a whole study that pass `kept`.
     pub fn of(stored: &Stored, kept: &Filter) -> Result<Self, StoreError> {
         let manifest = &stored.manifest;

@@ -7,7 +7,7 @@ use forerun_questions::Filter;
 use forerun_store::design::{Design, SeriesKey};
 use forerun_store::dimension::Dimension;
 use forerun_store::plan::{Plan, RowId};
-use forerun_store::record::{Climb, Points, Record, Size};
+use forerun_store::record::{Climb, Points, Record, SubjectSize};
 use forerun_store::{StoreError, Stored};
 use polars::prelude::*;
 
@@ -26,7 +26,7 @@ pub struct Results<'a> {
     /// A row for each run, and a column for each quantity.
     runs: DataFrame,
     /// By subject.
-    sizes: HashMap<String, Vec<Size>>,
+    sizes: HashMap<String, Vec<SubjectSize>>,
     /// By the indices of the cell and the criterion.
     climbs: HashMap<(usize, usize), Vec<Climb>>,
 }
@@ -87,7 +87,7 @@ impl<'a> Results<'a> {
             |(quantity, values): (Quantity, _)| Column::new(quantity.name().into(), values);
         let runs =
             DataFrame::new(height, values.into_iter().map(column).collect()).expect(OWN_FRAME);
-        let mut sizes: HashMap<String, Vec<Size>> = HashMap::new();
+        let mut sizes: HashMap<String, Vec<SubjectSize>> = HashMap::new();
         for size in stored.sizes()? {
             sizes.entry(size.subject.clone()).or_default().push(size);
         }
@@ -109,7 +109,7 @@ impl<'a> Results<'a> {
             .slice(series.rows.start as i64, series.rows.len())
     }
 
-    pub fn size(&self, subject: &str, criterion: &str) -> Option<&Size> {
+    pub fn size(&self, subject: &str, criterion: &str) -> Option<&SubjectSize> {
         self.sizes
             .get(subject)?
             .iter()

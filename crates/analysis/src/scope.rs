@@ -1,7 +1,7 @@
 //! Runs that are analysed together. polars groups them, and sums up their values.
 
 use forerun_questions::Filter;
-use forerun_store::design::{Cell, CellKind, Design, Entry};
+use forerun_store::design::{AlgorithmEntry, Cell, CellKind, Design};
 use forerun_store::dimension::Dimension;
 use forerun_wording::{joined, plural};
 use indexmap::IndexSet;
@@ -64,7 +64,7 @@ impl<'a> Scope<'a> {
         self.first().key.cell
     }
 
-    pub fn algorithm(&self) -> &'a Entry {
+    pub fn algorithm(&self) -> &'a AlgorithmEntry {
         self.first().key.algorithm
     }
 

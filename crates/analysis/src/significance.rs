@@ -3,7 +3,7 @@
 use crate::stats::{ALPHA, RankTest, holm, mann_whitney, wilcoxon};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Method {
+pub enum StatisticalTest {
     Wilcoxon,
     OneSample,
     MannWhitney,
@@ -11,7 +11,7 @@ pub enum Method {
     Lsd,
 }
 
-impl Method {
+impl StatisticalTest {
     pub fn name(self) -> &'static str {
         match self {
             Self::Wilcoxon => "Wilcoxon's signed-rank test",
@@ -31,23 +31,32 @@ pub struct Sample {
 
 /// The test of ranks that fits two samples. There is none for a single observation, or for two
 /// deterministic algorithms on one suite.
-pub fn by_ranks(a: &Sample, b: &Sample, are_paired: bool) -> Option<(Method, RankTest)> {
+pub fn by_ranks(a: &Sample, b: &Sample, are_paired: bool) -> Option<(StatisticalTest, RankTest)> {
     let is_enough = |one: &Sample| one.values.len() >= if one.is_constant { 1 } else { 2 };
     let copies = |one: &Sample, other: &Sample| vec![one.values[0]; other.values.len()];
     Some(match (a.is_constant, b.is_constant) {
         _ if !is_enough(a) || !is_enough(b) => return None,
         (true, true) => return None,
-        (true, false) => (Method::OneSample, wilcoxon(&copies(a, b), &b.values)),
-        (false, true) => (Method::OneSample, wilcoxon(&a.values, &copies(b, a))),
-        _ if are_paired => (Method::Wilcoxon, wilcoxon(&a.values, &b.values)),
-        _ => (Method::MannWhitney, mann_whitney(&a.values, &b.values)),
+        (true, false) => (
+            StatisticalTest::OneSample,
+            wilcoxon(&copies(a, b), &b.values),
+        ),
+        (false, true) => (
+            StatisticalTest::OneSample,
+            wilcoxon(&a.values, &copies(b, a)),
+        ),
+        _ if are_paired => (StatisticalTest::Wilcoxon, wilcoxon(&a.values, &b.values)),
+        _ => (
+            StatisticalTest::MannWhitney,
+            mann_whitney(&a.values, &b.values),
+        ),
     })
 }
 
 /// The result of one test.
 #[derive(Clone, Copy)]
 pub struct Significance {
-    pub test: Method,
+    pub test: StatisticalTest,
     pub p: f64,
     /// The least p that samples of this size can give.
     pub least_p: f64,
@@ -55,8 +64,8 @@ pub struct Significance {
     pub effect: f64,
 }
 
-impl From<(Method, RankTest)> for Significance {
-    fn from((test, ranks): (Method, RankTest)) -> Self {
+impl From<(StatisticalTest, RankTest)> for Significance {
+    fn from((test, ranks): (StatisticalTest, RankTest)) -> Self {
         Self {
             test,
             p: ranks.p,

@@ -28,7 +28,7 @@ Examples:
   git diff | forerun order .coverage --costs junit.xml --changed -
   forerun order coverage/ --algorithm genetic --set generations=500 --seed 7"
 )]
-pub struct Order {
+pub struct OrderArgs {
     /// Files or folders with each test's coverage
     coverage: Vec<PathBuf>,
     #[command(flatten)]
@@ -81,7 +81,7 @@ enum Emit {
     Plan,
 }
 
-impl Order {
+impl OrderArgs {
     pub fn execute(self, registry: &Registry) -> Result {
         let mut inputs = self.reading.of(self.coverage);
         (inputs.files.history, inputs.files.text) = (self.history, self.text);

@@ -12,13 +12,13 @@ use crate::terminal::{print_lines, tell_notes};
 #[command(after_help = "Examples:
   forerun record target/surefire-reports
   forerun record workers/*/.forerun")]
-pub struct Record {
+pub struct RecordArgs {
     /// JUnit files, folders of them, or other workers' .forerun folders
     #[arg(required = true, value_name = "REPORT")]
     reports: Vec<PathBuf>,
 }
 
-impl Record {
+impl RecordArgs {
     pub fn execute(self) -> Result {
         let mut log = Log::default();
         let done = forerun_project::record(&project(), &self.reports, &mut log)?;

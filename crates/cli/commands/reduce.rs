@@ -18,7 +18,7 @@ use crate::terminal::{print_lines, tell};
   forerun reduce .coverage --costs junit.xml
   forerun reduce matrix.csv --budget 10%
   forerun reduce coverage/ --algorithm hgs")]
-pub struct Reduce {
+pub struct ReduceArgs {
     /// Files or folders with each test's coverage
     #[arg(required = true)]
     coverage: Vec<PathBuf>,
@@ -41,7 +41,7 @@ pub struct Reduce {
     seed: u64,
 }
 
-impl Reduce {
+impl ReduceArgs {
     pub fn execute(self, registry: &Registry) -> Result {
         let mut inputs = self.reading.of(self.coverage);
         inputs.files.text = self.text;

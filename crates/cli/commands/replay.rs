@@ -17,7 +17,7 @@ use crate::terminal::{print_lines, tell_notes};
   forerun replay
   forerun replay builds.csv --changes files.csv
   forerun replay junit-reports/")]
-pub struct Replay {
+pub struct ReplayArgs {
     /// A table of results, or JUnit XML for each build [default: what is remembered]
     history: Vec<PathBuf>,
     /// A table of each build's changed files
@@ -25,7 +25,7 @@ pub struct Replay {
     changes: Vec<PathBuf>,
 }
 
-impl Replay {
+impl ReplayArgs {
     pub fn execute(self, registry: &Registry) -> Result {
         let progress = Progress::new("Reading the builds");
         let mut log = Log::default();

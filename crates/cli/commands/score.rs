@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use forerun_formats::{Format, Log};
 use forerun_model::Metric;
-use forerun_ordering::{Scored, Scores};
+use forerun_ordering::{ScoredOrder, Scores};
 use serde_json::{Map, Value};
 
 use crate::failure::{Failure, Result};
@@ -17,7 +17,7 @@ use crate::terminal::{print_lines, tell_notes};
   forerun score .coverage --costs junit.xml --order order.txt
   forerun score matrix.csv --faults faults.csv --order order.txt --json
   forerun score matrix.csv --order old.txt --order new.txt --plot curves.svg")]
-pub struct Score {
+pub struct ScoreArgs {
     /// Files or folders with each test's coverage
     #[arg(required = true)]
     coverage: Vec<PathBuf>,
@@ -40,7 +40,7 @@ pub struct Score {
     plot: Option<PathBuf>,
 }
 
-impl Score {
+impl ScoreArgs {
     pub fn execute(self) -> Result {
         let progress = Progress::new("Reading");
         let mut log = Log::default();
@@ -53,7 +53,7 @@ impl Score {
         if let Some(path) = &self.plot {
             plot(path, &scores, &self.orders)?;
         }
-        let line = |(path, scored): (&PathBuf, &Scored)| {
+        let line = |(path, scored): (&PathBuf, &ScoredOrder)| {
             let name = (self.orders.len() > 1).then(|| path.display().to_string());
             if self.json {
                 json(name, scored)
@@ -67,7 +67,7 @@ impl Score {
     }
 }
 
-fn json(name: Option<String>, scored: &Scored) -> String {
+fn json(name: Option<String>, scored: &ScoredOrder) -> String {
     let mut fields = Map::from_iter(name.map(|name| ("order".into(), name.into())));
     fields.extend(
         scored

@@ -10,12 +10,12 @@ use crate::terminal::print_lines;
 #[derive(Args)]
 #[command(after_help = "Example:
   forerun fetch experiments/history.toml && forerun run experiments/history.toml")]
-pub struct Fetch {
+pub struct FetchArgs {
     /// The experiment, as TOML
     spec: PathBuf,
 }
 
-impl Fetch {
+impl FetchArgs {
     pub fn execute(self) -> Result {
         let sources = showing(|observe| forerun_lab::fetch(&self.spec, observe))?;
         let state = if sources == 0 {

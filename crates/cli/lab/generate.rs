@@ -13,7 +13,7 @@ use crate::terminal::print;
   forerun generate --tests 50 --requirement-factor 1.5 --coverage-factor 0.1 > controlled.csv
   forerun generate --tests 200 --requirement-factor 1 --seed 7 > fully-random.csv"
 )]
-pub struct Generate {
+pub struct GenerateArgs {
     /// The number of tests
     #[arg(long, value_name = "N")]
     tests: usize,
@@ -28,7 +28,7 @@ pub struct Generate {
     seed: u64,
 }
 
-impl Generate {
+impl GenerateArgs {
     pub fn execute(self) -> Result {
         let generator = Generator::new(self.tests, self.requirement_factor, self.coverage_factor);
         let generator = generator.map_err(|error| Failure::Usage(error.to_string()))?;

@@ -34,12 +34,12 @@ const SCRIPTS: [(&str, &[u8]); 3] = [
 #[derive(Args)]
 #[command(after_help = "Example:
   forerun init lab && cd lab && forerun run experiments/quick.toml")]
-pub struct Init {
+pub struct InitArgs {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 }
 
-impl Init {
+impl InitArgs {
     pub fn execute(self) -> Result {
         let mut files =
             Vec::from(SCRIPTS.map(|(name, bytes)| (self.folder.join("scripts").join(name), bytes)));

@@ -13,7 +13,7 @@ use crate::failure::Result;
   forerun report results/tse --spec new-claims.toml
   forerun report results/tse --algorithms additional,genetic --subjects space --out space-only
   forerun report shards/* --out results/tse")]
-pub struct Report {
+pub struct ReportArgs {
     /// One run's folder, or the folder of each of its shards
     #[arg(required = true, value_name = "DIR")]
     folders: Vec<PathBuf>,
@@ -31,7 +31,7 @@ pub struct Report {
     subjects: Vec<String>,
 }
 
-impl Report {
+impl ReportArgs {
     pub fn execute(self) -> Result {
         let Self {
             folders,

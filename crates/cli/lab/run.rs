@@ -17,7 +17,7 @@ use crate::terminal::{print_lines, tell_notes};
   forerun run experiments/tse.toml
   forerun run experiments/synthetic.toml --dry-run
   forerun run experiments/tse.toml --shard 3/8 --out shards/3")]
-pub struct Run {
+pub struct RunArgs {
     /// The experiment, as TOML
     spec: PathBuf,
     /// Where the results go [default: results/<the spec's stem>]
@@ -43,7 +43,7 @@ pub struct Run {
     allow_commands: bool,
 }
 
-impl Run {
+impl RunArgs {
     pub fn execute(self, registry: &Registry) -> Result {
         let options = RunOptions {
             out: self.out,

@@ -14,14 +14,14 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::process::{Answer, Process, ProcessError};
-use crate::request::{Request, TestResult};
+use crate::request::{PreviousResult, Request};
 
 pub const KIND: &str = "command";
 /// The keys that forerun reads itself. Every other key goes to the command.
 pub const OWN_KEYS: [&str; 4] = ["command", "inputs", "timeout", "reuse"];
 
 #[derive(Deserialize)]
-pub struct Command {
+pub struct CommandAlgorithm {
     /// The program and its arguments. No shell reads them.
     pub command: Vec<String>,
     /// Seconds for one answer.
@@ -52,7 +52,7 @@ struct CommandError {
     standard_error: String,
 }
 
-impl Command {
+impl CommandAlgorithm {
     fn timeout(&self) -> f64 {
         self.timeout.unwrap_or(60.0)
     }
@@ -130,7 +130,7 @@ impl Command {
     }
 }
 
-impl Algorithm for Command {
+impl Algorithm for CommandAlgorithm {
     fn order<'a>(&'a self, suite: &'a Suite, context: Context<'a>) -> Result<Order<'a>, Failure> {
         let meter = context.meter;
         let request = Request::new(suite, context, &self.settings);
@@ -191,11 +191,11 @@ impl Algorithm for Command {
 
 /// A command during one replay, which has a process of its own.
 struct CommandLearner<'a> {
-    command: &'a Command,
+    command: &'a CommandAlgorithm,
     process: Option<Process>,
     /// By the tests' numbers in the history.
     names: HashMap<u32, String>,
-    previous: Vec<TestResult>,
+    previous: Vec<PreviousResult>,
 }
 
 impl Learner for CommandLearner<'_> {
@@ -223,7 +223,7 @@ impl Learner for CommandLearner<'_> {
     fn learn(&mut self, results: &[TestRun]) {
         for run in results {
             let test = self.names.get(&run.test).cloned().unwrap_or_default();
-            self.previous.push(TestResult {
+            self.previous.push(PreviousResult {
                 test,
                 failed: run.has_failed,
                 duration: run.seconds(),

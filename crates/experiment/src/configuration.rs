@@ -5,13 +5,13 @@ use std::sync::Arc;
 use forerun_algorithms::{Algorithm, Need};
 use indexmap::IndexMap;
 
-use crate::command::Command;
+use crate::command::CommandAlgorithm;
 
 /// An algorithm with the settings that it has for one group.
 pub struct Configuration {
     pub algorithm: Arc<dyn Algorithm>,
     /// The same algorithm, if it is a command.
-    pub command: Option<Arc<Command>>,
+    pub command: Option<Arc<CommandAlgorithm>>,
     /// The most evaluations of a search.
     pub budget: Option<u64>,
     /// All that its orders depend on: its settings, and the hashes of a command's files.

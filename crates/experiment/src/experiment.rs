@@ -4,7 +4,7 @@ use forerun_algorithms::{Failure, Nature, Need};
 use forerun_model::{Criterion, Digest, Goal, Rng};
 use forerun_store::design::Design;
 use forerun_store::plan::{Plan, RowId};
-use forerun_store::record::{Record, Size};
+use forerun_store::record::{Record, SubjectSize};
 use forerun_store::{Manifest, Provenance, files};
 use indexmap::IndexMap;
 use serde_json::json;
@@ -122,7 +122,7 @@ impl Experiment {
     }
 
     /// The size of each subject under each criterion.
-    pub fn sizes(&self) -> Vec<Size> {
+    pub fn sizes(&self) -> Vec<SubjectSize> {
         let mut sizes = Vec::new();
         for (entry, subject) in self.design.subjects.iter().zip(&self.subjects) {
             let tests = match &subject.data.history {
@@ -134,13 +134,17 @@ impl Experiment {
                 .iter()
                 .map(|(name, whole)| (&**name, whole));
             let faults = subject.faults.iter().map(|faults| (files::FAULTS, faults));
-            sizes.extend(criteria.chain(faults).map(|(criterion, whole)| Size {
-                subject: entry.name.clone(),
-                criterion: criterion.into(),
-                tests,
-                elements: whole.elements,
-                covered: whole.suite.elements() as usize,
-            }));
+            sizes.extend(
+                criteria
+                    .chain(faults)
+                    .map(|(criterion, whole)| SubjectSize {
+                        subject: entry.name.clone(),
+                        criterion: criterion.into(),
+                        tests,
+                        elements: whole.elements,
+                        covered: whole.suite.elements() as usize,
+                    }),
+            );
         }
         sizes
     }

@@ -14,7 +14,7 @@ mod request;
 mod sampling;
 mod scheduler;
 mod spec;
-mod stored;
+mod stored_fronts;
 mod trial;
 
 pub use error::{Error, SpecError};

@@ -16,13 +16,13 @@ pub struct Request<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<&'a [&'a str]>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    change: Option<Vec<ChangedFile<'a>>>,
+    change: Option<Vec<RequestedFile<'a>>>,
     /// For each test, how many changed lines it covers.
     #[serde(skip_serializing_if = "Option::is_none")]
     changed_lines: Option<Vec<usize>>,
     /// In a replay, the results of the build before.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub previous: Option<&'a [TestResult]>,
+    pub previous: Option<&'a [PreviousResult]>,
     #[serde(skip_serializing_if = "is_order")]
     pub task: Task,
     /// The most that a subset may take: in the unit of `costs`, or in tests.
@@ -48,14 +48,14 @@ enum RequestedObjective<'a> {
 }
 
 #[derive(Serialize)]
-pub struct TestResult {
+pub struct PreviousResult {
     pub test: String,
     pub failed: bool,
     pub duration: Option<f64>,
 }
 
 #[derive(Serialize)]
-struct ChangedFile<'a> {
+struct RequestedFile<'a> {
     file: &'a str,
     /// Each as its line, how many lines it removes, and how many it adds.
     hunks: Vec<[u64; 3]>,
@@ -112,14 +112,14 @@ impl<'a> Request<'a> {
     }
 }
 
-fn changed_files(change: &Change) -> Vec<ChangedFile<'_>> {
+fn changed_files(change: &Change) -> Vec<RequestedFile<'_>> {
     let mut files = Vec::new();
     for file in &change.files {
         let hunks = file
             .hunks
             .iter()
             .map(|hunk| [hunk.line, hunk.removed, hunk.added]);
-        files.push(ChangedFile {
+        files.push(RequestedFile {
             file: &file.path,
             hunks: hunks.collect(),
         });

@@ -39,7 +39,7 @@ pub enum Method {
 }
 
 /// The tests of one suite.
-pub enum Sample<'a> {
+pub enum DrawnSuite<'a> {
     Members(&'a LoadedSubject, Vec<Test>, Option<&'a Regression>),
     Generated(Matrix, Option<Vec<f64>>, Vec<String>),
 }
@@ -51,7 +51,7 @@ impl Sampling {
         subjects: &'a [LoadedSubject],
         suite: usize,
         mut rng: Rng,
-    ) -> Sample<'a> {
+    ) -> DrawnSuite<'a> {
         if let Method::Synthetic {
             generator,
             has_random_costs,
@@ -61,7 +61,7 @@ impl Sampling {
             let costs =
                 has_random_costs.then(|| forerun_suites::random_costs(generator.tests(), &mut rng));
             let names = (1..=generator.tests()).map(|test| format!("t{test}"));
-            return Sample::Generated(matrix, costs, names.collect());
+            return DrawnSuite::Generated(matrix, costs, names.collect());
         }
         let subject = &subjects[self.subject.expect("only generated suites have no subject")];
         let members = match &self.method {
@@ -76,11 +76,11 @@ impl Sampling {
         };
         let regression =
             matches!(self.method, Method::Changes).then(|| &subject.data.regressions[suite]);
-        Sample::Members(subject, members, regression)
+        DrawnSuite::Members(subject, members, regression)
     }
 }
 
-impl Sample<'_> {
+impl DrawnSuite<'_> {
     pub fn suite(&self, criterion: &Criterion) -> Suite {
         match self {
             Self::Members(subject, members, _) => subject.criteria[criterion].suite.subset(members),

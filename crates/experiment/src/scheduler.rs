@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::landscape;
 use crate::loaded_subject::LoadedSubject;
-use crate::sampling::{Method, Sample};
+use crate::sampling::{DrawnSuite, Method};
 use crate::trial::{Setup, Trial};
 
 /// Computes the rows of one experiment.
@@ -162,7 +162,7 @@ impl<'a> Scheduler<'a> {
         let needs_faults = experiment.scores_faults() || calls.iter().any(is_oracle);
         let faults = needs_faults.then(|| sample.faults()).flatten();
         let (mut change, mut lines) = (None, None);
-        if let Sample::Members(subject, _, Some(regression)) = sample {
+        if let DrawnSuite::Members(subject, _, Some(regression)) = sample {
             let coverage = subject.data.coverage_under(criterion);
             change = Some(subject.matched(&regression.change, coverage));
             lines = coverage.map(Lines::from);

@@ -7,7 +7,7 @@ use forerun_experiment::{Source, SourceState, read_sources};
 use forerun_store::StoreError;
 
 use crate::error::Error;
-use crate::git::{Entry, GitError, Repository};
+use crate::git::{BareRepository, GitError, TreeEntry};
 use crate::observer::{Event, Observer};
 
 /// Fetches each source that is not there yet. Returns how many sources the spec has.
@@ -59,7 +59,7 @@ fn fetch_one(source: &Source, spec_folder: &Path, observe: Observer) -> Result<(
     let url = local.map_or(source.git.clone(), |path| {
         path.to_string_lossy().into_owned()
     });
-    let repository = Repository::with_commit(&bare, &url, &source.commit).map_err(failed)?;
+    let repository = BareRepository::with_commit(&bare, &url, &source.commit).map_err(failed)?;
     let entries = named(source, repository.entries(&source.commit).map_err(failed)?)?;
     repository
         .download(&source.commit, &entries)
@@ -89,7 +89,7 @@ fn fetch_one(source: &Source, spec_folder: &Path, observe: Observer) -> Result<(
 }
 
 /// The entries that the source names. Each of its names must have one.
-fn named(source: &Source, entries: Vec<Entry>) -> Result<Vec<Entry>, Error> {
+fn named(source: &Source, entries: Vec<TreeEntry>) -> Result<Vec<TreeEntry>, Error> {
     let refusal = |cause: String| Err(Error::Fetch(source.git.clone(), cause));
     let mut unmatched: Vec<&String> = source.files.iter().collect();
     let mut named = Vec::new();

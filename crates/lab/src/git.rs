@@ -16,18 +16,18 @@ pub enum GitError {
 }
 
 /// One file of a commit.
-pub struct Entry {
+pub struct TreeEntry {
     pub path: String,
     pub object: String,
     /// Whether it is neither a link nor a submodule.
     pub is_plain: bool,
 }
 
-pub struct Repository<'a> {
+pub struct BareRepository<'a> {
     folder: &'a Path,
 }
 
-impl<'a> Repository<'a> {
+impl<'a> BareRepository<'a> {
     /// Gets one commit, and none of its files where the server allows that.
     pub fn with_commit(folder: &'a Path, url: &str, commit: &str) -> Result<Self, GitError> {
         let repository = Self { folder };
@@ -107,11 +107,11 @@ impl<'a> Repository<'a> {
         git
     }
 
-    pub fn entries(&self, commit: &str) -> Result<Vec<Entry>, GitError> {
+    pub fn entries(&self, commit: &str) -> Result<Vec<TreeEntry>, GitError> {
         let listing = output(self.git().args(["ls-tree", "-r", "-z", commit]), "")?;
         let entry = |line: &str| {
             let (facts, path) = line.split_once('\t')?;
-            Some(Entry {
+            Some(TreeEntry {
                 path: path.into(),
                 object: facts.rsplit(' ').next()?.into(),
                 is_plain: facts.starts_with("100"),
@@ -124,7 +124,7 @@ impl<'a> Repository<'a> {
     }
 
     /// Gets these files' contents in one request, unless they came with the commit.
-    pub fn download(&self, commit: &str, entries: &[Entry]) -> Result<(), GitError> {
+    pub fn download(&self, commit: &str, entries: &[TreeEntry]) -> Result<(), GitError> {
         let listing = output(
             self.git()
                 .args(["rev-list", "--objects", "--missing=print", commit]),
@@ -154,7 +154,7 @@ impl<'a> Repository<'a> {
         Ok(())
     }
 
-    pub fn write(&self, entry: &Entry, file: std::fs::File) -> Result<(), GitError> {
+    pub fn write(&self, entry: &TreeEntry, file: std::fs::File) -> Result<(), GitError> {
         let written = self
             .git()
             .args(["cat-file", "blob", &entry.object])

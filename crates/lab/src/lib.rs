@@ -13,7 +13,7 @@ mod threads;
 
 pub use error::Error;
 pub use fetch::fetch;
-pub use forerun_analysis::{Image, Verdict, plot_curves};
+pub use forerun_analysis::{ClaimVerdict, Image, plot_curves};
 pub use forerun_experiment::{Error as ExperimentError, SpecError};
 pub use forerun_store::StoreError;
 pub use forerun_store::design::Design;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use forerun_analysis::{Report, Verdict};
+use forerun_analysis::{ClaimVerdict, StudyReport};
 use forerun_questions::Filter;
 use forerun_store::{FORMAT, Folder, Manifest, Stage, Stored};
 
@@ -14,7 +14,7 @@ pub struct Finished {
     /// Their folder.
     pub folder: PathBuf,
     /// One for each claim. A shard has none.
-    pub verdicts: Vec<Verdict>,
+    pub verdicts: Vec<ClaimVerdict>,
     /// How many runs had to be computed.
     pub computed: u64,
 }
@@ -25,7 +25,7 @@ pub fn publish(
     manifest: Manifest,
     kept: &Filter,
     observe: Observer,
-) -> Result<Vec<Verdict>, Error> {
+) -> Result<Vec<ClaimVerdict>, Error> {
     let staged = Stored {
         path: stage.path().to_owned(),
         manifest: Manifest {
@@ -36,7 +36,7 @@ pub fn publish(
     let mut verdicts = Vec::new();
     if staged.manifest.shard.is_none() {
         observe(Event::Step("Making the report"));
-        let report = Report::of(&staged, kept)?;
+        let report = StudyReport::of(&staged, kept)?;
         for warning in &report.warnings {
             observe(Event::Note(warning));
         }

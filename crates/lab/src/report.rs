@@ -12,7 +12,7 @@ use forerun_wording::UnknownName;
 use crate::error::Error;
 use crate::observer::{Event, Observer};
 use crate::publish::{Finished, publish, usual_folder};
-use crate::reuse::Rows;
+use crate::reuse::StoredRows;
 use crate::threads::on_threads;
 
 /// What to report on, and where.
@@ -75,7 +75,7 @@ pub fn report(
         let mut stage = folder.stage()?;
         let journal = stage.journal(&plan, &names)?;
         for stored in &all {
-            let rows = Rows {
+            let rows = StoredRows {
                 stored,
                 series: plan.series().into_iter().map(Some).collect(),
                 with_orders: true,

@@ -10,14 +10,14 @@ use forerun_store::{Journal, StoreError, Stored};
 const BATCH: usize = 256;
 
 /// Stored rows, and where they belong in another plan.
-pub struct Rows<'a> {
+pub struct StoredRows<'a> {
     pub stored: &'a Stored,
     /// For each of the stored series, the first row of the same series in the other plan.
     pub series: Vec<Option<RowId>>,
     pub with_orders: bool,
 }
 
-impl<'a> Rows<'a> {
+impl<'a> StoredRows<'a> {
     /// The series whose fingerprints are among those of the journal's plan.
     pub fn matching(
         stored: &'a Stored,

@@ -14,7 +14,7 @@ use forerun_store::{Folder, Journal, Manifest, SpecLocation, StoreError, Stored}
 use crate::error::Error;
 use crate::observer::{Event, Observer};
 use crate::publish::{Finished, publish, usual_folder};
-use crate::reuse::Rows;
+use crate::reuse::StoredRows;
 use crate::threads::on_threads;
 
 /// How to run a spec.
@@ -137,7 +137,7 @@ fn reuse(
         return Ok(());
     }
     let stored = Stored::verified(folder, earlier)?;
-    let rows = Rows::matching(&stored, journal, &new.provenance.fingerprints, saves_orders);
+    let rows = StoredRows::matching(&stored, journal, &new.provenance.fingerprints, saves_orders);
     // Times from two runs cannot be compared, so all rows are timed again if any is.
     if new.spec.timing {
         let plan = journal.plan();

@@ -103,20 +103,20 @@ impl Measure<'_> {
 }
 
 /// A subset's value for each objective, in ticks, tests or elements. The spare places hold 0.
-pub type Values = [u64; MOST_OBJECTIVES];
+pub type ObjectiveValues = [u64; MOST_OBJECTIVES];
 
 /// The objectives of one suite.
 #[derive(Clone, Debug)]
 pub struct Objectives<'a> {
     measures: Vec<Measure<'a>>,
-    wholes: Values,
+    wholes: ObjectiveValues,
 }
 
 impl<'a> Objectives<'a> {
     /// From one to [`MOST_OBJECTIVES`] measures of the same tests.
     pub fn new(measures: Vec<Measure<'a>>) -> Self {
         assert!((1..=MOST_OBJECTIVES).contains(&measures.len()));
-        let mut wholes = Values::default();
+        let mut wholes = ObjectiveValues::default();
         for (whole, measure) in wholes.iter_mut().zip(&measures) {
             assert_eq!(measure.len(), measures[0].len(), "the same tests");
             *whole = measure.whole();
@@ -135,7 +135,7 @@ impl<'a> Objectives<'a> {
     }
 
     /// The values of the whole suite.
-    pub fn wholes(&self) -> Values {
+    pub fn wholes(&self) -> ObjectiveValues {
         self.wholes
     }
 
@@ -150,7 +150,7 @@ impl<'a> Objectives<'a> {
 
     /// Values as shares of the whole suite's. Where that has nothing to spend or to gain, every
     /// subset does as well as can be.
-    pub fn point_of(&self, values: Values) -> Point {
+    pub fn point_of(&self, values: ObjectiveValues) -> Point {
         Point::new(self.measures.iter().enumerate().map(|(axis, measure)| {
             let share = match self.wholes[axis] {
                 0 => f64::from(measure.is_more_better()),
@@ -195,7 +195,7 @@ impl<'a> Objectives<'a> {
 struct Tally<'a> {
     objectives: &'a Objectives<'a>,
     covered: [Option<Covered<'a>>; MOST_OBJECTIVES],
-    values: Values,
+    values: ObjectiveValues,
 }
 
 impl<'a> Tally<'a> {
@@ -203,7 +203,7 @@ impl<'a> Tally<'a> {
         Self {
             objectives,
             covered: Default::default(),
-            values: Values::default(),
+            values: ObjectiveValues::default(),
         }
     }
 

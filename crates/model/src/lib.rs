@@ -30,7 +30,7 @@ pub use criterion::Criterion;
 pub use digest::Digest;
 pub use footprint::{Alone, Footprint};
 pub use front::{MOST_OBJECTIVES, Point, hypervolume, igd, non_dominated};
-pub use goals::{Goal, Measure, Objectives, Values};
+pub use goals::{Goal, Measure, ObjectiveValues, Objectives};
 pub use history::{Build, History, MeanDurations, TestRun, Verdict};
 pub use matrix::Matrix;
 pub use metric::Metric;

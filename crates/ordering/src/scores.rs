@@ -14,11 +14,11 @@ pub struct Scores {
     /// What the area under the curves is: CE where there are costs.
     pub objective: Objective,
     /// One for each order.
-    pub orders: Vec<Scored>,
+    pub orders: Vec<ScoredOrder>,
 }
 
 /// One order's scores.
-pub struct Scored {
+pub struct ScoredOrder {
     /// Each metric that the inputs allow. It has no value where no test reaches anything.
     pub scores: Vec<(Metric, Option<f64>)>,
     /// The share of elements covered, against that of the time or the tests.
@@ -55,7 +55,7 @@ pub fn score(inputs: &Inputs, orders: &[PathBuf], log: &mut Log) -> Result<Score
             };
             scores.extend(of_metric.map(|suite| (metric, metric.score(suite, &order))));
         }
-        scored.push(Scored {
+        scored.push(ScoredOrder {
             scores,
             curve: coverage_curve(&suite, &order, objective),
         });

@@ -42,7 +42,7 @@ pub struct Design {
     /// What is ordered.
     pub cells: Vec<Cell>,
     /// What orders it.
-    pub algorithms: Vec<Entry>,
+    pub algorithms: Vec<AlgorithmEntry>,
     /// The hill climbs on each first suite, if there are any.
     pub landscape: Option<Landscape>,
     /// What the readers noted about the data.
@@ -149,7 +149,7 @@ impl Cell {
 
 /// An algorithm with its settings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct AlgorithmEntry {
     /// The family's name, then the swept values.
     pub name: String,
     /// The name of the `[[algorithm]]` table.
@@ -174,7 +174,7 @@ pub struct Entry {
     pub is_oracle: bool,
 }
 
-impl Entry {
+impl AlgorithmEntry {
     /// The kind that answers with fronts from a file.
     pub const STORED: &str = "stored";
 
@@ -204,7 +204,7 @@ pub struct SeriesKey<'a> {
     /// The criterion.
     pub criterion: &'a str,
     /// The algorithm.
-    pub algorithm: &'a Entry,
+    pub algorithm: &'a AlgorithmEntry,
 }
 
 impl<'a> SeriesKey<'a> {

@@ -1,7 +1,7 @@
 //! The results folder: what a run stores, and how it gets there without losing or harming anything.
 //! `experiment` writes through this crate and `analysis` reads through it.
 
-pub mod cells;
+pub mod csv_text;
 pub mod design;
 pub mod dimension;
 mod error;

@@ -74,7 +74,7 @@ pub struct Climb {
 
 /// How large a subject is under one criterion, or in its faults.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Size {
+pub struct SubjectSize {
     /// The subject's name.
     pub subject: String,
     /// The criterion, or [`crate::files::FAULTS`].

@@ -9,12 +9,12 @@ use std::str::FromStr;
 use csv::StringRecord;
 use forerun_model::Task;
 
-use crate::cells;
+use crate::csv_text;
 use crate::dimension::KEY_COLUMNS;
 use crate::error::{At, Result, StoreError};
 use crate::files::{self, CURVES, FRONTS, LANDSCAPE, ORDERS, RUNS, SUBJECTS, TIMINGS};
 use crate::plan::{Plan, RowId};
-use crate::record::{Bound, Climb, Points, Record, Run, Size};
+use crate::record::{Bound, Climb, Points, Record, Run, SubjectSize};
 
 /// A CSV file with one row in view.
 struct Cursor {
@@ -68,7 +68,7 @@ impl Cursor {
                 .row
                 .iter()
                 .zip(names)
-                .all(|(cell, name)| cells::name(cell) == *name)
+                .all(|(cell, name)| csv_text::name(cell) == *name)
     }
 
     fn parse<T: FromStr>(&self, column: usize) -> Result<T> {
@@ -100,12 +100,13 @@ impl Cursor {
     }
 }
 
-pub fn read_sizes(folder: &Path) -> Result<Vec<Size>> {
+pub fn read_sizes(folder: &Path) -> Result<Vec<SubjectSize>> {
     let mut cursor = Cursor::open(folder.join(SUBJECTS), &files::SUBJECT_COLUMNS)?;
     let mut sizes = Vec::new();
     while !cursor.row.is_empty() {
-        let [subject, criterion] = [0, 1].map(|column| cells::name(&cursor.row[column]).to_owned());
-        sizes.push(Size {
+        let [subject, criterion] =
+            [0, 1].map(|column| csv_text::name(&cursor.row[column]).to_owned());
+        sizes.push(SubjectSize {
             subject,
             criterion,
             tests: cursor.parse(2)?,

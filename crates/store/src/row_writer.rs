@@ -9,13 +9,13 @@ use forerun_model::Task;
 use forerun_questions::Example;
 use serde_json::{Map, Value, json};
 
-use crate::cells::CsvText;
+use crate::csv_text::CsvText;
 use crate::design::{Design, SeriesKey};
 use crate::dimension::{Dimension, KEY_COLUMNS};
 use crate::error::{At, Result};
 use crate::files::{self, CURVES, FRONTS, LANDSCAPE, ORDERS, RUNS, SUBJECTS, TIMINGS};
 use crate::plan::{Plan, RowId};
-use crate::record::{Climb, Record, Run, SavedSolution, Size};
+use crate::record::{Climb, Record, Run, SavedSolution, SubjectSize};
 
 /// How much text is gathered before it goes to its file.
 const BUFFER: usize = 1 << 16;
@@ -41,7 +41,12 @@ pub fn names(design: &Design, saves_orders: bool) -> Vec<&'static str> {
 
 impl<'a> RowWriter<'a> {
     /// Starts each file with its header, and with all else that no run makes.
-    pub fn new(folder: &Path, plan: &'a Plan, sizes: &[Size], saves_orders: bool) -> Result<Self> {
+    pub fn new(
+        folder: &Path,
+        plan: &'a Plan,
+        sizes: &[SubjectSize],
+        saves_orders: bool,
+    ) -> Result<Self> {
         let design = plan.design;
         let mut writer = Self {
             plan,

@@ -11,7 +11,7 @@ use crate::error::{At, Result, StoreError};
 use crate::files::is_own_name;
 use crate::journal::Journal;
 use crate::plan::Plan;
-use crate::record::Size;
+use crate::record::SubjectSize;
 use crate::row_writer::RowWriter;
 
 /// New results that are not yet in place.
@@ -55,7 +55,7 @@ impl Stage {
     pub fn write_rows(
         &mut self,
         journal: &Journal,
-        sizes: &[Size],
+        sizes: &[SubjectSize],
         saves_orders: bool,
     ) -> Result<()> {
         let mut writer = RowWriter::new(&self.path, journal.plan(), sizes, saves_orders)?;

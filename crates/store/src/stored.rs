@@ -10,7 +10,7 @@ use crate::files::{self, ORDERS, RUNS};
 use crate::folder::Folder;
 use crate::manifest::Manifest;
 use crate::plan::{Plan, RowId, Shard};
-use crate::record::{Record, Size};
+use crate::record::{Record, SubjectSize};
 use crate::row_reader::{RowReader, read_sizes};
 
 /// A folder whose rows are as forerun wrote them.
@@ -52,7 +52,7 @@ impl Stored {
     }
 
     /// The sizes of the subjects.
-    pub fn sizes(&self) -> Result<Vec<Size>> {
+    pub fn sizes(&self) -> Result<Vec<SubjectSize>> {
         read_sizes(&self.path)
     }
 

@@ -121,11 +121,11 @@ impl Generator {
             requirements,
             ..
         } = *self;
-        let mut longer_rows = Selection {
+        let mut longer_rows = SelectionSampler {
             wanted: points % tests,
             among: tests,
         };
-        let mut first_covers = Selection {
+        let mut first_covers = SelectionSampler {
             wanted: requirements,
             among: points,
         };
@@ -153,7 +153,7 @@ impl Generator {
         } = *self;
         let least = tests.max(requirements);
         let free = tests * requirements - least;
-        let mut others = Selection {
+        let mut others = SelectionSampler {
             wanted: rng.below(free + 1),
             among: free,
         };
@@ -203,12 +203,12 @@ fn rounded_up(value: f64) -> f64 {
 }
 
 /// Picks exactly `wanted` of `among` items in one pass, each subset as likely as any other.
-struct Selection {
+struct SelectionSampler {
     wanted: usize,
     among: usize,
 }
 
-impl Selection {
+impl SelectionSampler {
     fn takes_next(&mut self, rng: &mut Rng) -> bool {
         let taken = rng.below(self.among) < self.wanted;
         self.among -= 1;

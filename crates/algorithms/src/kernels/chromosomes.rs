@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use forerun_model::{Measure, Objectives, Suite, Test, Values, ones};
+use forerun_model::{Measure, ObjectiveValues, Objectives, Suite, Test, ones};
 
 use super::layers::Losses;
 use super::masked_sum::masked_sum;
@@ -14,7 +14,7 @@ const MOST_SEGMENTS: usize = 16;
 /// A stretch of a bit string, with the sums and the coverage of its tests.
 struct Segment {
     genes: Vec<u64>,
-    sums: Values,
+    sums: ObjectiveValues,
     /// The bit sets of all objectives of coverage, one after the other.
     covered: Vec<u64>,
 }
@@ -114,7 +114,8 @@ impl<'a> Chromosomes<'a> {
     }
 
     fn segment(&self, index: usize, genes: Vec<u64>) -> Rc<Segment> {
-        let (mut sums, mut covered) = (Values::default(), vec![0; self.weights.len() / 64]);
+        let (mut sums, mut covered) =
+            (ObjectiveValues::default(), vec![0; self.weights.len() / 64]);
         for (axis, measure) in self.objectives.measures().iter().enumerate() {
             let words = (index * self.words..).zip(&genes);
             let tests = words.flat_map(|(word, &bits)| ones(word, bits));

@@ -1,9 +1,9 @@
 //! Non-dominated sorting without comparing all pairs, after Zhang et al. (2015).
 
-use forerun_model::Values;
+use forerun_model::ObjectiveValues;
 
 /// A whole number for each objective. Less is better.
-pub type Losses = Values;
+pub type Losses = ObjectiveValues;
 
 /// The points' positions in layers, each dominated only by earlier layers. A layer is sorted by
 /// its points' losses, and then by their positions.

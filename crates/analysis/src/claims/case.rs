@@ -10,7 +10,7 @@ use crate::numbers;
 use crate::quantity::Quantity;
 use crate::samples::Observation;
 use crate::scope::Scope;
-use crate::significance::{Method, Sample, Significance};
+use crate::significance::{Sample, Significance, StatisticalTest};
 use crate::stats::{Anova, Estimate, mean};
 
 pub type Pair = (usize, usize);
@@ -139,7 +139,7 @@ impl<'a> Case<'a> {
                 freedom: anova.df_within,
             });
             contrast.significance = Some(Significance {
-                test: Method::Lsd,
+                test: StatisticalTest::Lsd,
                 p: lsd.p,
                 least_p: 0.0,
                 effect: lsd.difference,

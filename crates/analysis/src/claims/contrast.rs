@@ -3,7 +3,7 @@
 use super::outcome::Outcome;
 use super::verdict::{Difference, Finding};
 use crate::claimed_pairs::{ClaimedPair, PairKey};
-use crate::significance::{Method, Sample, Significance, by_ranks, correct};
+use crate::significance::{Sample, Significance, StatisticalTest, by_ranks, correct};
 use crate::stats::{ALPHA, Estimate, settled};
 
 /// The level of the interval that shows likeness. It amounts to a one-sided test at each end.
@@ -31,7 +31,7 @@ pub struct Contrast {
 /// Corrects the contrasts for each other, and for nothing else. LSD has no correction.
 pub fn corrected(mut contrasts: Vec<Contrast>) -> Vec<Contrast> {
     let results = contrasts.iter_mut().flat_map(|one| &mut one.significance);
-    correct(results.filter(|result| result.test != Method::Lsd));
+    correct(results.filter(|result| result.test != StatisticalTest::Lsd));
     contrasts
 }
 
@@ -59,7 +59,7 @@ impl Contrast {
             .zip(self.estimate)
             .and_then(|(result, estimate)| {
                 Some(Significance {
-                    test: Method::Student,
+                    test: StatisticalTest::Student,
                     p: estimate.p(estimate.value.clamp(-margin, margin))?,
                     least_p: result.least_p,
                     effect: estimate.value,

@@ -6,7 +6,7 @@ use super::verdict::Finding;
 use crate::numbers::fixed;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
-use crate::significance::{Method, Significance};
+use crate::significance::{Significance, StatisticalTest};
 use crate::stats::Fit;
 
 /// Fits time = c × tests^a × elements^b to one algorithm's runs, and compares the exponents.
@@ -35,7 +35,7 @@ pub fn size_drives_time(case: &Case, factor: f64) -> Finding {
         estimate: Some(estimate),
         unit: (1.0, "in the exponents"),
         significance: estimate.p(0.0).map(|p| Significance {
-            test: Method::Student,
+            test: StatisticalTest::Student,
             p,
             least_p: 0.0,
             effect: estimate.value,

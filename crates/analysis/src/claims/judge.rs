@@ -1,7 +1,7 @@
 //! Splits a claim into its cases, and adds up their findings.
 
 use forerun_questions::{Claim, ClaimKind, Sides, Unit, Values, Variant};
-use forerun_store::design::Entry;
+use forerun_store::design::AlgorithmEntry;
 use forerun_store::dimension::Dimension;
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -9,16 +9,16 @@ use rayon::prelude::*;
 use super::case::{Case, role};
 use super::outcome::Outcome;
 use super::rules;
-use super::verdict::{Finding, Verdict};
+use super::verdict::{ClaimVerdict, Finding};
 use crate::quantity::Quantity;
 use crate::scope::Scope;
 use crate::series::POPULATION;
-use crate::significance::Method;
+use crate::significance::StatisticalTest;
 
 /// The most findings that one case adds to the evidence.
 const MOST_FINDINGS: usize = 10;
 
-pub fn judge_all(everything: &Scope, variant: Option<&Variant>) -> Vec<Verdict> {
+pub fn judge_all(everything: &Scope, variant: Option<&Variant>) -> Vec<ClaimVerdict> {
     let judge_both_ways = |claim: &Claim| {
         let mut verdict = judge(everything, claim, variant);
         if !claim.paired {
@@ -37,7 +37,7 @@ pub fn judge_all(everything: &Scope, variant: Option<&Variant>) -> Vec<Verdict> 
         .collect()
 }
 
-fn judge(everything: &Scope, claim: &Claim, variant: Option<&Variant>) -> Verdict {
+fn judge(everything: &Scope, claim: &Claim, variant: Option<&Variant>) -> ClaimVerdict {
     let design = everything.design();
     let usual = if matches!(claim.kind, ClaimKind::SizeDrivesTime { .. }) {
         Quantity::Seconds
@@ -72,7 +72,7 @@ fn judge(everything: &Scope, claim: &Claim, variant: Option<&Variant>) -> Verdic
     let outcome = Outcome::of_cases(&outcomes, claim.share);
     evidence.sort_by(Finding::by_weight);
     evidence.sort_by_key(|finding| finding.outcome != outcome);
-    Verdict {
+    ClaimVerdict {
         claim: claim.text.clone(),
         outcome,
         summary: format!("{} {}", method(claim, &tests, &outcomes), count(&outcomes)),
@@ -103,9 +103,9 @@ fn count(outcomes: &[Outcome]) -> String {
     text + "."
 }
 
-fn method(claim: &Claim, tests: &IndexSet<Method>, outcomes: &[Outcome]) -> String {
-    let name = |test: &Method| match test {
-        Method::Lsd => test.name().into(),
+fn method(claim: &Claim, tests: &IndexSet<StatisticalTest>, outcomes: &[Outcome]) -> String {
+    let name = |test: &StatisticalTest| match test {
+        StatisticalTest::Lsd => test.name().into(),
         _ => format!("{} with Holm's correction", test.name()),
     };
     let how = match claim.kind {
@@ -137,14 +137,14 @@ fn claimed_runs<'a>(everything: &Scope<'a>, claim: &Claim, variant: Option<&Vari
         .iter()
         .flat_map(|other| other.replace.values())
         .collect();
-    let takes_part = |entry: &&Entry| {
+    let takes_part = |entry: &&AlgorithmEntry| {
         let is_replaced = variant.is_some_and(|variant| variant.replace.contains_key(&entry.name));
         role(variant, &entry.name) != entry.name
             || !(is_replaced || stand_ins.contains(&&entry.name))
     };
     let mut filter = claim.filter.clone();
     let wanted = filter.shift_remove(Dimension::Algorithm.name());
-    let is_wanted = |entry: &&Entry| {
+    let is_wanted = |entry: &&AlgorithmEntry| {
         let original = design
             .algorithms
             .iter()
@@ -168,7 +168,7 @@ fn claimed_runs<'a>(everything: &Scope<'a>, claim: &Claim, variant: Option<&Vari
 }
 
 /// Whether the claim is about this algorithm. Without `than`, all but the oracles are rivals.
-fn is_named(claim: &Claim, entry: &Entry) -> bool {
+fn is_named(claim: &Claim, entry: &AlgorithmEntry) -> bool {
     let has = |names: &Values| names.0.contains(&entry.name);
     match (&claim.kind, claim.kind.sides()) {
         (ClaimKind::Alike { algorithms, .. }, _) => has(algorithms),

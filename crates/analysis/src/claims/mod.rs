@@ -11,4 +11,4 @@ mod verdict;
 
 pub use judge::judge_all;
 pub use outcome::Outcome;
-pub use verdict::{Difference, Verdict};
+pub use verdict::{ClaimVerdict, Difference};

@@ -7,11 +7,11 @@ use forerun_wording::joined;
 use super::outcome::Outcome;
 use crate::claimed_pairs::ClaimedPair;
 use crate::numbers;
-use crate::significance::Method;
+use crate::significance::StatisticalTest;
 use crate::stats::{Estimate, settled};
 
 /// What the runs say of a claim.
-pub struct Verdict {
+pub struct ClaimVerdict {
     /// The claim's text.
     pub claim: String,
     /// One of the four verdicts.
@@ -19,14 +19,14 @@ pub struct Verdict {
     /// How it was judged, and in how many cases it is true.
     pub summary: String,
     /// The verdict of paired tests, where the claim asks for the 2007 paper's reading.
-    pub paired: Option<Box<Verdict>>,
+    pub paired: Option<Box<ClaimVerdict>>,
     /// The findings of all cases. Those that decided the verdict come first.
     pub(crate) evidence: Vec<Finding>,
     /// Which pairs its tests found to differ. Letters and rank diagrams must agree with that.
     pub(crate) claimed: Vec<ClaimedPair>,
 }
 
-impl Verdict {
+impl ClaimVerdict {
     /// The difference in its first finding, with its case and its interval.
     pub fn difference(&self) -> Option<String> {
         let finding = self.evidence.first()?;
@@ -48,7 +48,7 @@ pub struct Finding {
     pub difference: Option<Difference>,
     /// Why the interval may seem to contradict the outcome. It is mostly empty.
     pub caveat: &'static str,
-    pub test: Option<Method>,
+    pub test: Option<StatisticalTest>,
     /// The size of the samples.
     pub n: Option<usize>,
     pub p: Option<f64>,

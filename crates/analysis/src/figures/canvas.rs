@@ -7,10 +7,10 @@ use plotters::element::{Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::font::{Fitter, Size};
+use super::font::{Fitter, FontSize};
 
 pub type Colour = RGBColor;
-pub type Point = (f64, f64);
+pub type Xy = (f64, f64);
 
 /// The text width of a two-column paper.
 pub const WIDTH: f64 = 2100.0;
@@ -68,11 +68,11 @@ pub fn svg(width: f64, height: f64, draw: impl FnOnce(&Canvas)) -> String {
     svg
 }
 
-fn whole((x, y): Point) -> (i32, i32) {
+fn whole((x, y): Xy) -> (i32, i32) {
     (x.round() as i32, y.round() as i32)
 }
 
-fn path(points: &[Point]) -> Vec<(i32, i32)> {
+fn path(points: &[Xy]) -> Vec<(i32, i32)> {
     let mut path: Vec<_> = points.iter().copied().map(whole).collect();
     path.dedup();
     path
@@ -86,15 +86,15 @@ impl<'a> Canvas<'a> {
         self.area.draw(&element).expect(DRAWS);
     }
 
-    pub fn line(&self, points: &[Point], colour: Colour, width: u32) {
+    pub fn line(&self, points: &[Xy], colour: Colour, width: u32) {
         self.draw(PathElement::new(path(points), colour.stroke_width(width)));
     }
 
-    pub fn fill(&self, points: &[Point], colour: Colour, opacity: f64) {
+    pub fn fill(&self, points: &[Xy], colour: Colour, opacity: f64) {
         self.draw(Polygon::new(path(points), colour.mix(opacity).filled()));
     }
 
-    pub fn rectangle(&self, corners: [Point; 2], fill: Option<Colour>) {
+    pub fn rectangle(&self, corners: [Xy; 2], fill: Option<Colour>) {
         if let Some(fill) = fill {
             self.block(corners, fill);
         }
@@ -102,20 +102,20 @@ impl<'a> Canvas<'a> {
     }
 
     /// A rectangle without an outline.
-    pub fn block(&self, corners: [Point; 2], fill: Colour) {
+    pub fn block(&self, corners: [Xy; 2], fill: Colour) {
         self.draw(Rectangle::new(corners.map(whole), fill.filled()));
     }
 
-    pub fn ring(&self, centre: Point, radius: u32) {
+    pub fn ring(&self, centre: Xy, radius: u32) {
         self.draw(Circle::new(whole(centre), radius, INK.stroke_width(2)));
     }
 
-    pub fn dot(&self, centre: Point, radius: u32) {
+    pub fn dot(&self, centre: Xy, radius: u32) {
         self.draw(Circle::new(whole(centre), radius, INK.filled()));
     }
 
     /// The first fourteen styles differ in shape or filling. Later ones differ only in colour.
-    pub fn marker(&self, (x, y): Point, style: usize) {
+    pub fn marker(&self, (x, y): Xy, style: usize) {
         let (corners, turn, radius) = [
             (12, 0.0, 10.0),
             (4, 0.5, 13.0),
@@ -140,16 +140,16 @@ impl<'a> Canvas<'a> {
         self.line(&outline, colour, 3);
     }
 
-    pub fn title(&self, text: &str, at: Point, room: f64) {
-        self.text(text, at, Align::Centre, Size::Title, room);
+    pub fn title(&self, text: &str, at: Xy, room: f64) {
+        self.text(text, at, Align::Centre, FontSize::Title, room);
     }
 
-    pub fn label(&self, text: &str, at: Point, align: Align, room: f64) {
-        self.text(text, at, align, Size::Label, room);
+    pub fn label(&self, text: &str, at: Xy, align: Align, room: f64) {
+        self.text(text, at, align, FontSize::Label, room);
     }
 
     /// Writes text that is no longer than `room`, with its middle at the height of `at`.
-    fn text(&self, text: &str, at: Point, align: Align, size: Size, room: f64) {
+    fn text(&self, text: &str, at: Xy, align: Align, size: FontSize, room: f64) {
         /// plotters divides every font size by this.
         const SHRINKS: f64 = 1.24;
         let (lines, scale) = self.fitter.borrow_mut().fit(text, size, room);

@@ -1,16 +1,16 @@
 //! Coverage curves of given orders, with the area under one or two shaded.
 
 use super::axis::{Axis, Spacing};
-use super::canvas::Point;
+use super::canvas::Xy;
 use super::panels::{Content, Panel, pages};
 use super::shapes::Line;
 use crate::numbers;
 use crate::stats::{settled, sorted};
 
 /// Draws labelled curves whose coordinates run from 0 to 1. A single crossing of two is marked.
-pub fn plot_curves(x_label: &str, curves: &[(String, &[Point])]) -> String {
-    let in_percent = |&(x, y): &Point| (100.0 * x, 100.0 * y);
-    let line = |(label, points): &(String, &[Point])| Line {
+pub fn plot_curves(x_label: &str, curves: &[(String, &[Xy])]) -> String {
+    let in_percent = |&(x, y): &Xy| (100.0 * x, 100.0 * y);
+    let line = |(label, points): &(String, &[Xy])| Line {
         label: label.clone(),
         points: points.iter().map(in_percent).collect(),
         is_shaded: curves.len() <= 2,
@@ -21,7 +21,7 @@ pub fn plot_curves(x_label: &str, curves: &[(String, &[Point])]) -> String {
     } else {
         Vec::new()
     };
-    let mark = |point: &Point| {
+    let mark = |point: &Xy| {
         (
             in_percent(point),
             format!("crossover at {}%", numbers::fixed(100.0 * point.0, 1)),
@@ -50,14 +50,14 @@ pub fn plot_curves(x_label: &str, curves: &[(String, &[Point])]) -> String {
     .remove(0)
 }
 
-pub fn area(curve: &[Point]) -> f64 {
+pub fn area(curve: &[Xy]) -> f64 {
     curve
         .array_windows()
         .map(|[a, b]| (b.0 - a.0) * a.1.midpoint(b.1))
         .sum()
 }
 
-fn height(curve: &[Point], x: f64) -> f64 {
+fn height(curve: &[Xy], x: f64) -> f64 {
     let next = curve.partition_point(|point| point.0 <= x);
     match (curve.get(next.wrapping_sub(1)), curve.get(next)) {
         (Some(a), Some(b)) => a.1 + (b.1 - a.1) * (x - a.0) / (b.0 - a.0),
@@ -66,9 +66,9 @@ fn height(curve: &[Point], x: f64) -> f64 {
 }
 
 /// Where the lead passes from one curve to the other.
-fn crossings(a: &[Point], b: &[Point]) -> Vec<Point> {
+fn crossings(a: &[Xy], b: &[Xy]) -> Vec<Xy> {
     let corners = sorted(a.iter().chain(b).map(|point| point.0).collect());
-    let leads: Vec<Point> = corners
+    let leads: Vec<Xy> = corners
         .into_iter()
         .map(|x| (x, settled(height(a, x) - height(b, x))))
         .collect();

@@ -9,7 +9,7 @@ const SMALLEST: f64 = 0.7;
 const SMALLEST_ON_ONE_LINE: f64 = 0.8;
 
 #[derive(Clone, Copy)]
-pub enum Size {
+pub enum FontSize {
     Label = 30,
     Title = 36,
 }
@@ -26,7 +26,7 @@ pub fn has_shape(character: char) -> bool {
     FACE.glyph_index(character).is_some()
 }
 
-pub fn text_width(text: &str, size: Size) -> f64 {
+pub fn text_width(text: &str, size: FontSize) -> f64 {
     let advance = |character| {
         FACE.glyph_index(character)
             .and_then(|glyph| FACE.glyph_hor_advance(glyph))
@@ -39,7 +39,7 @@ pub fn text_width(text: &str, size: Size) -> f64 {
 }
 
 /// The width to keep free for a text, which is at most `most`.
-pub fn room_for(text: &str, size: Size, most: f64) -> f64 {
+pub fn room_for(text: &str, size: FontSize, most: f64) -> f64 {
     text_width(text, size).min(most)
 }
 
@@ -53,7 +53,7 @@ pub struct Fitter {
 impl Fitter {
     /// The lines and the scale at which a text fits `room`: smaller first, then on two lines,
     /// and at last without its middle.
-    pub fn fit(&mut self, text: &str, size: Size, room: f64) -> (Vec<String>, f64) {
+    pub fn fit(&mut self, text: &str, size: FontSize, room: f64) -> (Vec<String>, f64) {
         let scale = room / text_width(text, size).max(1.0);
         if scale >= SMALLEST_ON_ONE_LINE || (scale >= SMALLEST && text.chars().count() < 12) {
             return (vec![text.into()], scale.min(1.0));
@@ -99,7 +99,7 @@ impl Fitter {
 }
 
 /// The most even two lines. They part between words, unless that makes one much longer.
-fn two_lines(text: &str, size: Size) -> Option<[String; 2]> {
+fn two_lines(text: &str, size: FontSize) -> Option<[String; 2]> {
     let whole = text_width(text, size);
     let (mut best, mut width, mut previous) = (None, 0.0, ' ');
     for (index, character) in text.char_indices() {

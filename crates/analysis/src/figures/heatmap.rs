@@ -5,7 +5,7 @@ use plotters::style::RGBColor;
 
 use super::canvas::{Align, Canvas, WIDTH, svg};
 use super::facets::Facet;
-use super::font::{Size, room_for, text_width};
+use super::font::{FontSize, room_for, text_width};
 use super::panels::even_chunks;
 use crate::numbers;
 use crate::quantity::Quantity;
@@ -89,7 +89,7 @@ impl Grid {
     }
 
     fn page(&self, rows: &[Row], columns: &[usize], furthest: f64) -> String {
-        let room = |label: &String| room_for(label, Size::Label, LONGEST_LABEL);
+        let room = |label: &String| room_for(label, FontSize::Label, LONGEST_LABEL);
         let left = 30.0
             + rows
                 .iter()
@@ -97,7 +97,7 @@ impl Grid {
                 .fold(0.0, f64::max);
         let pitch = ((WIDTH - left - 10.0) / columns.len() as f64).min(WIDEST_COLUMN);
         let labels = || columns.iter().map(|&column| &self.algorithms[column]);
-        let are_upright = labels().any(|label| text_width(label, Size::Label) > 1.8 * pitch);
+        let are_upright = labels().any(|label| text_width(label, FontSize::Label) > 1.8 * pitch);
         let top = TITLE
             + 16.0
             + if are_upright {

@@ -2,15 +2,15 @@
 
 use indexmap::IndexSet;
 
-use super::canvas::{Align, Canvas, Point, colour};
-use super::font::{Size, room_for};
+use super::canvas::{Align, Canvas, Xy, colour};
+use super::font::{FontSize, room_for};
 
 const LINE: f64 = 52.0;
 const LEFT: f64 = 40.0;
 
 pub struct Legend<'a> {
     labels: IndexSet<&'a str>,
-    places: Vec<Point>,
+    places: Vec<Xy>,
     room: f64,
 }
 
@@ -21,7 +21,7 @@ impl<'a> Legend<'a> {
         let (mut x, mut y) = (LEFT, 30.0);
         let mut places = Vec::new();
         for label in &labels {
-            let length = 130.0 + room_for(label, Size::Label, room);
+            let length = 130.0 + room_for(label, FontSize::Label, room);
             if x > LEFT && x + length > width {
                 (x, y) = (LEFT, y + LINE);
             }

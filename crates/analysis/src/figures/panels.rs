@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 
 use super::axis::Axis;
-use super::canvas::{Align, Canvas, GRID, INK, Point, WIDTH, svg};
-use super::font::{Size, room_for, text_width};
+use super::canvas::{Align, Canvas, GRID, INK, WIDTH, Xy, svg};
+use super::font::{FontSize, room_for, text_width};
 use super::legend::Legend;
 use super::shapes::{Line, draw_band, draw_box, draw_line, shade};
 use crate::stats::Boxplot;
@@ -28,7 +28,7 @@ pub enum Content {
     Lines {
         y: Axis,
         lines: Vec<Line>,
-        marks: Vec<(Point, String)>,
+        marks: Vec<(Xy, String)>,
     },
 }
 
@@ -78,7 +78,7 @@ fn box_labels(row: &[Panel]) -> IndexSet<&str> {
 }
 
 /// What all pages of a figure share.
-struct Layout<'a> {
+struct PageLayout<'a> {
     columns: usize,
     width: f64,
     /// The room of the boxes' labels.
@@ -94,7 +94,7 @@ pub fn pages(rows: &[Vec<Panel>], most_pages: usize) -> Vec<String> {
     let label_rooms = rows
         .iter()
         .flat_map(|row| box_labels(row))
-        .map(|label| room_for(label, Size::Label, MOST_MARGIN) + 30.0);
+        .map(|label| room_for(label, FontSize::Label, MOST_MARGIN) + 30.0);
     let margin = label_rooms.fold(0.0, f64::max);
     let width = if columns == 1 {
         f64::max(0.62 * WIDTH, margin + 0.5 * WIDTH)
@@ -113,7 +113,7 @@ pub fn pages(rows: &[Vec<Panel>], most_pages: usize) -> Vec<String> {
             .map(|line| line.label.as_str()),
         width,
     );
-    let layout = Layout {
+    let layout = PageLayout {
         columns,
         width,
         margin,
@@ -137,7 +137,7 @@ pub fn even_chunks<T>(items: &[T], most: usize) -> std::slice::Chunks<'_, T> {
     items.chunks(items.len().div_ceil(chunks).max(1))
 }
 
-impl Layout<'_> {
+impl PageLayout<'_> {
     /// The height of a row, with its titles and axes.
     fn height(&self, row: &[Panel]) -> f64 {
         match box_labels(row).len() {
@@ -196,7 +196,7 @@ impl Layout<'_> {
             });
         }
         if let Content::Lines { y, lines, marks } = &panel.content {
-            let place = |point: Point| (frame.x(panel.x.share(point.0)), frame.y(y.share(point.1)));
+            let place = |point: Xy| (frame.x(panel.x.share(point.0)), frame.y(y.share(point.1)));
             for line in lines.iter().filter(|line| line.is_shaded) {
                 shade(canvas, line, self.legend.style(&line.label), place);
             }
@@ -241,8 +241,10 @@ fn box_centre(top: f64, position: usize) -> f64 {
 }
 
 fn draw_x_axis(canvas: &Canvas, axis: &Axis, frame: Frame, panel_left: f64) {
-    for (share, label) in axis.ticks(frame.width(), |label| text_width(label, Size::Label) + 22.0) {
-        let (x, half) = (frame.x(share), text_width(&label, Size::Label) / 2.0);
+    for (share, label) in axis.ticks(frame.width(), |label| {
+        text_width(label, FontSize::Label) + 22.0
+    }) {
+        let (x, half) = (frame.x(share), text_width(&label, FontSize::Label) / 2.0);
         canvas.line(&[(x, frame.top), (x, frame.bottom + 9.0)], GRID, 2);
         // A label at either end moves in a little, so that it does not touch the next panel's.
         let placed = x
@@ -262,7 +264,7 @@ fn draw_y_axis(canvas: &Canvas, axis: &Axis, whole: Frame) -> Frame {
     let ticks = axis.ticks(whole.bottom - whole.top, |_| 46.0);
     let widest = ticks
         .iter()
-        .map(|tick| text_width(&tick.1, Size::Label))
+        .map(|tick| text_width(&tick.1, FontSize::Label))
         .fold(66.0, f64::max);
     let frame = Frame {
         left: whole.left + widest + 70.0,
@@ -283,11 +285,11 @@ fn draw_y_axis(canvas: &Canvas, axis: &Axis, whole: Frame) -> Frame {
     frame
 }
 
-fn draw_mark(canvas: &Canvas, (x, y): Point, label: &str, frame: Frame) {
+fn draw_mark(canvas: &Canvas, (x, y): Xy, label: &str, frame: Frame) {
     canvas.ring((x, y), 20);
     canvas.line(&[(x, y + 20.0), (x, y + 100.0)], INK, 2);
     // Curves rise to the right, so a label below them goes to the right if it fits there.
-    let has_room = frame.right - x > text_width(label, Size::Label);
+    let has_room = frame.right - x > text_width(label, FontSize::Label);
     let (start, align) = if has_room {
         (x - 14.0, Align::Left)
     } else {

@@ -1,21 +1,21 @@
 //! How a box and a line are drawn. `place` turns values into positions on the page.
 
-use super::canvas::{Canvas, INK, Point, SHADE, colour};
+use super::canvas::{Canvas, INK, SHADE, Xy, colour};
 use crate::stats::Boxplot;
 
 #[derive(Default)]
 pub struct Line {
     pub label: String,
-    pub points: Vec<Point>,
+    pub points: Vec<Xy>,
     /// How far each point's error bar reaches up and down.
     pub errors: Vec<f64>,
     /// The outline of the area in which its repetitions lie.
-    pub band: Vec<Point>,
+    pub band: Vec<Xy>,
     pub is_shaded: bool,
 }
 
 impl Line {
-    pub fn new(label: &str, points: Vec<Point>) -> Self {
+    pub fn new(label: &str, points: Vec<Xy>) -> Self {
         Self {
             label: label.into(),
             points,
@@ -50,12 +50,12 @@ pub fn draw_box(canvas: &Canvas, boxplot: &Boxplot, y: f64, place: impl Fn(f64) 
     }
 }
 
-pub fn shade(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Point) {
+pub fn shade(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Xy) -> Xy) {
     let feet = [line.points.last(), line.points.first()]
         .into_iter()
         .flatten()
         .map(|point| (point.0, 0.0));
-    let outline: Vec<Point> = line.points.iter().copied().chain(feet).map(place).collect();
+    let outline: Vec<Xy> = line.points.iter().copied().chain(feet).map(place).collect();
     // The lower area is opaque, since svg2pdf writes several opacities in an order that differs from run to run.
     match style {
         0 => canvas.fill(&outline, SHADE, 1.0),
@@ -63,15 +63,15 @@ pub fn shade(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -
     }
 }
 
-pub fn draw_band(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Point) {
-    let outline: Vec<Point> = line.band.iter().copied().map(place).collect();
+pub fn draw_band(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Xy) -> Xy) {
+    let outline: Vec<Xy> = line.band.iter().copied().map(place).collect();
     canvas.fill(&outline, colour(style), 0.25);
 }
 
-pub fn draw_line(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Point) -> Point) {
+pub fn draw_line(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Xy) -> Xy) {
     const MARKERS: usize = 6;
     let colour = colour(style);
-    let points: Vec<Point> = line.points.iter().copied().map(&place).collect();
+    let points: Vec<Xy> = line.points.iter().copied().map(&place).collect();
     canvas.line(&points, colour, 4);
     for (&(x, y), error) in line.points.iter().zip(&line.errors) {
         let [(x, low), (_, high)] = [y - error, y + error].map(|end| place((x, end)));

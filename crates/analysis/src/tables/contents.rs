@@ -10,7 +10,7 @@ use super::{
     verdicts,
 };
 use crate::claimed_pairs::ClaimedPairs;
-use crate::claims::Verdict;
+use crate::claims::ClaimVerdict;
 use crate::comparison::Comparison;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
@@ -26,7 +26,7 @@ const ALWAYS_WRITTEN: [&str; 6] = [
     "across-subjects",
 ];
 
-pub fn all(everything: &Scope, verdicts: &[Verdict], claimed: &ClaimedPairs) -> Vec<Table> {
+pub fn all(everything: &Scope, verdicts: &[ClaimVerdict], claimed: &ClaimedPairs) -> Vec<Table> {
     let by_group = comparisons(everything, Dimension::Group, Unit::Suite);
     let by_subject = comparisons(everything, Dimension::Subject, Unit::Suite);
     let across_subjects = comparisons(everything, POPULATION, Unit::Subject);

@@ -1,6 +1,6 @@
 //! One cell of a table, which is spelled one way for programs and another for people.
 
-use forerun_store::cells::CsvText;
+use forerun_store::csv_text::CsvText;
 use serde::Serialize;
 
 use crate::comparison::{Comparison, PairTest};

@@ -21,7 +21,7 @@ pub fn text(table: &Table) -> String {
         );
     }
     for (part, number) in table.parts.values().zip(1..) {
-        let layout = Layout::of(part);
+        let layout = ColumnLayout::of(part);
         let rows_a_float = (LINES_A_FLOAT / layout.lines_a_row).max(1);
         for (rows, float) in part.rows.chunks(rows_a_float).zip(1..) {
             let about = if part.caption.is_empty() {
@@ -49,7 +49,7 @@ pub fn text(table: &Table) -> String {
     text
 }
 
-fn tabular(part: &Part, rows: &[Vec<Shown>], layout: &Layout) -> String {
+fn tabular(part: &Part, rows: &[Vec<Shown>], layout: &ColumnLayout) -> String {
     let line = |cells: Vec<String>| format!("{} \\\\\n", cells.join(" & "));
     let mut text = format!("\\begin{{tabular}}{{{}}}\n\\toprule\n", layout.columns);
     text += &line(
@@ -71,7 +71,7 @@ fn tabular(part: &Part, rows: &[Vec<Shown>], layout: &Layout) -> String {
     text + "\\bottomrule\n\\end{tabular}\n"
 }
 
-struct Layout {
+struct ColumnLayout {
     /// The argument of `tabular`.
     columns: String,
     /// The most lines that a row takes.
@@ -80,7 +80,7 @@ struct Layout {
     size: &'static str,
 }
 
-impl Layout {
+impl ColumnLayout {
     fn of(part: &Part) -> Self {
         /// A column that is wider is set as paragraphs.
         const PROSE: usize = 36;
@@ -208,7 +208,7 @@ mod tests {
                 headings: widths.map(|width| "x".repeat(width)).into(),
                 rows: Vec::new(),
             };
-            let columns = Layout::of(&part).columns;
+            let columns = ColumnLayout::of(&part).columns;
             assert_eq!(columns.matches("p{").count(), paragraphs, "{widths:?}");
         }
     }

@@ -3,7 +3,7 @@
 use forerun_store::design::CellKind;
 use forerun_store::dimension::Dimension;
 use forerun_store::files::FAULTS;
-use forerun_store::record::Size;
+use forerun_store::record::SubjectSize;
 use indexmap::IndexSet;
 
 use super::field::{Field, Shown};
@@ -38,7 +38,7 @@ pub fn table(everything: &Scope) -> Table {
             .map(|criterion| &**criterion)
             .chain([FAULTS])
             .filter_map(|criterion| size(subject, criterion));
-        for Size {
+        for SubjectSize {
             criterion,
             covered,
             elements,

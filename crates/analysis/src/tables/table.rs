@@ -1,6 +1,6 @@
 //! A table in two forms: flat records for programs, and captioned parts for people.
 
-use forerun_store::cells::CsvText;
+use forerun_store::csv_text::CsvText;
 use forerun_store::dimension::Dimension;
 use indexmap::IndexMap;
 

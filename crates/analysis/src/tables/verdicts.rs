@@ -2,14 +2,14 @@
 
 use super::field::Field;
 use super::table::Table;
-use crate::claims::{Difference, Outcome, Verdict, judge_all};
+use crate::claims::{ClaimVerdict, Difference, Outcome, judge_all};
 use crate::numbers;
 use crate::scope::Scope;
 
 /// The name of the table that has each claim's findings.
 pub const EVIDENCE: &str = "evidence";
 
-pub fn tables(everything: &Scope, verdicts: &[Verdict]) -> Vec<Table> {
+pub fn tables(everything: &Scope, verdicts: &[ClaimVerdict]) -> Vec<Table> {
     vec![
         claims(verdicts),
         evidence(verdicts),
@@ -22,7 +22,7 @@ fn holds(outcome: Outcome) -> Field<'static> {
 }
 
 /// The method, the first finding, and the paired verdict.
-fn in_short(verdict: &Verdict) -> String {
+fn in_short(verdict: &ClaimVerdict) -> String {
     let mut text = verdict.summary.clone();
     if let Some(finding) = verdict.evidence.first() {
         text += &format!(" First finding: {}.", finding.sentence());
@@ -36,7 +36,7 @@ fn in_short(verdict: &Verdict) -> String {
     text
 }
 
-fn claims(verdicts: &[Verdict]) -> Table {
+fn claims(verdicts: &[ClaimVerdict]) -> Table {
     let note = "Each verdict is computed from the runs. The table of evidence has its findings.";
     let mut table = Table::new("claims", "Claims", "claim,holds,evidence", note);
     for verdict in verdicts {
@@ -60,7 +60,7 @@ fn claims(verdicts: &[Verdict]) -> Table {
     table
 }
 
-fn evidence(verdicts: &[Verdict]) -> Table {
+fn evidence(verdicts: &[ClaimVerdict]) -> Table {
     let note = "Where a case holds, its closest comparison is shown. Otherwise those that stand in its way are. \
         A difference is the first value less the second. Each p is corrected for the claim's own pairs, but LSD's is not.";
     let mut table = Table::new(
@@ -122,7 +122,7 @@ fn numbers(difference: Option<Difference>) -> [Field<'static>; 4] {
     .map(Field::points)
 }
 
-fn variants(everything: &Scope, verdicts: &[Verdict]) -> Table {
+fn variants(everything: &Scope, verdicts: &[ClaimVerdict]) -> Table {
     let note = "Each variant judges all claims again, with other algorithms standing in. These verdicts change.";
     let mut table = Table::new(
         "variants",

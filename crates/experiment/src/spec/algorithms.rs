@@ -1,7 +1,7 @@
 //! The `[[algorithm]]` tables, as they are written.
 
 use forerun_model::limits;
-use forerun_store::design::Entry;
+use forerun_store::design::AlgorithmEntry;
 use forerun_store::dimension::KEY_COLUMNS;
 use forerun_store::files::BOUND_COLUMNS;
 use indexmap::IndexMap;
@@ -18,8 +18,8 @@ pub const ORACLE_MARK: &str = " (sees faults)";
 
 /// An entry for each combination of each table's swept settings, with its table.
 /// What only the built algorithm knows is left open.
-pub fn read<'a>(root: &Node<'a>) -> Result<Vec<(Entry, Node<'a>)>> {
-    let mut entries: Vec<(Entry, Node)> = Vec::new();
+pub fn read<'a>(root: &Node<'a>) -> Result<Vec<(AlgorithmEntry, Node<'a>)>> {
+    let mut entries: Vec<(AlgorithmEntry, Node)> = Vec::new();
     for table in root.get("algorithm").items() {
         let own = entries_of(&table)?;
         limits::ALGORITHMS
@@ -44,7 +44,7 @@ pub fn read<'a>(root: &Node<'a>) -> Result<Vec<(Entry, Node<'a>)>> {
     Ok(entries)
 }
 
-fn entries_of(table: &Node) -> Result<Vec<Entry>> {
+fn entries_of(table: &Node) -> Result<Vec<AlgorithmEntry>> {
     if !table.get("kind").is_given() {
         table.refuse_misspellings(&["kind"])?;
         return Err(table.error("missing key `kind`"));
@@ -73,7 +73,7 @@ fn entries_of(table: &Node) -> Result<Vec<Entry>> {
         }
         let mut settings = combination.table.as_object().cloned().unwrap_or_default();
         settings.retain(|key, _| !ENTRY_KEYS.contains(&key.as_str()));
-        entries.push(Entry {
+        entries.push(AlgorithmEntry {
             name: combination.name(&family),
             family: family.clone(),
             label: combination.name(&label),

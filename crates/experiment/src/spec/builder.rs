@@ -6,17 +6,17 @@ use std::sync::Arc;
 use forerun_algorithms::{Algorithm, Invalid, Nature, Need, Registry};
 use forerun_formats::{Log, read_fronts};
 use forerun_model::{Digest, Metric, Task};
-use forerun_store::design::{Entry, Landscape};
+use forerun_store::design::{AlgorithmEntry, Landscape};
 use indexmap::IndexMap;
 use serde_json::{Map, Value, json};
 
 use super::algorithms::{ENTRY_KEYS, ORACLE_MARK};
 use super::document::{Node, Result};
-use crate::command::{self, Command};
+use crate::command::{self, CommandAlgorithm};
 use crate::configuration::{Configuration, Configurations};
 use crate::error::SpecError;
 use crate::fingerprint;
-use crate::stored::Stored;
+use crate::stored_fronts::StoredFronts;
 
 const BUDGET: &str = "evaluations";
 const MOST_CLIMBS: usize = 100_000;
@@ -35,11 +35,13 @@ pub struct Builder<'a> {
 
 impl Builder<'_> {
     /// Also completes the entry with what the algorithm says of itself.
-    pub fn build(&mut self, entry: &mut Entry, table: &Node) -> Result<Configurations> {
+    pub fn build(&mut self, entry: &mut AlgorithmEntry, table: &Node) -> Result<Configurations> {
         table.get("kind").ensure_known(
             "kind",
             &entry.kind,
-            self.registry.kinds().chain([command::KIND, Entry::STORED]),
+            self.registry
+                .kinds()
+                .chain([command::KIND, AlgorithmEntry::STORED]),
         )?;
         let settings = entry.settings.as_object().cloned().unwrap_or_default();
         let usual = self.configure(&entry.kind, settings.clone(), table)?;
@@ -96,7 +98,7 @@ impl Builder<'_> {
             let built = Arc::new(self.command(&settings, table, &mut scripts)?);
             settings.retain(|key, _| !["timeout", "reuse"].contains(&key.as_str()));
             command.insert(built).clone()
-        } else if kind == Entry::STORED {
+        } else if kind == AlgorithmEntry::STORED {
             Arc::new(self.stored(&settings, table, &mut scripts)?)
         } else {
             let built = self.registry.build(kind, &settings.clone().into());
@@ -131,9 +133,9 @@ impl Builder<'_> {
         settings: &Map<String, Value>,
         table: &Node,
         scripts: &mut Vec<Digest>,
-    ) -> Result<Command> {
+    ) -> Result<CommandAlgorithm> {
         table.refuse_misspellings(&[&command::OWN_KEYS[..], &["label", "groups"]].concat())?;
-        let built = forerun_algorithms::settings::<Command>(&settings.clone().into());
+        let built = forerun_algorithms::settings::<CommandAlgorithm>(&settings.clone().into());
         let mut command = built.map_err(|invalid| pointed(table, invalid))?;
         let warning = "this spec starts a command, which can do anything that you can: read it, then pass --allow-commands";
         table.get("command").ensure(self.allows_commands, warning)?;
@@ -160,8 +162,8 @@ impl Builder<'_> {
         settings: &Map<String, Value>,
         table: &Node,
         digests: &mut Vec<Digest>,
-    ) -> Result<Stored> {
-        let built = forerun_algorithms::settings::<Stored>(&settings.clone().into());
+    ) -> Result<StoredFronts> {
+        let built = forerun_algorithms::settings::<StoredFronts>(&settings.clone().into());
         let mut stored = built.map_err(|invalid| pointed(table, invalid))?;
         let Some(file) = &stored.file else {
             let is_for_groups = table.get("groups").is_given();

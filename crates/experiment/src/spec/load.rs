@@ -5,7 +5,7 @@ use std::path::Path;
 use forerun_algorithms::{Need, Registry};
 use forerun_formats::Log;
 use forerun_model::{Goal, limits};
-use forerun_store::design::{self, Cell, Design, Entry};
+use forerun_store::design::{self, AlgorithmEntry, Cell, Design};
 use forerun_store::dimension::BUDGET;
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
@@ -16,7 +16,7 @@ use super::document::{Document, Node, Result};
 use super::needs::Available;
 use super::subjects::SubjectTable;
 use super::suites::Family;
-use super::written::Written;
+use super::written::WrittenSpec;
 use super::{algorithms, each, published, questions, sources, task};
 use crate::configuration::Configurations;
 use crate::error::Error;
@@ -33,7 +33,7 @@ pub fn load(
 ) -> std::result::Result<Experiment, Error> {
     let document = Document::read(path)?;
     let root = document.root();
-    let written = Written::read(&root)?;
+    let written = WrittenSpec::read(&root)?;
     task::check(&root, &written)?;
     sources::check_fetched(&root, path)?;
     let name = path
@@ -190,7 +190,7 @@ fn check_names(
 }
 
 /// The design, but for its algorithms and what only the data can tell.
-fn outline(written: &Written, name: &str, subjects: &[SubjectTable]) -> Design {
+fn outline(written: &WrittenSpec, name: &str, subjects: &[SubjectTable]) -> Design {
     let mut design = Design {
         questions: written.questions(name),
         seed: written.seed(),
@@ -233,7 +233,7 @@ fn build_algorithms(
     let mut built = Vec::new();
     for (mut entry, table) in algorithms::read(root)? {
         built.push(builder.build(&mut entry, &table)?);
-        if entry.kind == Entry::STORED {
+        if entry.kind == AlgorithmEntry::STORED {
             let mut cells = design.cells.iter().filter(|it| entry.takes_part(&it.group));
             table.ensure(
                 cells.all(|cell| root.get("suites").get(&cell.family).get("method").value == "whole"),

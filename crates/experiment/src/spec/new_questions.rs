@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::algorithms::{self, ORACLE_MARK};
 use super::document::{Document, Node, Result};
-use super::written::Written;
+use super::written::WrittenSpec;
 use super::{each, published, questions};
 use crate::error::Error;
 use crate::privacy::hide_in;
@@ -20,7 +20,7 @@ const CURE: &str = "`forerun run` computes the rows that are missing";
 pub fn read_questions(path: &Path, stored: &Design) -> std::result::Result<Design, Error> {
     let document = Document::read(path)?;
     let root = document.root();
-    let mut written = Written::read(&root)?;
+    let mut written = WrittenSpec::read(&root)?;
     if !must_match(&root, "task") {
         written.task = stored.task;
     }
@@ -54,7 +54,7 @@ fn must_match(root: &Node, key: &str) -> bool {
     root.get(key).is_given() || root.get("suites").is_given()
 }
 
-fn check_settings(root: &Node, written: &Written, stored: &Design) -> Result<()> {
+fn check_settings(root: &Node, written: &WrittenSpec, stored: &Design) -> Result<()> {
     let metrics = written.metrics();
     // A claim without a `value` is about the first metric.
     let has_metrics = metrics.first() == stored.metrics.first()
@@ -209,7 +209,7 @@ fn take_labels(root: &Node, design: &mut Design, differs: &str) -> Result<()> {
                 entry.name
             ))
         })?;
-        let settings = |entry: &forerun_store::design::Entry| {
+        let settings = |entry: &forerun_store::design::AlgorithmEntry| {
             serde_json::json!([entry.kind, entry.settings, entry.groups])
         };
         table.ensure(is_same(&settings(&entry), &settings(stored)), differs)?;

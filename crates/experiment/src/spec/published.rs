@@ -14,7 +14,7 @@ use crate::error::Error;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct WrittenPublished {
     name: String,
     file: String,
     value: Option<String>,
@@ -33,7 +33,7 @@ pub fn read(root: &Node, design: &Design) -> Result<Vec<Published>, Error> {
 }
 
 fn read_one(table: &Node, design: &Design) -> Result<Published, Error> {
-    let written: Written = table.parse()?;
+    let written: WrittenPublished = table.parse()?;
     table.get("name").ensure_name(&written.name)?;
     check_filter(&table.get("where"), &written.filter, design)?;
     let metric = written.value.unwrap_or(design.metrics[0].name().into());

@@ -6,7 +6,7 @@ use forerun_model::Digest;
 use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Node, Result};
-use super::written::Written;
+use super::written::WrittenSpec;
 use crate::error::Error;
 use crate::fingerprint;
 
@@ -221,7 +221,7 @@ fn only_stars(entry: &str) -> String {
 /// The sources of the spec at `path`.
 pub fn read_sources(path: &Path) -> std::result::Result<Vec<Source>, Error> {
     let document = Document::read(path)?;
-    Written::read(&document.root())?;
+    WrittenSpec::read(&document.root())?;
     let mut sources: Vec<Source> = Vec::new();
     for table in document.root().get("source").items() {
         let source = Source::read(&table)?;

@@ -15,7 +15,7 @@ use super::suites::{Family, MethodName};
 /// The keys with an underscore are paths, which are read where their mistakes can be pointed at.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Written {
+struct WrittenSubject {
     #[serde(rename = "name")]
     _name: String,
     #[serde(rename = "each")]
@@ -65,7 +65,7 @@ type Finder = fn(&Path) -> std::result::Result<Option<PathBuf>, ReadError>;
 
 impl<'a> SubjectTable<'a> {
     pub fn read(table: Node<'a>, root: &Node<'a>, families: &'a [Family<'a>]) -> Result<Self> {
-        let written: Written = table.parse()?;
+        let written: WrittenSubject = table.parse()?;
         table.ensure(table.get("name").is_given(), "missing key `name`")?;
         let name = table.get("name").name_or("")?;
         let families = chosen_families(&table, written.suites.as_deref(), families)?;

@@ -36,7 +36,7 @@ pub enum MethodName {
 
 #[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Written {
+struct WrittenSuites {
     method: MethodName,
     count: Option<usize>,
     repetitions: Option<usize>,
@@ -90,7 +90,7 @@ pub struct Family<'a> {
     pub table: Node<'a>,
     budget: SuitesBudget,
     /// Only a synthetic family has more than one.
-    members: Vec<(Combination, Written)>,
+    members: Vec<(Combination, WrittenSuites)>,
 }
 
 impl<'a> Family<'a> {
@@ -98,7 +98,7 @@ impl<'a> Family<'a> {
         table.ensure_name(name)?;
         let mut members = Vec::new();
         for combination in sweep::expand(&table, |key| FACTORS.contains(&key))? {
-            let written: Written = table.parse_instead(&combination.table)?;
+            let written: WrittenSuites = table.parse_instead(&combination.table)?;
             members.push((combination, written));
         }
         let (needed, optional) = members[0].1.method.keys();
@@ -125,7 +125,7 @@ impl<'a> Family<'a> {
         Ok(budgets.iter().map(with_budget).collect())
     }
 
-    fn written(&self) -> &Written {
+    fn written(&self) -> &WrittenSuites {
         &self.members[0].1
     }
 

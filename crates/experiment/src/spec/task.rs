@@ -4,7 +4,7 @@ use forerun_model::{Budget, Goal, MOST_OBJECTIVES, Metric, Task, limits};
 use forerun_store::dimension::KEY_COLUMNS;
 
 use super::document::{Node, Result};
-use super::written::Written;
+use super::written::WrittenSpec;
 
 /// The budget of some suites.
 #[derive(Clone, Copy, Default)]
@@ -17,7 +17,7 @@ pub struct SuitesBudget {
 }
 
 /// Refuses what does not fit the task.
-pub fn check(root: &Node, written: &Written) -> Result<()> {
+pub fn check(root: &Node, written: &WrittenSpec) -> Result<()> {
     let task = written.task.name();
     for (metric, node) in written.metrics().iter().zip(root.get("metrics").items()) {
         let (name, own) = (metric.name(), metric.task().name());
@@ -60,7 +60,7 @@ fn check_objectives(objectives: &Node) -> Result<()> {
 }
 
 /// One for each share that `node` lists, or else the one that the task has without it.
-pub fn budgets(node: &Node, written: &Written) -> Result<Vec<SuitesBudget>> {
+pub fn budgets(node: &Node, written: &WrittenSpec) -> Result<Vec<SuitesBudget>> {
     let (task, is_swept) = (written.task, node.value.is_array());
     let of_share = |share| SuitesBudget {
         budget: Some(Budget {

@@ -14,7 +14,7 @@ type Table = Map<String, Value>;
 /// Every key is here, so that an unknown one is refused. Those with an underscore are read elsewhere.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Written {
+pub struct WrittenSpec {
     title: Option<String>,
     description: String,
     seed: Option<u64>,
@@ -44,7 +44,7 @@ pub struct Written {
     figure: Vec<Figure>,
 }
 
-impl Written {
+impl WrittenSpec {
     pub fn read(root: &Node) -> Result<Self> {
         root.get("claim")
             .items()

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Stored {
+pub struct StoredFronts {
     /// Without it, the entry takes no part.
     pub file: Option<String>,
     /// One for all repetitions, or one for each.
@@ -18,7 +18,7 @@ pub struct Stored {
 #[error("its file has only {0} fronts: ask for no more `repetitions` than that")]
 struct TooFewFronts(usize);
 
-impl Algorithm for Stored {
+impl Algorithm for StoredFronts {
     fn solves(&self, task: Task) -> bool {
         task == Task::Front
     }
