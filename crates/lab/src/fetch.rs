@@ -37,7 +37,7 @@ pub fn fetch(spec: &Path, observe: Observer) -> Result<usize, Error> {
     Ok(sources.len())
 }
 
-/// The files gather in a scratch folder beside their own, which one renaming puts in place.
+/// Writes the files to a scratch folder beside the source's folder, and then renames it into place.
 fn fetch_one(source: &Source, spec_folder: &Path, observe: Observer) -> Result<(), Error> {
     let io = |error| Error::Io(source.path.clone(), error);
     let failed = |error: GitError| Error::Fetch(source.git.clone(), error.to_string());
@@ -55,6 +55,7 @@ fn fetch_one(source: &Source, spec_folder: &Path, observe: Observer) -> Result<(
         source.git,
         &source.commit[..12]
     )));
+    // `git` is a path from the spec's folder if there is such a path, and otherwise a URL.
     let local = spec_folder.join(&source.git).canonicalize();
     let url = local.map_or(source.git.clone(), |path| {
         path.to_string_lossy().into_owned()
@@ -88,7 +89,7 @@ fn fetch_one(source: &Source, spec_folder: &Path, observe: Observer) -> Result<(
     Ok(())
 }
 
-/// The entries that the source names. Each of its names must have one.
+/// The entries that the source's `files` name. An item of `files` that names none is refused.
 fn named(source: &Source, entries: Vec<TreeEntry>) -> Result<Vec<TreeEntry>, Error> {
     let refusal = |cause: String| Err(Error::Fetch(source.git.clone(), cause));
     let mut unmatched: Vec<&String> = source.files.iter().collect();

@@ -36,36 +36,15 @@ impl<'a> BareRepository<'a> {
         } else {
             "--object-format=sha1"
         };
-        output(
-            repository
-                .git()
-                .args(["init", "--quiet", "--bare", "--template=", hash]),
-            "",
-        )?;
-        output(
-            repository
-                .git()
-                .args(["remote", "add", "--", "origin", url]),
-            "",
-        )?;
+        repository.run(&["init", "--quiet", "--bare", "--template=", hash])?;
+        repository.run(&["remote", "add", "--", "origin", url])?;
         // A repository on this machine sends all its files, unless it is told that it may filter them.
-        let resolved = output(repository.git().args(["remote", "get-url", "origin"]), "")?;
-        let resolved = String::from_utf8_lossy(&resolved);
+        let resolved = repository.run(&["remote", "get-url", "origin"])?;
         if resolved.starts_with("file://") || Path::new(resolved.trim_end()).is_absolute() {
             let sender = "git -c uploadpack.allowFilter=true -c uploadpack.allowAnySHA1InWant=true upload-pack";
-            output(
-                repository
-                    .git()
-                    .args(["config", "remote.origin.uploadpack", sender]),
-                "",
-            )?;
+            repository.run(&["config", "remote.origin.uploadpack", sender])?;
         }
-        output(
-            repository
-                .fetch()
-                .args(["--depth=1", "--filter=blob:none", "origin", commit]),
-            "",
-        )?;
+        repository.fetch(&["--depth=1", "origin", commit], "")?;
         Ok(repository)
     }
 
@@ -92,23 +71,25 @@ impl<'a> BareRepository<'a> {
         git
     }
 
-    fn fetch(&self) -> Command {
+    fn run(&self, arguments: &[&str]) -> Result<String, GitError> {
+        output(self.git().args(arguments), "")
+    }
+
+    /// Fetches no file's contents, unless `objects` lists them, one a line.
+    fn fetch(&self, arguments: &[&str], objects: &str) -> Result<(), GitError> {
         let mut git = self.git();
-        git.args([
-            "-c",
-            "fetch.negotiationAlgorithm=noop",
-            "fetch",
-            "--no-tags",
-            "--no-recurse-submodules",
-        ]);
+        git.args(["-c", "fetch.negotiationAlgorithm=noop", "fetch"]);
+        git.args(["--no-tags", "--no-recurse-submodules", "--filter=blob:none"]);
+        // On a terminal, git shows its own progress and errors.
         if std::io::stderr().is_terminal() {
             git.stderr(Stdio::inherit());
         }
-        git
+        output(git.args(arguments), objects).map(drop)
     }
 
     pub fn entries(&self, commit: &str) -> Result<Vec<TreeEntry>, GitError> {
-        let listing = output(self.git().args(["ls-tree", "-r", "-z", commit]), "")?;
+        let listing = self.run(&["ls-tree", "-r", "-z", commit])?;
+        // Each entry is "mode type object", a tab, and its path. A plain file's mode starts with 100.
         let entry = |line: &str| {
             let (facts, path) = line.split_once('\t')?;
             Some(TreeEntry {
@@ -117,41 +98,23 @@ impl<'a> BareRepository<'a> {
                 is_plain: facts.starts_with("100"),
             })
         };
-        Ok(String::from_utf8_lossy(&listing)
-            .split('\0')
-            .filter_map(entry)
-            .collect())
+        Ok(listing.split('\0').filter_map(entry).collect())
     }
 
     /// Gets these files' contents in one request, unless they came with the commit.
     pub fn download(&self, commit: &str, entries: &[TreeEntry]) -> Result<(), GitError> {
-        let listing = output(
-            self.git()
-                .args(["rev-list", "--objects", "--missing=print", commit]),
-            "",
-        )?;
-        let listing = String::from_utf8_lossy(&listing);
+        let listing = self.run(&["rev-list", "--objects", "--missing=print", commit])?;
         let missing: std::collections::HashSet<&str> = listing
             .lines()
             .filter_map(|line| line.strip_prefix('?'))
             .collect();
-        let wanted: Vec<&str> = entries
-            .iter()
-            .map(|entry| entry.object.as_str())
-            .filter(|object| missing.contains(object))
-            .collect();
-        if !wanted.is_empty() {
-            output(
-                self.fetch().args([
-                    "--no-write-fetch-head",
-                    "--filter=blob:none",
-                    "--stdin",
-                    "origin",
-                ]),
-                &(wanted.join("\n") + "\n"),
-            )?;
+        let objects = entries.iter().map(|entry| entry.object.as_str());
+        let wanted = Vec::from_iter(objects.filter(|object| missing.contains(object)));
+        if wanted.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let arguments = ["--no-write-fetch-head", "--stdin", "origin"];
+        self.fetch(&arguments, &(wanted.join("\n") + "\n"))
     }
 
     pub fn write(&self, entry: &TreeEntry, file: std::fs::File) -> Result<(), GitError> {
@@ -164,7 +127,7 @@ impl<'a> BareRepository<'a> {
     }
 }
 
-fn output(command: &mut Command, input: &str) -> Result<Vec<u8>, GitError> {
+fn output(command: &mut Command, input: &str) -> Result<String, GitError> {
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -178,11 +141,11 @@ fn output(command: &mut Command, input: &str) -> Result<Vec<u8>, GitError> {
     checked(child.wait_with_output()?)
 }
 
-fn checked(output: std::process::Output) -> Result<Vec<u8>, GitError> {
+fn checked(output: std::process::Output) -> Result<String, GitError> {
     if !output.status.success() {
         return Err(GitError::Failed(
             String::from_utf8_lossy(&output.stderr).trim().into(),
         ));
     }
-    Ok(output.stdout)
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
