@@ -33,21 +33,14 @@ pub struct ReportArgs {
 
 impl ReportArgs {
     pub fn execute(self) -> Result {
-        let Self {
-            folders,
-            out,
-            spec,
-            algorithms,
-            subjects,
-        } = self;
         let options = ReportOptions {
-            out,
-            spec,
-            algorithms,
-            subjects,
+            out: self.out,
+            spec: self.spec,
+            algorithms: self.algorithms,
+            subjects: self.subjects,
         };
         print_verdicts(&showing(|observe| {
-            forerun_lab::report(&folders, &options, observe)
+            forerun_lab::report(&self.folders, &options, observe)
         })?)
     }
 }

@@ -12,7 +12,7 @@ pub(crate) fn ticks(costs: &[f64], elements: usize) -> Vec<u64> {
     if greatest == 0.0 {
         return vec![0; costs.len()];
     }
-    let room = (2f64.powi(61) / elements.max(1) as f64).min(1e15);
+    let room = most_ticks(elements);
     let total_in_greatest: f64 = costs.iter().map(|cost| cost / greatest).sum();
     let shift = (libm::log10(room / total_in_greatest) - libm::log10(greatest)).floor();
     // Shifting the decimal text is exact, where multiplying by a power of ten is not.
@@ -31,12 +31,17 @@ pub(crate) fn rounded_ticks(costs: &[f64], elements: usize) -> Vec<u64> {
     if costs.iter().all(|&cost| cost == greatest) {
         return vec![u64::from(greatest > 0.0); costs.len()];
     }
-    let room = (2f64.powi(61) / elements.max(1) as f64).min(1e15) / costs.len() as f64;
+    let room = most_ticks(elements) / costs.len() as f64;
     let shift = libm::ilogb(room) - libm::ilogb(greatest) - 1;
     costs
         .iter()
         .map(|&cost| ((libm::scalbn(cost, shift) + 0.5) as u64).max(u64::from(cost > 0.0)))
         .collect()
+}
+
+/// The most ticks of a whole suite. Up to 1e15, a float holds every whole number exactly.
+fn most_ticks(elements: usize) -> f64 {
+    (2f64.powi(61) / elements.max(1) as f64).min(1e15)
 }
 
 fn greatest_common_divisor(a: u64, b: u64) -> u64 {

@@ -38,6 +38,8 @@ pub use objective::{Fitness, Objective, coverage_curve};
 pub use rng::{Chance, Rng};
 pub use solution::{Solution, Task};
 pub use subject::{CoverageMatrix, Regression, Subject};
-pub use subset::{Budget, BudgetOf, SubsetError, check_members, check_subset, subset_of_order};
-pub use suite::{Suite, Test, is_permutation};
+pub use subset::{
+    Budget, BudgetOf, SubsetError, check_members, check_subset, is_permutation, subset_of_order,
+};
+pub use suite::{Suite, Test};
 pub use test_id::{TestId, is_source_file};

@@ -104,6 +104,11 @@ pub fn check_members(subset: &[Test], tests: usize) -> Result<(), SubsetError> {
     Ok(())
 }
 
+/// Whether `order` holds each of a suite's `tests` once.
+pub fn is_permutation(order: &[Test], tests: usize) -> bool {
+    order.len() == tests && check_members(order, tests).is_ok()
+}
+
 /// Refuses a subset that passes the budget or, without one, covers less than the suite.
 pub fn check_subset(
     suite: &Suite,

@@ -9,15 +9,6 @@ use crate::{costs, equal_columns};
 /// A test's position in its suite, from 0.
 pub type Test = usize;
 
-/// Whether `order` holds each of a suite's `tests` once.
-pub fn is_permutation(order: &[Test], tests: usize) -> bool {
-    let mut is_listed = vec![false; tests];
-    order.len() == tests
-        && order
-            .iter()
-            .all(|&test| test < tests && !std::mem::replace(&mut is_listed[test], true))
-}
-
 /// Tests, the elements they cover and their costs.
 ///
 /// Elements that exactly the same tests cover are merged into one, whose weight is their number,

@@ -20,7 +20,7 @@ pub fn by_file(subject: &Subject) -> (Subject, Vec<Vec<Test>>) {
             sources: coverage.sources.clone(),
         }
     };
-    // Files differ in cost even where tests do not.
+    // Without costs each test counts 1, so that a file with more tests costs more.
     let cost = |&test: &Test| subject.costs.as_ref().map_or(1.0, |costs| costs[test]);
     let total = |tests: &Vec<Test>| tests.iter().map(cost).sum::<f64>().min(f64::MAX);
     let joined = |texts: &Vec<String>| {

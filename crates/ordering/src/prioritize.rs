@@ -47,7 +47,7 @@ pub struct Ordered {
     /// Positions among the subject's tests.
     pub order: Vec<Test>,
     /// The leading tests or files, each with why it is there. Only `risk` gives reasons.
-    pub reasons: Vec<(String, Vec<String>)>,
+    pub reasons: Reasons,
 }
 
 impl Choice {
@@ -103,14 +103,13 @@ pub fn prioritize(
 fn order_tests(subject: &Subject, choice: &Choice, registry: &Registry) -> Result<Ordered, Error> {
     let kind = choice.kind(subject).to_owned();
     let algorithm = choice.build(&kind, Task::Order, subject, registry)?;
-    match order(&*algorithm, &kind, subject, choice) {
-        Ok((order, reasons)) => Ok(Ordered {
-            kind,
-            order,
-            reasons,
-        }),
-        Err(failure) => Err(Error::Algorithm(kind, failure)),
-    }
+    let ordered = order(&*algorithm, &kind, subject, choice);
+    let (order, reasons) = ordered.map_err(|failure| Error::Algorithm(kind.clone(), failure))?;
+    Ok(Ordered {
+        kind,
+        order,
+        reasons,
+    })
 }
 
 fn lacking(algorithm: &dyn Algorithm, subject: &Subject) -> Option<Need> {
@@ -132,7 +131,8 @@ fn order(
     subject: &Subject,
     choice: &Choice,
 ) -> Result<(Vec<Test>, Reasons), Failure> {
-    // With a change, the usual order looks only at the lines, and merging equal columns takes time.
+    // With a change, `failed-first` reads coverage from `evidence.lines` alone. So the suite gets
+    // none, which saves the time of merging its equal columns.
     let skips_merging =
         kind == RISKIEST_FIRST && choice.settings.is_empty() && subject.change.is_some();
     let no_coverage = Matrix::without_columns(subject.tests.len());

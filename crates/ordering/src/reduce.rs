@@ -8,6 +8,7 @@ use forerun_wording::counted;
 
 use crate::error::Error;
 use crate::prioritize::Choice;
+use crate::summary::part_of;
 
 /// A subset of a suite.
 pub struct Reduced {
@@ -85,9 +86,9 @@ fn coverage_of(suite: &Suite, kept: &[Test]) -> String {
 fn time_saved(costs: &[f64], kept: &[Test]) -> String {
     let all: f64 = costs.iter().sum();
     let spent = kept.iter().fold(0.0, |sum, &test| sum + costs[test]);
-    let decimals = (3.0 - all.log10().floor()).clamp(0.0, 9.0) as usize;
+    let time = part_of(spent, all);
     let saved = 100.0 * (all - spent) / all.max(f64::MIN_POSITIVE);
-    format!("It saves {saved:.1}% of the time, and takes {spent:.decimals$} of {all:.decimals$}.")
+    format!("It saves {saved:.1}% of the time, and takes {time}.")
 }
 
 /// What follows from `bound`, the least loss under `metric` that any subset can have.

@@ -101,12 +101,16 @@ fn reach(coverage: &Matrix, costs: Option<&[f64]>, order: &[Test]) -> String {
     };
     let [spent, all]: [f64; 2] =
         [&order[..tests], order].map(|part| part.iter().map(|&test| costs[test]).sum());
-    let decimals = (3.0 - all.log10().floor()).clamp(0.0, 9.0) as usize;
+
     let share = 100.0 * spent / all.max(f64::MIN_POSITIVE);
-    format!(
-        "{} and {share:.1}% of the time ({spent:.decimals$} of {all:.decimals$})",
-        counted(tests, "test")
-    )
+    let (tests, time) = (counted(tests, "test"), part_of(spent, all));
+    format!("{tests} and {share:.1}% of the time ({time})")
+}
+
+/// As in "1.250 of 4.000": the whole has four significant digits, and the part as many decimals.
+pub(crate) fn part_of(part: f64, whole: f64) -> String {
+    let decimals = (3.0 - whole.log10().floor()).clamp(0.0, 9.0) as usize;
+    format!("{part:.decimals$} of {whole:.decimals$}")
 }
 
 fn stretches(lines: &[u64]) -> String {

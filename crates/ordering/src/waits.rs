@@ -58,10 +58,8 @@ impl Waits {
         ] {
             let mut sorted = waits.clone();
             sorted.sort_by(f64::total_cmp);
-            let (mean, median) = (
-                waits.iter().sum::<f64>() / failed as f64,
-                sorted[failed / 2].midpoint(sorted[(failed - 1) / 2]),
-            );
+            let mean = waits.iter().sum::<f64>() / failed as f64;
+            let median = sorted[failed / 2].midpoint(sorted[(failed - 1) / 2]);
             lines.push(format!(
                 "{name}, the first failure came after {} on average, and {} in the median.",
                 amount(mean),

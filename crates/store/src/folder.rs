@@ -249,11 +249,8 @@ fn take_lock(folder: &Path, work: &Path) -> Result<Handle> {
 }
 
 fn unless_missing(result: std::io::Result<()>) -> std::io::Result<()> {
-    result.or_else(|error| {
-        if error.kind() == ErrorKind::NotFound {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })
+    match result {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        other => other,
+    }
 }

@@ -18,6 +18,7 @@ use crate::record::Record;
 
 /// The most work that a power cut may lose. A killed process loses none.
 const SYNC_EVERY: Duration = Duration::from_secs(10);
+/// The offset of a row that is not finished.
 const NO_LINE: u64 = u64::MAX;
 
 #[derive(Serialize, Deserialize)]
@@ -61,7 +62,7 @@ struct State {
 }
 
 impl<'a> Journal<'a> {
-    /// Opens or starts a journal. Of its rows, those count that the plan has and `is_usable` accepts.
+    /// Opens or starts a journal. A row in it counts if the plan has it and `is_usable` accepts it.
     pub(crate) fn open(
         path: &Path,
         plan: &'a Plan,
@@ -96,11 +97,9 @@ impl<'a> Journal<'a> {
                     }
                 }
                 Some(Line::Revoked(fingerprint)) => {
-                    revoked_at.extend(
-                        series
-                            .get(fingerprint)
-                            .map(|&first| (plan.series_of(first), offset)),
-                    );
+                    if let Some(&first) = series.get(fingerprint) {
+                        revoked_at.insert(plan.series_of(first), offset);
+                    }
                 }
                 None => {}
             }
@@ -113,14 +112,13 @@ impl<'a> Journal<'a> {
         if !revoked_at.is_empty() {
             for row in plan.rows() {
                 let offset = &mut offsets[plan.rank(row)];
-                if revoked_at
-                    .get(&plan.series_of(row))
-                    .is_some_and(|revoked_at| *offset < *revoked_at)
-                {
+                let revoked = revoked_at.get(&plan.series_of(row));
+                if revoked.is_some_and(|revoked| *offset < *revoked) {
                     *offset = NO_LINE;
                 }
             }
         }
+        // A last line without its end was cut short by a crash, and new lines replace it.
         file.set_len(length)
             .and_then(|()| file.seek(SeekFrom::End(0)))
             .at(path)?;
@@ -163,15 +161,9 @@ impl<'a> Journal<'a> {
         for (row, record) in rows {
             let number = self.plan.design.cells[row.cell].suite_number(row.suite);
             starts.push((self.plan.rank(*row), bytes.len() as u64));
-            encode(
-                &Line::Row(
-                    &self.fingerprints[self.plan.series_of(*row)],
-                    number,
-                    row.repetition,
-                    record,
-                ),
-                &mut bytes,
-            );
+            let fingerprint = &*self.fingerprints[self.plan.series_of(*row)];
+            let line = Line::Row(fingerprint, number, row.repetition, record);
+            encode(&line, &mut bytes);
         }
         let mut state = self.state();
         let offset = state.write(&bytes).at(&self.path)?;

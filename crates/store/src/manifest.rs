@@ -148,16 +148,12 @@ impl Manifest {
         }
     }
 
-    /// What keeps another shard's rows from standing beside this one's. Questions may differ.
+    /// Why the two shards cannot be merged, if they cannot. Their questions may differ.
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
         let (own, theirs) = (&self.provenance, &other.provenance);
-        let changed = |one: &Provenance, other: &Provenance| {
-            let mut paths = one
-                .inputs
-                .iter()
-                .filter(|(path, hash)| other.inputs.get(*path).is_some_and(|other| other != *hash));
-            paths.next().map(|(path, _)| path.clone())
-        };
+        let mut inputs = own.inputs.iter();
+        let changed =
+            inputs.find(|(path, hash)| theirs.inputs.get(*path).is_some_and(|its| its != *hash));
         // Format 1 has no fingerprints, so there all of the spec must be the same.
         let is_spec_same = own.fingerprints == theirs.fingerprints
             && self.spec.cells == other.spec.cells
@@ -167,7 +163,7 @@ impl Manifest {
             "the experiment's name differs".into()
         } else if own.program != theirs.program {
             "the program differs".into()
-        } else if let Some(path) = changed(own, theirs) {
+        } else if let Some((path, _)) = changed {
             format!("the data in {path} differs")
         } else if !is_spec_same {
             "the spec differs".into()

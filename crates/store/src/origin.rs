@@ -70,19 +70,13 @@ impl Origin {
                 self.experiment, new.experiment
             ));
         }
-        let hash = |origin: &Self| {
-            origin
-                .location
-                .as_ref()
-                .map(|location| location.hash.clone())
-        };
-        let is_copy = Self {
-            location: None,
-            ..self.clone()
-        } == Self {
-            location: None,
-            ..new.clone()
-        };
+        let hash = |origin: &Self| Some(origin.location.as_ref()?.hash.clone());
+        let location = new.location.clone();
+        let is_copy = *new
+            == Self {
+                location,
+                ..self.clone()
+            };
         if is_copy || (self.location.is_some() && hash(self) == hash(new)) {
             return None;
         }

@@ -1,7 +1,7 @@
 //! The two generators of Williams and Kapfhammer (2010).
 //!
-//! Both first place the points that give every test and requirement one, and then the others, so
-//! neither ever rejects a matrix or stalls.
+//! A point is a pair of a test and a requirement that it covers. Both generators make sure that
+//! every test and every requirement gets a point, so neither has to reject a matrix and try again.
 
 use forerun_model::limits::{self, PastLimit};
 use forerun_model::{Matrix, Rng};
@@ -44,6 +44,7 @@ pub enum GeneratorError {
 pub struct Generator {
     tests: usize,
     requirements: usize,
+    /// `None` for the fully random generator.
     points: Option<usize>,
 }
 
@@ -115,29 +116,21 @@ impl Generator {
         }
     }
 
+    /// Shares the points evenly among the tests. Each test's row is dealt from the top of a deck.
     fn controlled(&self, points: usize, rng: &mut Rng) -> Matrix {
-        let Self {
-            tests,
-            requirements,
-            ..
-        } = *self;
-        let mut longer_rows = SelectionSampler {
-            wanted: points % tests,
-            among: tests,
-        };
-        let mut first_covers = SelectionSampler {
-            wanted: requirements,
-            among: points,
-        };
+        let (tests, requirements) = (self.tests, self.requirements);
+        let mut longer_rows = SelectionSampler::new(points % tests, tests);
+        // One point for each requirement is the first to cover it. The others fall at random.
+        let mut first_covers = SelectionSampler::new(requirements, points);
         let mut uncovered = rng.permutation(requirements);
         let mut deck = Deck::new(requirements);
         let rows = (0..tests).map(|_| {
             let size = points / tests + usize::from(longer_rows.takes_next(rng));
-            let owed = (0..size).filter(|_| first_covers.takes_next(rng)).count();
-            for (position, requirement) in uncovered.drain(uncovered.len() - owed..).enumerate() {
+            let firsts = (0..size).filter(|_| first_covers.takes_next(rng)).count();
+            for (position, requirement) in uncovered.drain(uncovered.len() - firsts..).enumerate() {
                 deck.swap(position, deck.positions[requirement]);
             }
-            for position in owed..size {
+            for position in firsts..size {
                 deck.swap(position, position + rng.below(requirements - position));
             }
             deck.cards[..size].to_vec()
@@ -145,27 +138,21 @@ impl Generator {
         Matrix::from_rows(requirements, rows)
     }
 
+    /// Places the fewest points that reach every test and requirement, and a random number of others.
     fn fully_random(&self, rng: &mut Rng) -> Matrix {
-        let Self {
-            tests,
-            requirements,
-            ..
-        } = *self;
+        let (tests, requirements) = (self.tests, self.requirements);
         let least = tests.max(requirements);
         let free = tests * requirements - least;
-        let mut others = SelectionSampler {
-            wanted: rng.below(free + 1),
-            among: free,
-        };
-        let mut side = |count: usize| {
-            let mut side: Vec<usize> = (0..least)
+        let mut others = SelectionSampler::new(rng.below(free + 1), free);
+        let mut each_at_least_once = |count: usize| {
+            let mut numbers: Vec<usize> = (0..least)
                 .map(|at| if at < count { at } else { rng.below(count) })
                 .collect();
-            rng.shuffle(&mut side);
-            side
+            rng.shuffle(&mut numbers);
+            numbers
         };
-        let mut placed: Vec<(usize, usize)> =
-            side(tests).into_iter().zip(side(requirements)).collect();
+        let (rows, columns) = (each_at_least_once(tests), each_at_least_once(requirements));
+        let mut placed = Vec::from_iter(rows.into_iter().zip(columns));
         placed.sort_unstable();
         let mut placed = placed.into_iter().peekable();
         let mut matrix = Matrix::new(requirements);
@@ -197,7 +184,7 @@ fn share(factor: f64, count: usize) -> u128 {
         / UNIT
 }
 
-/// Short enough to type, and never below `value`.
+/// Rounded up to ten decimals, so that a user can type it.
 fn rounded_up(value: f64) -> f64 {
     (value * 1e10 - 1e-5).ceil() / 1e10
 }
@@ -209,6 +196,10 @@ struct SelectionSampler {
 }
 
 impl SelectionSampler {
+    fn new(wanted: usize, among: usize) -> Self {
+        Self { wanted, among }
+    }
+
     fn takes_next(&mut self, rng: &mut Rng) -> bool {
         let taken = rng.below(self.among) < self.wanted;
         self.among -= 1;

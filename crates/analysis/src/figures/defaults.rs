@@ -2,7 +2,7 @@
 
 use forerun_model::Metric;
 use forerun_questions::{Figure, FigureKind, Unit};
-use forerun_store::design::CellKind;
+use forerun_store::design::Cell;
 use forerun_store::dimension::{BUDGET, Dimension};
 
 use crate::scope::Scope;
@@ -29,23 +29,14 @@ pub fn figures(everything: &Scope) -> Vec<Figure> {
 
     let mut figures = Vec::new();
     for metric in design.metrics.iter().map(|metric| metric.name()) {
-        figures.push(of_value(
-            &format!("boxplot-{metric}"),
-            FigureKind::Boxplot,
-            metric,
-        ));
-        figures.push(of_value(
-            &format!("ranks-{metric}"),
-            FigureKind::CriticalDifference,
-            metric,
-        ));
-        figures.extend(
-            has_many.then(|| of_value(&format!("heatmap-{metric}"), FigureKind::Heatmap, metric)),
-        );
-        figures.extend(
-            has_budgets
-                .then(|| of_value(&format!("budgets-{metric}"), FigureKind::Budgets, metric)),
-        );
+        for (name, kind, is_wanted) in [
+            ("boxplot", FigureKind::Boxplot, true),
+            ("ranks", FigureKind::CriticalDifference, true),
+            ("heatmap", FigureKind::Heatmap, has_many),
+            ("budgets", FigureKind::Budgets, has_budgets),
+        ] {
+            figures.extend(is_wanted.then(|| of_value(&format!("{name}-{metric}"), kind, metric)));
+        }
     }
     figures.extend(
         design
@@ -60,10 +51,7 @@ pub fn figures(everything: &Scope) -> Vec<Figure> {
     }
     figures.extend((design.objectives.len() > 1).then(|| plain("fronts", FigureKind::Fronts)));
     if !has_many {
-        let has_builds = design
-            .cells
-            .iter()
-            .any(|cell| matches!(cell.kind, CellKind::Builds { .. }));
+        let has_builds = design.cells.iter().any(Cell::is_replay);
         figures.extend(has_builds.then(|| plain("history", FigureKind::History)));
         figures.push(plain("convergence", FigureKind::Convergence));
         figures.push(plain("landscape", FigureKind::Landscape));

@@ -40,6 +40,7 @@ pub fn all(everything: &Scope, claimed: &ClaimedPairs) -> Vec<Drawing> {
     drawings.extend(questions.examples.iter().map(draw_example));
     let mut taken = HashSet::new();
     for drawing in &mut drawings {
+        // Two names may have the same slug, and a figure may have several pages.
         let slug = slug(&drawing.name);
         let mut names =
             std::iter::once(slug.clone()).chain((2..).map(|number| format!("{slug}-{number}")));

@@ -21,14 +21,8 @@ pub fn in_unit(algorithm: &Scope, quantity: Quantity, unit: Unit) -> Vec<f64> {
         Unit::Suite => algorithm.runs(quantity),
         Unit::Subject => {
             let alone = std::slice::from_ref(algorithm);
-            paired(
-                algorithm,
-                alone,
-                Observation::Subject,
-                quantity,
-                |_, value| value,
-            )
-            .concat()
+            let unchanged = |_, value| value;
+            paired(algorithm, alone, Observation::Subject, quantity, unchanged).concat()
         }
     };
     values

@@ -149,13 +149,10 @@ pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Ve
             row.extend([n, wins, n - wins - losses, losses].map(Field::count));
             row.extend(Field::p_values(test));
             row.push(Field::two_decimals(ranks.effect));
-            pairs.add(
-                &topic,
-                &[
-                    "A", "B", "n", "Wins", "Ties", "Losses", "p", "p (Holm)", "Effect",
-                ],
-                &row,
-            );
+            let headings = [
+                "A", "B", "n", "Wins", "Ties", "Losses", "p", "p (Holm)", "Effect",
+            ];
+            pairs.add(&topic, &headings, &row);
         }
     }
     vec![ranking, pairs]

@@ -84,13 +84,8 @@ pub fn landscape(everything: &Scope) -> Table {
             continue;
         };
         let distances = || climbs.iter().map(|score| best - score);
-        let optima = scope
-            .results
-            .climbs(scope.first())
-            .iter()
-            .map(|climb| climb.optimum)
-            .max()
-            .unwrap_or_default();
+        let ends = scope.results.climbs(scope.first()).iter();
+        let optima = ends.map(|climb| climb.optimum).max().unwrap_or_default();
         let scores: HashSet<u64> = climbs.iter().map(|score| score.to_bits()).collect();
         let mut row = Vec::from([climbs.len(), optima, scores.len()].map(Field::count));
         row.extend(
@@ -102,11 +97,8 @@ pub fn landscape(everything: &Scope) -> Table {
             ]
             .map(Field::percent),
         );
-        let (cell, criterion, suites) = (
-            scope.cell(),
-            scope.first().key.criterion,
-            suites_label(&scope),
-        );
+        let (cell, criterion) = (scope.cell(), scope.first().key.criterion);
+        let suites = suites_label(&scope);
         table.record(&[&cell.subject, &cell.suites, criterion], &row);
         let headings = [
             "Subject",
@@ -120,15 +112,8 @@ pub fn landscape(everything: &Scope) -> Table {
             "Mean",
             "Furthest",
         ];
-        table.show_fields(
-            "",
-            &headings,
-            &[
-                &[&cell.subject, &suites, criterion].map(Field::text)[..],
-                &row,
-            ]
-            .concat(),
-        );
+        let keys = [&cell.subject, &suites, criterion].map(Field::text);
+        table.show_fields("", &headings, &[&keys[..], &row].concat());
     }
     table
 }

@@ -59,20 +59,17 @@ pub fn summary(by_group: &[Comparison]) -> Table {
                 Field::percent(scores.median()).of(quantity),
                 Field::percent(scores.max()).of(quantity),
             ];
-            table.add(
-                &topic,
-                &[
-                    "Algorithm",
-                    "Runs",
-                    "Unscored",
-                    "Mean",
-                    "SD",
-                    "Least",
-                    "Median",
-                    "Most",
-                ],
-                &row,
-            );
+            let headings = [
+                "Algorithm",
+                "Runs",
+                "Unscored",
+                "Mean",
+                "SD",
+                "Least",
+                "Median",
+                "Most",
+            ];
+            table.add(&topic, &headings, &row);
         }
     }
     table

@@ -88,15 +88,9 @@ fn evidence(verdicts: &[ClaimVerdict]) -> Table {
                     Field::number(finding.p, numbers::exact_p),
                 );
                 let row = [case, about, values, test, n, p, holds(finding.outcome)];
-                table.record(
-                    &[&claim.claim, judged],
-                    &[
-                        &row[..],
-                        &numbers(finding.difference),
-                        &[Field::text(finding.caveat)],
-                    ]
-                    .concat(),
-                );
+                let (numbers, caveat) = (numbers(finding.difference), Field::text(finding.caveat));
+                let fields = [&row[..], &numbers, &[caveat]].concat();
+                table.record(&[&claim.claim, judged], &fields);
                 // A further column would not fit across a page.
                 let (found, word) = (finding.found(), finding.word());
                 table.show_fields(

@@ -2,7 +2,7 @@
 
 use forerun_model::Metric;
 use forerun_questions::{Claim, ClaimKind, Example, Figure, FigureKind, Filter, Unit, spelled};
-use forerun_store::design::{CellKind, Design};
+use forerun_store::design::{Cell, Design};
 use forerun_store::dimension::{BUDGET, Dimension};
 use forerun_store::files::TIME_COLUMNS;
 use indexmap::IndexSet;
@@ -170,30 +170,22 @@ fn check_figure(node: &Node, figure: &Figure, design: &Design) -> Result<()> {
         (figure.kind == FigureKind::Means) == figure.x.is_some(),
         "a figure of the kind `means` needs `x`, and no other takes it",
     )?;
-    let has_builds = design
-        .cells
-        .iter()
-        .any(|cell| matches!(cell.kind, CellKind::Builds { .. }));
-    node.get("kind").ensure(
-        figure.kind != FigureKind::History || has_builds,
-        "this figure needs suites with the method `replay`",
-    )?;
-    node.get("kind").ensure(
-        figure.kind != FigureKind::Budgets || design.factors().contains(&BUDGET),
-        "this figure needs a list of shares in `budget`",
-    )?;
-    node.get("kind").ensure(
-        figure.kind != FigureKind::Failures || design.metrics.contains(&Metric::FirstFailure),
-        "this figure needs `first-failure` among the metrics",
-    )?;
-    node.get("kind").ensure(
-        figure.kind != FigureKind::Fronts || design.objectives.len() > 1,
-        "this figure needs the task `front`, with two objectives or more",
-    )?;
-    node.get("kind").ensure(
-        figure.kind != FigureKind::Landscape || design.landscape.is_some(),
-        "this figure needs a [landscape] table",
-    )
+    let has_builds = design.cells.iter().any(Cell::is_replay);
+    let need = match figure.kind {
+        FigureKind::History if !has_builds => "suites with the method `replay`",
+        FigureKind::Budgets if !design.factors().contains(&BUDGET) => {
+            "a list of shares in `budget`"
+        }
+        FigureKind::Failures if !design.metrics.contains(&Metric::FirstFailure) => {
+            "`first-failure` among the metrics"
+        }
+        FigureKind::Fronts if design.objectives.len() < 2 => {
+            "the task `front`, with two objectives or more"
+        }
+        FigureKind::Landscape if design.landscape.is_none() => "a [landscape] table",
+        _ => return Ok(()),
+    };
+    Err(node.get("kind").error(format!("this figure needs {need}")))
 }
 
 fn check_example(node: &Node, example: &Example) -> Result<()> {

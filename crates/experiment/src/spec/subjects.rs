@@ -12,7 +12,8 @@ use serde::de::IgnoredAny;
 use super::document::{Node, Result};
 use super::suites::{Family, MethodName};
 
-/// The keys with an underscore are paths, which are read where their mistakes can be pointed at.
+/// Every key is here, so that an unknown one is refused. Those with an underscore are read from
+/// their nodes, so that a mistake in them has its line.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct WrittenSubject {
