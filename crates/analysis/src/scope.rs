@@ -14,7 +14,7 @@ use crate::results::{OWN_FRAME, Results};
 use crate::series::{POPULATION, Series};
 use crate::stats::mean;
 
-/// Some series of the results. Only a filter can leave none.
+/// Some series of the results. It is never empty, unless it comes from [`Self::filtered`].
 #[derive(Clone)]
 pub struct Scope<'a> {
     pub results: &'a Results<'a>,
@@ -240,6 +240,7 @@ fn dimension_value(series: &Series, dimension: Dimension) -> String {
     let (value, cell) = (series.value(dimension), series.key.cell);
     match dimension {
         _ if value.is_empty() => String::new(),
+        // This gives "all subjects" or "other subjects".
         POPULATION if value != cell.group => format!("{} subjects", value.trim_end_matches('s')),
         Dimension::Algorithm => series.key.algorithm.label.clone(),
         Dimension::Suites | Dimension::SuitesFamily if cell.kind == CellKind::Suites => {

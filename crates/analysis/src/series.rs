@@ -28,7 +28,7 @@ pub struct Series<'a> {
 }
 
 impl<'a> Series<'a> {
-    /// Its value in a dimension, which is empty for another series' factor.
+    /// Its value in a dimension, which is empty for a factor that it does not have.
     pub fn value(&self, dimension: Dimension) -> &'a str {
         if dimension == POPULATION {
             self.population

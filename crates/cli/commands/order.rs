@@ -85,7 +85,7 @@ impl OrderArgs {
     pub fn execute(self, registry: &Registry) -> Result {
         let mut inputs = self.reading.of(self.coverage);
         (inputs.files.history, inputs.files.text) = (self.history, self.text);
-        // Remembered coverage is followed to today's lines.
+        // Remembered coverage has been moved to today's line numbers, so it fits the diff's new side.
         let side = if self.measured_after || inputs.is_empty() {
             Side::New
         } else {
@@ -101,7 +101,7 @@ impl OrderArgs {
         };
         let progress = Progress::new("Reading");
         let subject = match (read(&inputs, self.base.as_deref(), &progress), self.emit) {
-            // A split must work from an empty or damaged cache, and then its plan has no times.
+            // `forerun test --plan` must work even if `.forerun/` is missing or damaged.
             (Err(Failure::Project(error)), Emit::Plan) => {
                 progress.tell(format_args!("note: the plan is empty, since {error}"));
                 return Ok(print(|out| write_costs(&[], &[], out))?);

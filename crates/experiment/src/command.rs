@@ -37,7 +37,7 @@ pub struct CommandAlgorithm {
     /// Its working folder.
     #[serde(skip)]
     pub folder: PathBuf,
-    /// A worker takes one or starts one, so there are never more than workers.
+    /// Its waiting processes. A thread starts one only if none waits, so each thread has one at most.
     #[serde(skip)]
     idle: Mutex<Vec<Process>>,
     #[serde(skip)]
@@ -63,7 +63,7 @@ impl CommandAlgorithm {
         self.is_distrusted.load(Ordering::Relaxed)
     }
 
-    /// Ends its processes, and fails if one had more to say.
+    /// Ends its processes, and fails if one prints a line too many.
     pub fn finish(&self) -> Result<(), Failure> {
         let idle = std::mem::take(&mut *self.idle.lock().expect("no holder panics"));
         idle.into_iter().try_for_each(|process| self.end(process))

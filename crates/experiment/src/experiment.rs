@@ -112,8 +112,8 @@ impl Experiment {
         (!is_traced || run.convergence.is_some()) && (!saves_orders || run.saved.is_some())
     }
 
-    /// Whether the row may be taken from an earlier run, finished or not. A command may import
-    /// anything, so it must say so.
+    /// Whether the row may be taken from an earlier run, finished or not. A command may depend on
+    /// files that forerun does not know, so it must set `reuse`.
     pub fn allows_reuse(&self, row: RowId) -> bool {
         self.configuration(row)
             .command

@@ -43,7 +43,7 @@ pub struct Answer {
 pub struct Process {
     child: Child,
     watchdog: Option<Child>,
-    /// `None` before the first request, while the child still holds its input, and after the last.
+    /// Feeds the thread that writes to the process. The first request starts that thread.
     requests: Option<Sender<Vec<u8>>>,
     answers: Receiver<Vec<u8>>,
     errors: Receiver<Vec<u8>>,
@@ -87,7 +87,8 @@ impl Process {
         let deadline = Instant::now() + timeout;
         let mut early_line = None;
         if let Some(mut input) = self.child.stdin.take() {
-            // The process has started up once it takes this byte. If it has ended, it gives no answer.
+            // Start-up is not timed. So one byte goes first, and the clock starts once it is read.
+            // A failed write means that the process has ended, which is reported below.
             _ = input.write_all(&[request.remove(0)]);
             early_line = self.wait_until_read(&input, deadline);
             self.requests = Some(feed(input));
@@ -107,7 +108,7 @@ impl Process {
         }
     }
 
-    /// Also stops waiting if the process ends, or prints a line, which it then returns.
+    /// Waits until the process reads its input or ends. If it prints a line first, returns that.
     fn wait_until_read(&self, input: &ChildStdin, deadline: Instant) -> Option<Vec<u8>> {
         while has_unread_bytes(input) && Instant::now() < deadline {
             match self.answers.recv_timeout(POLL) {
@@ -118,7 +119,8 @@ impl Process {
         None
     }
 
-    /// Closes its input. If a surplus line was ever taken for an answer, one answer is still to come.
+    /// Closes its input, and fails if another line comes. That shows that some earlier line was
+    /// no answer, and that all answers since belong to other suites.
     pub fn finish(&mut self) -> Result<(), ProcessError> {
         self.requests = None;
         match self.answers.recv_timeout(2 * (self.slowest_answer + GRACE)) {
@@ -148,7 +150,7 @@ impl Process {
             thread::sleep(Duration::from_millis(2));
         }
         _ = self.child.kill();
-        // Waiting closes the watchdog's input.
+        // Waiting closes the watchdog's input, so it kills what the process has left running.
         if let Some(watchdog) = &mut self.watchdog {
             _ = watchdog.wait();
         }

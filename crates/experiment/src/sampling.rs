@@ -12,7 +12,7 @@ pub struct Sampling {
     pub method: Method,
     /// The cell's `suites` without its budget, so that all budgets get the same random streams.
     pub name: String,
-    /// That of a subset, or of NAPFD.
+    /// What a subset may take, or the time within which NAPFD counts.
     pub budget: Option<Budget>,
     /// A hash of the settings and files that decide which suites there are.
     pub digest: Digest,

@@ -67,7 +67,8 @@ pub fn report(
             .and_then(|location| location.seen_from(&first.path, &out));
         folder.check_owner(&manifest)?;
 
-        // Rows of format 1 have no fingerprints, so each series is known by its position.
+        // A journal sorts the rows of all shards by rank. It knows each series by its position
+        // here, since rows of format 1 have no fingerprints.
         let plan = Plan::new(&manifest.spec, None);
         let names: Vec<String> = (0..plan.series().len())
             .map(|position| position.to_string())

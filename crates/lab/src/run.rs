@@ -130,7 +130,7 @@ fn reuse(
     saves_orders: bool,
     is_usable: impl Fn(RowId, &Record) -> bool,
 ) -> Result<(), StoreError> {
-    // A folder may keep only the tables and figures.
+    // There is nothing to reuse from another program, or from a folder whose rows were deleted.
     if earlier.provenance.program != new.provenance.program
         || !folder.join(forerun_store::files::RUNS).exists()
     {

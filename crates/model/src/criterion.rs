@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub enum Criterion {
-    /// That of a subject without coverage.
+    /// The subject has no coverage.
     None,
     /// Such as `statement` or `decision`.
     Named(String),

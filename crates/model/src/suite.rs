@@ -50,7 +50,7 @@ impl Suite {
         Self::merged(coverage.rows(), &vec![1; coverage.width()], sizes, ticks)
     }
 
-    /// The same suite without bit sets, as one that is too large and sparse for them is held.
+    /// The same suite without bit sets. Tests use it to reach the code for very large, sparse suites.
     pub fn sparse(self) -> Self {
         Self { bits: None, ..self }
     }

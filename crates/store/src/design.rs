@@ -208,7 +208,7 @@ pub struct SeriesKey<'a> {
 }
 
 impl<'a> SeriesKey<'a> {
-    /// Its value in a dimension, unless that is another series' factor.
+    /// Its value in a dimension. `None` for a factor that it does not have.
     pub fn value(self, dimension: Dimension) -> Option<&'a str> {
         Some(match dimension {
             Dimension::Subject => &self.cell.subject,
@@ -319,7 +319,7 @@ impl Design {
         columns
     }
 
-    /// How many of the key columns `fronts.csv` has. An objective may take the name of the last.
+    /// How many key columns `fronts.csv` has. The last, `tests`, is left out if an objective has that name.
     pub(crate) fn front_keys(&self) -> usize {
         KEY_COLUMNS.len() - usize::from(self.objectives.contains(&Goal::Tests))
     }

@@ -46,7 +46,7 @@ fn from_format_2(manifest: &mut Value) -> Option<()> {
     Some(())
 }
 
-/// Format 1 has no hashes of its files, and nothing by which its rows could be reused.
+/// Format 1 has no hashes of its files and no fingerprints, so its rows are never reused.
 fn from_format_1(manifest: &mut Value) -> Option<()> {
     let program = manifest
         .pointer("/shard/program")

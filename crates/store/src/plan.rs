@@ -36,7 +36,7 @@ pub struct RowId {
     pub repetition: usize,
     /// The criterion in the cell.
     pub criterion: usize,
-    /// An algorithm's index, or one more for the climbs of the landscape.
+    /// An algorithm's index. The slot after the last algorithm holds the climbs of the landscape.
     pub slot: usize,
 }
 

@@ -46,7 +46,7 @@ impl Stage {
         Ok(())
     }
 
-    /// A journal for rows on their way from other folders, which goes when the stage does.
+    /// A journal in which rows from other folders are merged. It is removed with the stage.
     pub fn journal<'a>(&self, plan: &'a Plan, fingerprints: &'a [String]) -> Result<Journal<'a>> {
         Journal::open(&self.path.join("journal"), plan, fingerprints, |_, _| true)
     }

@@ -1,4 +1,4 @@
-//! The four verdicts, and how those of a claim's cases add up.
+//! The four outcomes, and how those of a claim's cases add up.
 
 /// What the runs say of a claim, a case or a finding, from the worst for the claim to the best.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

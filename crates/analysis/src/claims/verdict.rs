@@ -14,7 +14,7 @@ use crate::stats::{Estimate, settled};
 pub struct ClaimVerdict {
     /// The claim's text.
     pub claim: String,
-    /// One of the four verdicts.
+    /// Whether it holds.
     pub outcome: Outcome,
     /// How it was judged, and in how many cases it is true.
     pub summary: String,

@@ -35,7 +35,7 @@ pub fn panels(rows: &[Vec<Facet>], goals: &[Goal], scale: Option<Scale>) -> Vec<
     }
 }
 
-/// A share's distance from the best, and the other way round.
+/// Turns a share into its distance from the best share, or such a distance back into a share.
 fn mirrored(goal: &Goal, share: f64) -> f64 {
     if goal.is_more_better() {
         1.0 - share

@@ -1,6 +1,6 @@
 //! Summaries of one sample.
 
-/// It sums the distances from the first value, so that equal values have exactly that mean.
+/// The mean. It sums the distances from the first value, so that equal values have exactly that mean.
 pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let mut values = values.into_iter();
     let first = values.next()?;

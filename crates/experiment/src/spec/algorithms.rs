@@ -17,7 +17,7 @@ pub const ENTRY_KEYS: [&str; 4] = ["kind", "name", "label", "groups"];
 pub const ORACLE_MARK: &str = " (sees faults)";
 
 /// An entry for each combination of each table's swept settings, with its table.
-/// What only the built algorithm knows is left open.
+/// `Builder::build` later fills in what only the built algorithm knows.
 pub fn read<'a>(root: &Node<'a>) -> Result<Vec<(AlgorithmEntry, Node<'a>)>> {
     let mut entries: Vec<(AlgorithmEntry, Node)> = Vec::new();
     for table in root.get("algorithm").items() {

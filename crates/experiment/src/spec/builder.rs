@@ -200,7 +200,7 @@ impl Builder<'_> {
     }
 }
 
-/// The algorithm knows its own settings only, so the entry's keys are added to those it expected.
+/// A mistake in a setting, with its line. For an unknown key, the keys of every entry are offered too.
 fn pointed(table: &Node, invalid: Invalid) -> Box<SpecError> {
     let setting = table.get(&invalid.key);
     let Some(mut unknown) = invalid.unknown else {

@@ -1,4 +1,4 @@
-//! A TOML file whose every value can be pointed node.
+//! A TOML file, read so that a mistake in any value can be shown with its line.
 
 use std::fmt::Display;
 use std::ops::Range;
@@ -139,7 +139,7 @@ impl<'a> Node<'a> {
         !self.value.is_null()
     }
 
-    /// The items of a list, or the value itself if it is none.
+    /// The items of a list. A single value counts as a list of one.
     pub fn items(&self) -> Vec<Self> {
         match self.value {
             Value::Array(items) => (0..items.len()).map(|index| self.get(index)).collect(),

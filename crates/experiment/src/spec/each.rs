@@ -48,7 +48,7 @@ pub fn for_match(table: &Node, found: &str, name: &str) -> Value {
     own
 }
 
-/// The matching paths from the spec's folder, by name.
+/// The matching paths from the spec's folder, sorted. If any is a folder, only folders count.
 fn matches(pattern: &Node, notes: &mut Vec<String>) -> Result<Vec<String>> {
     let written = pattern.parse::<String>()?.replace('\\', "/");
     let folder = pattern.folder();
@@ -63,7 +63,7 @@ fn matches(pattern: &Node, notes: &mut Vec<String>) -> Result<Vec<String>> {
         found.map_err(|error| pattern.error(format!("this is no pattern: {}", error.msg)))?
     {
         let path = path.map_err(|error| pattern.error(error))?;
-        // A match never starts with `./`, though the folder may.
+        // glob drops a leading `./` from its matches, though the spec's folder may have one.
         let from_spec = path
             .strip_prefix(folder)
             .or(path.strip_prefix(folder.strip_prefix(".").unwrap_or(folder)));

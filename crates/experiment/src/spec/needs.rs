@@ -19,7 +19,7 @@ pub struct Available<'a> {
 }
 
 impl Available<'_> {
-    /// How to get the evidence, unless it is there.
+    /// What the user can do to supply the evidence. `None` if it is there.
     fn cure(&self, need: Need) -> Option<&'static str> {
         let Some(subject) = self.subject else {
             return (!matches!(need, Need::Coverage | Need::Costs))
@@ -63,7 +63,7 @@ impl Available<'_> {
         (!is_there).then_some(cure)
     }
 
-    /// A real subject's earlier failures are looked for with its files.
+    /// What an objective needs. For a real subject, `find_earlier_failures` checks `failed-before`.
     fn need_of(&self, objective: &Goal, table: &Node) -> Result<Option<Need>> {
         Ok(match objective {
             Goal::Cost | Goal::Tests => None,

@@ -44,7 +44,7 @@ pub enum SourceState {
     Missing,
     /// What the source names, from a finished fetch.
     Fetched,
-    /// The same, but its receipt has no hashes by which an edit would show.
+    /// The same, but fetched by forerun 0.2.0, whose receipts have no hashes to show an edit.
     Unchecked,
     /// An earlier fetch, in which this file has changed since.
     Edited(PathBuf),
@@ -237,7 +237,7 @@ pub fn read_sources(path: &Path) -> std::result::Result<Vec<Source>, Error> {
     Ok(sources)
 }
 
-/// Files that were put in place by hand count, where there is no network.
+/// Refuses a source that is not there. Files that were copied in by hand count as fetched.
 pub fn check_fetched(root: &Node, spec: &Path) -> Result<()> {
     for table in root.get("source").items() {
         let source = Source::read(&table)?;

@@ -151,7 +151,7 @@ impl<'a> Family<'a> {
         combination.name(self.name)
     }
 
-    /// Where the data decides how many suites there are, [`Self::sampling`] completes it.
+    /// Its cell for one subject. [`Self::sampling`] sets the count where that depends on the data.
     pub fn cell(&self, subject: &str, group: &str, criteria: &[Criterion]) -> Cell {
         Cell {
             subject: subject.into(),
@@ -173,7 +173,7 @@ impl<'a> Family<'a> {
         }
     }
 
-    /// A row does not depend on how many other rows there are.
+    /// It leaves out the counts, so that rows are reused when more suites or repetitions are asked for.
     fn digest(&self, table: &Value, data: Value) -> Digest {
         let mut table = table.as_object().cloned().unwrap_or_default();
         table.retain(|key, _| !["count", "repetitions", "file", "budget"].contains(&key.as_str()));
