@@ -7,11 +7,11 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use forerun_model::Footprint;
+use nextest_metadata::{RustBinaryId, TestListSummary};
 use rayon::prelude::*;
 use serde_json::json;
 
 use super::profile::Profile;
-use super::test_list::TestList;
 use crate::error::Obstacle;
 use crate::invocation::{Invocation, option};
 use crate::process::answer;
@@ -54,7 +54,7 @@ pub fn instrumented(
 
 pub fn footprints(
     folder: &Path,
-    list: &TestList,
+    list: &TestListSummary,
     prefix: &str,
 ) -> Result<Vec<Footprint>, Obstacle> {
     let of_test = |name_file: &PathBuf| test_footprint(name_file, list, prefix).transpose();
@@ -66,7 +66,7 @@ pub fn footprints(
 
 fn test_footprint(
     name_file: &Path,
-    list: &TestList,
+    list: &TestListSummary,
     prefix: &str,
 ) -> Result<Option<Footprint>, Obstacle> {
     let name = fs::read_to_string(name_file)?;
@@ -74,9 +74,8 @@ fn test_footprint(
     let folder = name_file.parent().unwrap_or(name_file);
     let mut counts = files_below(folder, "profraw");
     counts.retain(|counts| counts.metadata().is_ok_and(|counts| counts.len() > 0));
-    let binary = list
-        .rust_suites
-        .get(name.split(' ').next().unwrap_or_default());
+    let id = RustBinaryId::new(name.split(' ').next().unwrap_or_default());
+    let binary = list.rust_suites.get(&id).map(|suite| &suite.binary);
     let Some(binary) = binary.filter(|_| !counts.is_empty()) else {
         return Ok(None);
     };

@@ -2,7 +2,6 @@
 
 mod coverage;
 mod profile;
-mod test_list;
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -10,6 +9,7 @@ use std::ffi::OsString;
 use std::fs;
 
 use forerun_formats::nextest_filter;
+use nextest_metadata::TestListSummary;
 use serde_json::json;
 
 use crate::alone;
@@ -20,7 +20,6 @@ use crate::runner::{
     Isolation, Listed, ListedSuite, Purpose, Ran, Request, Runner, Setting, Traits,
 };
 use profile::Profile;
-use test_list::TestList;
 
 /// The options of `run` that `list` does not take: first those with a value.
 const RUN_OPTIONS: &str = "-j --jobs --test-threads --retries --flaky-result --max-fail --no-tests \
@@ -137,8 +136,8 @@ impl Nextest {
         }
         let mut names = Vec::new();
         for (id, binary) in test_list(&setting.invocation)?.rust_suites {
-            for (name, case) in binary.testcases {
-                if case["filter-match"]["status"] == "matches" {
+            for (name, case) in binary.test_cases {
+                if case.filter_match.is_match() {
                     names.push(format!("{id} {name}"));
                 }
             }
@@ -163,7 +162,7 @@ impl Nextest {
 }
 
 /// Builds the tests, and lists them.
-fn test_list(invocation: &Invocation) -> Result<TestList, Obstacle> {
+fn test_list(invocation: &Invocation) -> Result<TestListSummary, Obstacle> {
     let mut listing = invocation
         .without(&words(RUN_OPTIONS))
         .without_flags(&words(RUN_FLAGS))

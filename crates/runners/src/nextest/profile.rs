@@ -1,9 +1,8 @@
 //! What a project's config and the command line say about how nextest runs its tests.
 
 use std::path::PathBuf;
-use std::process::Command;
 
-use serde::Deserialize;
+use cargo_metadata::{Metadata, MetadataCommand};
 use serde_json::Value;
 
 use crate::error::Obstacle;
@@ -21,18 +20,10 @@ pub struct Profile {
     pub overrides_default_filter: bool,
 }
 
-#[derive(Deserialize)]
-struct Workspace {
-    workspace_root: PathBuf,
-    target_directory: PathBuf,
-}
-
 impl Profile {
     pub fn of(invocation: &Invocation) -> Result<Self, Obstacle> {
-        let Workspace {
-            workspace_root,
-            target_directory,
-        } = workspace(invocation)?;
+        let workspace = workspace(invocation)?;
+        let workspace_root = PathBuf::from(workspace.workspace_root);
         let path = invocation
             .value(&["--config-file"])
             .map_or(workspace_root.join(".config/nextest.toml"), PathBuf::from);
@@ -78,7 +69,7 @@ impl Profile {
             isolation,
             overrides_default_filter: is_overridden("default-filter"),
             workspace_root,
-            target_directory,
+            target_directory: workspace.target_directory.into(),
         })
     }
 }
@@ -92,10 +83,11 @@ fn fails_fast(invocation: &Invocation, setting: Option<&Value>) -> bool {
     }
 }
 
-fn workspace(invocation: &Invocation) -> Result<Workspace, Obstacle> {
-    let mut cargo = Command::new("cargo");
-    cargo.args(["metadata", "--no-deps", "--format-version=1"]);
-    let manifest = invocation.value(&["--manifest-path"]);
-    cargo.args(manifest.map(|path| format!("--manifest-path={path}")));
-    Ok(serde_json::from_slice(&answer(&mut cargo)?)?)
+fn workspace(invocation: &Invocation) -> Result<Metadata, Obstacle> {
+    let mut cargo = MetadataCommand::new();
+    if let Some(manifest) = invocation.value(&["--manifest-path"]) {
+        cargo.manifest_path(manifest);
+    }
+    let printed = answer(&mut cargo.no_deps().cargo_command())?;
+    Ok(serde_json::from_slice(&printed)?)
 }
