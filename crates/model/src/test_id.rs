@@ -1,5 +1,7 @@
 //! The parts of a test's id.
 
+use std::path::Path;
+
 /// A test's id, as its runner or a user's file writes it.
 ///
 /// ```
@@ -18,6 +20,13 @@
 pub struct TestId<'a>(pub &'a str);
 
 impl<'a> TestId<'a> {
+    /// What the ids of a package's tests start with: its folder from the repository's `root`, with
+    /// a `/` after each name.
+    pub fn prefix(root: &Path, package: &Path) -> String {
+        let names = package.strip_prefix(root).into_iter().flatten();
+        String::from_iter(names.map(|name| format!("{}/", name.to_string_lossy())))
+    }
+
     /// The file, from the repository's root, in the id that `forerun test` gives a test of pytest,
     /// Jest or Vitest. Those ids have one form, so this is no guess.
     pub fn path(self) -> &'a str {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use forerun_model::{Footprint, History};
+use forerun_model::{Footprint, History, TestId};
 
 use crate::error::{GitError, StateError};
 use crate::git::Repository;
@@ -40,10 +40,7 @@ impl Project {
 
     /// The current folder from the root, with a `/` after each name.
     pub fn prefix(&self) -> String {
-        let below_root = self.folder.strip_prefix(&self.root).into_iter().flatten();
-        below_root
-            .map(|name| format!("{}/", name.to_string_lossy()))
-            .collect()
+        TestId::prefix(&self.root, &self.folder)
     }
 
     /// The remembered builds, and the tests that have both failed and passed on the same code.
@@ -83,9 +80,7 @@ impl Project {
         let memory: Memory = self.state.read()?;
         let names = memory.tests().iter().chain(&memory.skipped);
         let mut wanted: HashSet<String> = new.names().cloned().collect();
-        wanted.extend(
-            names.flat_map(|test| [test.clone(), forerun_model::TestId(test).path().into()]),
-        );
+        wanted.extend(names.flat_map(|test| [test.clone(), TestId(test).path().into()]));
         self.state.update(|measured: &mut Footprints| {
             let parts = [std::mem::take(measured), new].map(|part| {
                 let followed = self.follow(&part);

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use crate::invocation::Invocation;
+use crate::invocation::{Invocation, is_among};
 use crate::runner::Runner;
 use crate::{ctest::CTest, jest::Jest, nextest::Nextest, pytest::Pytest, vitest::Vitest};
 
@@ -20,10 +20,6 @@ const PACKAGE_OPTIONS: &str =
     "--with -w --workspace --from --group --extra --package -p --filter -F";
 /// After one of these, a launcher does something other than start a runner.
 const OTHER_COMMANDS: &str = "pip install add remove update why -c";
-
-pub fn is_among(word: &str, words: &str) -> bool {
-    words.split_whitespace().any(|known| known == word)
-}
 
 /// A program's name without its folder, version or extension.
 pub fn program(word: &OsString) -> String {

@@ -164,3 +164,8 @@ pub fn option(name: &str, value: impl AsRef<OsStr>) -> OsString {
     word.push(value);
     word
 }
+
+/// Whether `word` is one of `words`, which have spaces between them.
+pub fn is_among(word: &str, words: &str) -> bool {
+    words.split_whitespace().any(|known| known == word)
+}

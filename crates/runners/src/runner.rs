@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use forerun_model::{Footprint, Verdict};
+use forerun_model::{Footprint, TestId, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Obstacle;
@@ -55,10 +55,7 @@ impl Setting<'_> {
 
     /// What goes before the names of a package's tests, which is its folder from the root.
     pub(crate) fn prefix(&self, package: &Path) -> String {
-        let below_root = package.strip_prefix(self.root).into_iter().flatten();
-        below_root
-            .map(|name| format!("{}/", name.to_string_lossy()))
-            .collect()
+        TestId::prefix(self.root, package)
     }
 }
 

@@ -5,10 +5,10 @@ use std::io::IsTerminal;
 
 use crate::error::Obstacle;
 use crate::hooks::write_node_files;
-use crate::invocation::{Invocation, option};
+use crate::invocation::{Invocation, is_among, option};
 use crate::reports::files_below;
 use crate::runner::{Listed, ListedSuite, Purpose, Ran, Request, Runner, Setting};
-use crate::{alone, detect, jest, journal};
+use crate::{alone, jest, journal};
 
 const OTHER_COMMANDS: &str = "watch dev bench list init";
 const OTHER_MODES: [&str; 6] = [
@@ -113,7 +113,7 @@ fn refuse_all_but_one_run(invocation: &Invocation, request: Request) -> Result<(
         || invocation.variable("CI").is_some()
         || !std::io::stdin().is_terminal()
         || request.purpose == Purpose::List;
-    if !runs_once || detect::is_among(&first.to_string_lossy(), OTHER_COMMANDS) {
+    if !runs_once || is_among(&first.to_string_lossy(), OTHER_COMMANDS) {
         return Err(Obstacle::Unsupported(
             "the command is not `vitest run`".into(),
         ));

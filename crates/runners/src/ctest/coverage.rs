@@ -8,7 +8,7 @@ use forerun_model::Footprint;
 use rayon::prelude::*;
 
 use super::listing::ListedTest;
-use super::literal;
+use super::scratch::literal;
 use crate::error::Obstacle;
 use crate::process::answer;
 use crate::reports::{files_below, footprint};

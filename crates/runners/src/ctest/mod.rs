@@ -1,16 +1,14 @@
 //! CTest, through its listing, the numbers of its tests and its JUnit file.
-//!
-//! Every run rewrites `Testing/Temporary`, which `--rerun-failed` reads. So forerun's own runs
-//! start in a scratch folder, which has the build as its one subfolder.
 
 mod coverage;
 mod listing;
 mod preset;
+mod scratch;
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::alone;
 use crate::error::Obstacle;
@@ -20,6 +18,7 @@ use crate::reports::{ExpectedReport, start};
 use crate::runner::{Isolation, ListedSuite, Purpose, Ran, Request, Runner, Setting, Traits};
 use listing::ListedTest;
 use preset::Preset;
+use scratch::{apart_from_build, without_files};
 
 /// With these, CTest does something other than run the tests of one build.
 const OTHER_MODES: &str = "-S --script -SP --script-new-process -T --test-action -M --test-model \
@@ -31,14 +30,6 @@ const OTHER_CHOICES: [&str; 4] = [
     "--tests-from-file",
     "--exclude-from-file",
 ];
-/// The files of a build that CTest reads only in the folder where it starts.
-const SETTINGS: [&str; 4] = [
-    "CTestCustom.cmake",
-    "CTestCustom.ctest",
-    "CTestConfiguration.ini",
-    "DartConfiguration.tcl",
-];
-
 #[derive(Default)]
 pub struct CTest {
     build: OnceCell<Build>,
@@ -182,39 +173,4 @@ fn preset_folder(invocation: &Invocation) -> Result<PathBuf, Obstacle> {
         .find_map(|line| line.strip_prefix("Test project "));
     let reason = || Obstacle::Unsupported("it does not name its build folder".into());
     Ok(folder.ok_or_else(reason)?.into())
-}
-
-/// The command with its output on the terminal.
-fn without_files(invocation: &Invocation) -> Invocation {
-    invocation
-        .without(&["--output-junit", "--output-log", "-O"])
-        .without_flags(&["-Q", "--quiet"])
-}
-
-/// The command in `folder`, where it finds the build's tests and sets these `properties`.
-fn apart_from_build(
-    invocation: &Invocation,
-    build: &Path,
-    folder: &Path,
-    properties: &str,
-) -> std::io::Result<Invocation> {
-    for name in SETTINGS.iter().filter(|name| build.join(name).is_file()) {
-        fs::copy(build.join(name), folder.join(name))?;
-    }
-    let tests = format!(
-        "subdirs({})\n{properties}",
-        literal(&build.to_string_lossy())
-    );
-    fs::write(folder.join("CTestTestfile.cmake"), tests)?;
-    let elsewhere = without_files(invocation).without(&["--test-dir"]);
-    Ok(elsewhere.with_first(["--test-dir".as_ref(), folder.as_os_str()]))
-}
-
-/// A bracket argument, in which CMake gives no character a meaning.
-fn literal(text: &str) -> String {
-    let fence = (1..)
-        .map(|length| "=".repeat(length))
-        .find(|fence| !text.contains(&format!("]{fence}")))
-        .unwrap_or_default();
-    format!("[{fence}[{text}]{fence}]")
 }
