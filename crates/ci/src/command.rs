@@ -1,14 +1,12 @@
 //! `forerun test` for any command: a runner, a wrapper around one, or something unknown.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 use std::time::Instant;
 
 use forerun_algorithms::Registry;
-use forerun_formats::{Coverage, Log, ReadError, read_costs};
-use forerun_model::TestId;
+use forerun_formats::ReadError;
 use forerun_project::Project;
 use forerun_runners::{
     Invocation, NAMES, Obstacle, Runner, Setting, Wrapper, detect, pending_interruption,
@@ -20,7 +18,9 @@ use tempfile::TempDir;
 use crate::job::{Job, JobContext};
 use crate::message::Message;
 use crate::options::JobOptions;
+use crate::plan::Plan;
 use crate::report::{JobReport, ReportedRun, RunKind};
+use crate::runs;
 
 /// Why `forerun test` could not do its job.
 #[derive(Debug, thiserror::Error)]
@@ -55,9 +55,7 @@ pub fn test(
     let context = JobContext::new(project, options, registry, tell)?;
     let mut report = match (detect(command), Wrapper::detect(command)) {
         (Some((runner, invocation)), _) => {
-            match with_job(&context, &*runner, invocation, |job| {
-                job.run().map(|()| std::mem::take(&mut job.report))
-            }) {
+            match with_job(&context, &*runner, invocation, runs::run) {
                 Ok(report) => report,
                 Err(obstacle) => as_typed(command, || {
                     tell(Message::NotHeard(runner.name(), &obstacle))
@@ -118,46 +116,8 @@ pub fn dry_run(
     let (runner, invocation) = detect(command)
         .or_else(of_script)
         .ok_or(unlisted(Obstacle::Unsupported(unknown)))?;
-    let dry_run = |job: &mut Job| Ok((job.dry_run()?, std::mem::take(&mut job.report)));
+    let dry_run = |job: &Job| Plan::new(job).dry_run();
     with_job(&context, &*runner, invocation, dry_run).map_err(unlisted)
-}
-
-impl<'a> JobContext<'a> {
-    fn new(
-        project: &'a Project,
-        options: &'a JobOptions,
-        registry: &'a Registry,
-        tell: &'a dyn Fn(Message),
-    ) -> Result<Self, ReadError> {
-        let started = Instant::now();
-        // The first call installs the handlers of signals.
-        pending_interruption();
-        let plan = options.plan.as_deref().map(read_plan).transpose()?;
-        Ok(Self {
-            project,
-            options,
-            registry,
-            plan: plan.unwrap_or_default(),
-            tell,
-            started,
-        })
-    }
-}
-
-fn read_plan(path: &Path) -> Result<HashMap<String, f64>, ReadError> {
-    let mut plan = HashMap::new();
-    // From an empty cache, a plan has only its header.
-    if fs::read(path).is_ok_and(|bytes| bytes.trim_ascii() == b"test,seconds") {
-        return Ok(plan);
-    }
-    let mut timed = Coverage::of_names(Vec::new(), false);
-    read_costs(&[path.to_owned()], &mut timed, &mut Log::default())?;
-    for (test, seconds) in timed.tests.iter().zip(timed.costs.unwrap_or_default()) {
-        *plan
-            .entry(TestId(test).without_parameters().to_owned())
-            .or_default() += seconds;
-    }
-    Ok(plan)
 }
 
 fn scratch_folder() -> std::io::Result<TempDir> {
@@ -172,7 +132,7 @@ fn with_job<T>(
     context: &JobContext,
     runner: &dyn Runner,
     invocation: Invocation,
-    work: impl FnOnce(&mut Job) -> Result<T, Obstacle>,
+    work: impl FnOnce(&Job) -> Result<T, Obstacle>,
 ) -> Result<T, Obstacle> {
     let scratch = scratch_folder()?;
     let setting = Setting {
@@ -181,7 +141,7 @@ fn with_job<T>(
         scratch: scratch.path(),
         files: &|| context.project.files(),
     };
-    work(&mut Job::new(context, runner, setting))
+    work(&Job::new(context, runner, setting))
 }
 
 fn as_typed(command: &[OsString], tell_why: impl FnOnce()) -> Result<JobReport, Error> {

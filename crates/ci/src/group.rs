@@ -59,17 +59,17 @@ impl Groups {
         listed: &[Listed],
         are_in_files: bool,
         project: &Project,
-        evidence: &Knowledge,
+        knowledge: &Knowledge,
         registry: &Registry,
     ) -> Self {
         let mut tests: IndexMap<&str, &Listed> = IndexMap::new();
         tests.extend(listed.iter().map(|listed| (listed.test.as_str(), listed)));
         let (order, seconds) = rank(
             tests.keys().map(|&id| id.into()).collect(),
-            evidence,
+            knowledge,
             registry,
         );
-        let measurements = evidence.measurements(project);
+        let measurements = knowledge.measurements(project);
         let measured = |name: &str| measurements.get(name).copied();
         let file_of = |test| {
             if are_in_files {
@@ -86,10 +86,10 @@ impl Groups {
             *is_split.entry(file_of(id)).or_insert(!is_whole) &=
                 passes_alone && listed.tie.is_none();
         }
-        let memory = &evidence.memory;
+        let memory = &knowledge.memory;
         let (verdicts, flaky) = (memory.verdicts(), memory.flaky_tests());
         // The start of a run is counted apart from its tests.
-        let overhead = evidence.memory.overhead_seconds();
+        let overhead = knowledge.memory.overhead_seconds();
         let mut groups: IndexMap<&str, (Group, IndexSet<&str>)> = IndexMap::new();
         let mut ranking = Vec::new();
         for position in order {
@@ -177,10 +177,10 @@ impl Group {
 /// The positions of the tests, the riskiest first, and each test's expected seconds.
 fn rank(
     tests: Vec<String>,
-    evidence: &Knowledge,
+    knowledge: &Knowledge,
     registry: &Registry,
 ) -> (Vec<usize>, Option<Vec<f64>>) {
-    let subject = evidence.about(tests);
+    let subject = knowledge.about(tests);
     let choice = Choice {
         kind: Some(RISKIEST_FIRST.into()),
         ..Choice::default()

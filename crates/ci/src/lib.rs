@@ -6,10 +6,13 @@
 mod command;
 mod group;
 mod job;
+mod memory;
 mod message;
 mod options;
+mod plan;
 mod report;
 mod results;
+mod runs;
 mod selection;
 mod split;
 

@@ -11,15 +11,22 @@ use forerun_verdict::{Run, Step};
 use crate::group::Groups;
 use crate::report::{ReportedRun, RunKind};
 
-/// A test's id, and the parameters of one case of it.
-pub type Case = (String, String);
+/// One start of the runner.
+pub struct Start {
+    pub kind: RunKind,
+    pub seconds: f64,
+    pub ran: Ran,
+}
 
-fn case(outcome: &CaseResult) -> Case {
+/// A test's id, and the parameters of one case of it.
+pub type CaseId = (String, String);
+
+fn case(outcome: &CaseResult) -> CaseId {
     (outcome.test.clone(), outcome.case.clone())
 }
 
 /// A run as the verdict sees it. `is_measured` says that each group ran alone and all of them ran.
-pub fn for_verdict(step: Step, ran: &Ran, groups: &Groups, is_measured: bool) -> Run<Case> {
+pub fn for_verdict(step: Step, ran: &Ran, groups: &Groups, is_measured: bool) -> Run<CaseId> {
     let asked = match &step {
         Step::Early(groups) | Step::Repeat(groups) => &groups[..],
         Step::Alone(group) => std::slice::from_ref(group),

@@ -51,27 +51,27 @@ impl Knowledge {
     /// The change is that since `base`, or else since the usual base. Whatever cannot be had is
     /// left out, with a note.
     pub fn gather(project: &Project, base: Option<&str>) -> Self {
-        let mut evidence = Self::default();
-        evidence.read_state(project);
+        let mut knowledge = Self::default();
+        knowledge.read_state(project);
         let repository = project.repository.as_ref().ok();
-        evidence.commit = repository.and_then(|repository| repository.commit("HEAD"));
+        knowledge.commit = repository.and_then(|repository| repository.commit("HEAD"));
         let ((followed, version), from_git) = rayon::join(
             || {
-                let version = || repository?.version(evidence.commit.as_ref()?);
-                (project.follow(&evidence.measured), version())
+                let version = || repository?.version(knowledge.commit.as_ref()?);
+                (project.follow(&knowledge.measured), version())
             },
-            || evidence.change_from_git(project, base),
+            || knowledge.change_from_git(project, base),
         );
-        (evidence.followed, evidence.version) = (followed, version);
-        evidence.take_change(from_git);
-        if !evidence.memory.is_empty() {
-            let runs = counted(evidence.history.builds.len(), "earlier run");
-            evidence.grounds.push(runs);
+        (knowledge.followed, knowledge.version) = (followed, version);
+        knowledge.take_change(from_git);
+        if !knowledge.memory.is_empty() {
+            let runs = counted(knowledge.history.builds.len(), "earlier run");
+            knowledge.grounds.push(runs);
         }
-        if !evidence.measured.is_empty() {
-            evidence.place_coverage();
+        if !knowledge.measured.is_empty() {
+            knowledge.place_coverage();
         }
-        evidence
+        knowledge
     }
 
     fn read_state(&mut self, project: &Project) {
@@ -210,19 +210,19 @@ impl Project {
     /// that since `base`, or else since the usual base.
     pub fn subject(&self, base: Option<&str>) -> Result<(Subject, Vec<String>), StateError> {
         self.memory()?;
-        let evidence = Knowledge::gather(self, base);
-        let memory = &evidence.memory;
+        let knowledge = Knowledge::gather(self, base);
+        let memory = &knowledge.memory;
         let tests: IndexSet<&String> = memory.tests().iter().chain(&memory.skipped).collect();
-        let mut subject = evidence.about(tests.into_iter().cloned().collect());
+        let mut subject = knowledge.about(tests.into_iter().cloned().collect());
         subject.mark_vanished_failures();
-        Ok((subject, evidence.notes))
+        Ok((subject, knowledge.notes))
     }
 
-    /// Remembers the results of a run that `evidence` was gathered for. `is_green` says that
+    /// Remembers the results of a run that `knowledge` was gathered for. `is_green` says that
     /// the code passed its tests, so that later changes are counted from here.
     pub fn remember_run(
         &self,
-        evidence: &Knowledge,
+        knowledge: &Knowledge,
         results: &[TestResult],
         command: Option<CommandRun>,
         is_green: bool,
@@ -230,18 +230,18 @@ impl Project {
         limits::TESTS
             .check(results.len())
             .map_err(|limit| StateError::Full(self.state.path.clone(), limit))?;
-        let changed = evidence.change.files.iter();
+        let changed = knowledge.change.files.iter();
         let facts = RunFacts {
             time: now(),
-            commit: evidence.commit.clone(),
-            version: evidence.version,
+            commit: knowledge.commit.clone(),
+            version: knowledge.version,
             changed_files: changed.map(|file| file.path.clone()).collect(),
             part: command.as_ref().and_then(|command| command.part),
         };
         self.state.update(|memory: &mut Memory| {
             if is_green {
                 memory.green_commit = facts.commit.clone();
-                memory.green_files = evidence.edited_files();
+                memory.green_files = knowledge.edited_files();
             }
             memory.add(facts, results, command);
         })

@@ -59,11 +59,11 @@ fn record_reports(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result
             format!("starts afresh, since {damaged}"),
         );
     }
-    let evidence = Knowledge::gather(project, None);
+    let knowledge = Knowledge::gather(project, None);
     // A report names its files from the current folder, and the memory from the root.
     let prefix = project.prefix();
     let as_reported = |test: &String| test.strip_prefix(&prefix).unwrap_or(test).to_owned();
-    let known = Vec::from_iter(evidence.memory.tests().iter().map(as_reported));
+    let known = Vec::from_iter(knowledge.memory.tests().iter().map(as_reported));
     let report = Report::read(paths, log)?;
     for what in &report.set_aside {
         log.note(&paths[0], format!("set aside {what}"));
@@ -79,7 +79,7 @@ fn record_reports(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result
     let count = |verdict| results.iter().filter(|it| it.verdict == verdict).count();
     let (failed, skipped) = (count(Verdict::Failed), count(Verdict::Skipped));
     let tests = counted(results.len(), "test");
-    project.remember_run(&evidence, &one_per_test(results), None, failed == 0)?;
+    project.remember_run(&knowledge, &one_per_test(results), None, failed == 0)?;
     Ok(format!(
         "Remembered a build of {tests}: {failed} failed, and {skipped} did not run."
     ))
