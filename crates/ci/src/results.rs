@@ -6,7 +6,7 @@ use forerun_formats::TestResult;
 use forerun_model::{Alone, Footprint, TestId, Verdict};
 use forerun_project::{Fixtures, one_per_test};
 use forerun_runners::{CaseResult, Isolation, Ran};
-use forerun_verdict::{Run, Step};
+use forerun_verdict::{FinishedRun, Step};
 
 use crate::group::Groups;
 use crate::report::{ReportedRun, RunKind};
@@ -26,7 +26,12 @@ fn case(outcome: &CaseResult) -> CaseId {
 }
 
 /// A run as the verdict sees it. `is_measured` says that each group ran alone and all of them ran.
-pub fn for_verdict(step: Step, ran: &Ran, groups: &Groups, is_measured: bool) -> Run<CaseId> {
+pub fn for_verdict(
+    step: Step,
+    ran: &Ran,
+    groups: &Groups,
+    is_measured: bool,
+) -> FinishedRun<CaseId> {
     let asked = match &step {
         Step::Early(groups) | Step::Repeat(groups) => &groups[..],
         Step::Alone(group) => std::slice::from_ref(group),
@@ -54,7 +59,7 @@ pub fn for_verdict(step: Step, ran: &Ran, groups: &Groups, is_measured: bool) ->
         .outcomes
         .windows(2)
         .all(|pair| pair[0].test == pair[1].test);
-    Run {
+    FinishedRun {
         code: ran.ending.code,
         is_interrupted: ran.ending.is_interrupted,
         stops_at_first_failure: ran.traits.stops_at_first_failure && !is_measured,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 use forerun_project::StateError;
-use forerun_runners::{Isolation, Obstacle, Purpose, Ran, Request};
+use forerun_runners::{Isolation, Obstacle, Purpose, Ran, RunRequest};
 use forerun_verdict::{EarlyPlan, Next, Ruling, Rulings, Step, decide};
 
 use crate::job::Job;
@@ -126,7 +126,7 @@ fn start(job: &Job, plan: &Plan, step: &Step) -> Result<Start, Obstacle> {
             first = &riskiest.selectors;
         }
     }
-    let request = Request {
+    let request = RunRequest {
         first,
         purpose,
         only: only.as_deref(),
@@ -188,7 +188,7 @@ mod tests {
             })
         }
 
-        fn run(&self, _: &Setting, request: Request) -> Result<Ran, Obstacle> {
+        fn run(&self, _: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
             if self.is_deaf && request.purpose == Purpose::Full {
                 return Err(Obstacle::Unsupported("it is deaf".into()));
             }

@@ -3,7 +3,7 @@
 use crate::error::Obstacle;
 use crate::hooks::{hook_node, write_node_files};
 use crate::invocation::option;
-use crate::runner::{Listed, ListedSuite, Purpose, Ran, Request, Runner, Setting};
+use crate::runner::{Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting};
 use crate::{alone, journal};
 
 pub struct Jest;
@@ -14,10 +14,10 @@ impl Runner for Jest {
     }
 
     fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
-        start(setting, Request::LIST).map(journal::listing)
+        start(setting, RunRequest::LIST).map(journal::listing)
     }
 
-    fn run(&self, setting: &Setting, request: Request) -> Result<Ran, Obstacle> {
+    fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
         Ok(start(setting, request)?.0)
     }
 
@@ -36,7 +36,7 @@ pub fn is_test_file(path: &str) -> bool {
     forerun_model::is_source_file(path) && marks.iter().any(|mark| path.contains(mark))
 }
 
-fn start(setting: &Setting, request: Request) -> Result<(Ran, Vec<Listed>), Obstacle> {
+fn start(setting: &Setting, request: RunRequest) -> Result<(Ran, Vec<Listed>), Obstacle> {
     let folder = setting.new_folder()?;
     write_node_files(&folder)?;
     let mut invocation = hook_node(&setting.invocation, &folder.join("jest.cjs"));

@@ -13,11 +13,11 @@ use crate::error::Obstacle;
 use crate::invocation::Invocation;
 use crate::process::failure;
 use crate::reports::{files_below, start};
-use crate::runner::{CaseResult, Listed, ListedSuite, Purpose, Ran, Request, Setting, Traits};
+use crate::runner::{CaseResult, Listed, ListedSuite, Purpose, Ran, RunRequest, Setting, Traits};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Entry {
+enum JournalEntry {
     /// The command asks for something that this run would disturb.
     Refusal(String),
     Traits(Traits),
@@ -31,7 +31,7 @@ enum Entry {
 /// Starts the runner, whose plugin is in `folder`.
 pub fn run(
     setting: &Setting,
-    request: Request,
+    request: RunRequest,
     folder: &Path,
     invocation: &Invocation,
 ) -> Result<(Ran, Vec<Listed>), Obstacle> {
@@ -54,8 +54,8 @@ pub fn run(
         let lines = text.split(|&byte| byte == b'\n');
         for entry in lines.filter_map(|line| serde_json::from_slice(line).ok()) {
             match entry {
-                Entry::Refusal(reason) => return Err(Obstacle::Unsupported(reason)),
-                Entry::Traits(traits) => {
+                JournalEntry::Refusal(reason) => return Err(Obstacle::Unsupported(reason)),
+                JournalEntry::Traits(traits) => {
                     let is_sharded = ran.traits.is_sharded || traits.is_sharded;
                     (ran.traits, is_heard) = (
                         Traits {
@@ -65,13 +65,13 @@ pub fn run(
                         true,
                     );
                 }
-                Entry::Listed(test) => listed.push(test),
-                Entry::Started(test, case) => _ = unfinished.insert((test, case)),
-                Entry::Outcome(outcome) => {
+                JournalEntry::Listed(test) => listed.push(test),
+                JournalEntry::Started(test, case) => _ = unfinished.insert((test, case)),
+                JournalEntry::Outcome(outcome) => {
                     unfinished.remove(&(outcome.test.clone(), outcome.case.clone()));
                     ran.outcomes.push(outcome);
                 }
-                Entry::Footprint(footprint) => ran.footprints.push(footprint),
+                JournalEntry::Footprint(footprint) => ran.footprints.push(footprint),
             }
         }
     }

@@ -22,6 +22,6 @@ pub use error::Obstacle;
 pub use invocation::Invocation;
 pub use process::{Ending, Output, pending_interruption, run_as_typed};
 pub use runner::{
-    CaseResult, Isolation, Listed, ListedSuite, Purpose, Ran, Request, Runner, Setting, Traits,
+    CaseResult, Isolation, Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting, Traits,
 };
 pub use wrapper::Wrapper;

@@ -3,7 +3,7 @@
 use crate::error::Obstacle;
 use crate::hooks::hook_python;
 use crate::journal;
-use crate::runner::{Listed, ListedSuite, Purpose, Ran, Request, Runner, Setting};
+use crate::runner::{Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting};
 
 pub struct Pytest;
 
@@ -13,10 +13,10 @@ impl Runner for Pytest {
     }
 
     fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
-        start(setting, Request::LIST).map(journal::listing)
+        start(setting, RunRequest::LIST).map(journal::listing)
     }
 
-    fn run(&self, setting: &Setting, request: Request) -> Result<Ran, Obstacle> {
+    fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
         Ok(start(setting, request)?.0)
     }
 
@@ -32,7 +32,7 @@ impl Runner for Pytest {
     }
 }
 
-fn start(setting: &Setting, request: Request) -> Result<(Ran, Vec<Listed>), Obstacle> {
+fn start(setting: &Setting, request: RunRequest) -> Result<(Ran, Vec<Listed>), Obstacle> {
     let folder = setting.new_folder()?;
     let mut invocation = hook_python(&setting.invocation, &folder)?;
     if !request.only_listens() {

@@ -10,10 +10,10 @@ use walkdir::WalkDir;
 
 use crate::error::Obstacle;
 use crate::process::{self, Output};
-use crate::runner::{CaseResult, Purpose, Ran, Request};
+use crate::runner::{CaseResult, Purpose, Ran, RunRequest};
 
 /// Runs the command to its end. The adapter adds the results.
-pub fn start(command: &mut Command, request: Request) -> std::io::Result<Ran> {
+pub fn start(command: &mut Command, request: RunRequest) -> std::io::Result<Ran> {
     let (ending, output) = match request.purpose {
         Purpose::Full => (process::run(command)?, Output::default()),
         _ => process::run_quietly(command)?,

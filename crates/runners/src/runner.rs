@@ -18,7 +18,7 @@ pub trait Runner {
     fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle>;
 
     /// Starts the runner once.
-    fn run(&self, setting: &Setting, request: Request) -> Result<Ran, Obstacle>;
+    fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle>;
 
     /// What `--collect` needs in order to see the lines that tests run.
     fn coverage_needs(&self) -> &'static str;
@@ -109,7 +109,7 @@ pub enum Purpose {
 
 /// One start of a runner.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Request<'a> {
+pub struct RunRequest<'a> {
     /// What it is for.
     pub purpose: Purpose,
     /// The ids of the tests to run, or the paths of their files, the most urgent first. `None` for
@@ -122,7 +122,7 @@ pub struct Request<'a> {
     pub is_sharded: bool,
 }
 
-impl Request<'_> {
+impl RunRequest<'_> {
     pub(crate) const LIST: Self = Self {
         purpose: Purpose::List,
         only: None,

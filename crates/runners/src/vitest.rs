@@ -7,7 +7,7 @@ use crate::error::Obstacle;
 use crate::hooks::write_node_files;
 use crate::invocation::{Invocation, is_among, option};
 use crate::reports::files_below;
-use crate::runner::{Listed, ListedSuite, Purpose, Ran, Request, Runner, Setting};
+use crate::runner::{Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting};
 use crate::{alone, jest, journal};
 
 const OTHER_COMMANDS: &str = "watch dev bench list init";
@@ -28,10 +28,10 @@ impl Runner for Vitest {
     }
 
     fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
-        start(setting, Request::LIST).map(journal::listing)
+        start(setting, RunRequest::LIST).map(journal::listing)
     }
 
-    fn run(&self, setting: &Setting, request: Request) -> Result<Ran, Obstacle> {
+    fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
         Ok(start(setting, request)?.0)
     }
 
@@ -44,7 +44,7 @@ impl Runner for Vitest {
     }
 }
 
-fn start(setting: &Setting, request: Request) -> Result<(Ran, Vec<Listed>), Obstacle> {
+fn start(setting: &Setting, request: RunRequest) -> Result<(Ran, Vec<Listed>), Obstacle> {
     let mut invocation = setting.invocation.clone();
     refuse_all_but_one_run(&invocation, request)?;
     if !request.only_listens() && invocation.arguments.iter().any(|word| names_a_line(word)) {
@@ -98,7 +98,7 @@ fn without_coverage(mut invocation: Invocation) -> Invocation {
 }
 
 /// In a terminal Vitest goes on watching, unless it is told to run once.
-fn refuse_all_but_one_run(invocation: &Invocation, request: Request) -> Result<(), Obstacle> {
+fn refuse_all_but_one_run(invocation: &Invocation, request: RunRequest) -> Result<(), Obstacle> {
     let is_off = |name| {
         invocation
             .value(&[name])

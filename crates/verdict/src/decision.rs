@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::run::{EarlyPlan, GroupNumber, Run, Step};
+use crate::run::{EarlyPlan, FinishedRun, GroupNumber, Step};
 
 /// A suite whose failures keep changing is not repeated for ever.
 const MOST_REPEATS: usize = 4;
@@ -44,7 +44,7 @@ pub enum Ruling {
 }
 
 /// What follows `runs`, which are the steps that this function has asked for so far.
-pub fn decide<T: Ord + Clone>(plan: &EarlyPlan, runs: &[Run<T>]) -> Decision<T> {
+pub fn decide<T: Ord + Clone>(plan: &EarlyPlan, runs: &[FinishedRun<T>]) -> Decision<T> {
     let mut rulings = Rulings::new();
     let next = match runs.split_last() {
         None if plan.early.is_empty() => Next::Run(Step::Full),
@@ -60,11 +60,11 @@ pub fn decide<T: Ord + Clone>(plan: &EarlyPlan, runs: &[Run<T>]) -> Decision<T> 
 
 fn before_full_run<T: Ord + Clone>(
     plan: &EarlyPlan,
-    runs: &[Run<T>],
+    runs: &[FinishedRun<T>],
     rulings: &mut Rulings<T>,
 ) -> Next {
     let (first, last) = (&runs[0], &runs[runs.len() - 1]);
-    let is_repeat = |run: &&Run<T>| matches!(run.step, Step::Repeat(_));
+    let is_repeat = |run: &&FinishedRun<T>| matches!(run.step, Step::Repeat(_));
     let repeats = runs.iter().filter(is_repeat).count();
     if let Some(group) = deciding_group(plan, last).filter(|_| repeats == 0) {
         if last.is_isolated && last.wrote_reports {
@@ -88,7 +88,7 @@ fn before_full_run<T: Ord + Clone>(
 }
 
 /// A group that failed in this run, and would end the job by failing alone.
-fn deciding_group<T>(plan: &EarlyPlan, run: &Run<T>) -> Option<GroupNumber> {
+fn deciding_group<T>(plan: &EarlyPlan, run: &FinishedRun<T>) -> Option<GroupNumber> {
     let mut failed_groups = run.failed.values().flatten().copied();
     let may_end = run.stops_at_first_failure && run.code != 0;
     failed_groups.find(|group| may_end && plan.passing_alone.contains(group))
@@ -97,7 +97,7 @@ fn deciding_group<T>(plan: &EarlyPlan, run: &Run<T>) -> Option<GroupNumber> {
 /// A failure may need the groups before it, unless the groups are isolated.
 fn groups_to_repeat<T: Ord>(
     plan: &EarlyPlan,
-    runs: &[Run<T>],
+    runs: &[FinishedRun<T>],
     tests: &BTreeSet<&T>,
 ) -> Vec<GroupNumber> {
     let failed = runs.iter().flat_map(|run| &run.failed);
@@ -111,7 +111,11 @@ fn groups_to_repeat<T: Ord>(
     }
 }
 
-fn exit_code<T: Ord + Clone>(early: &[Run<T>], full: &Run<T>, rulings: &mut Rulings<T>) -> i32 {
+fn exit_code<T: Ord + Clone>(
+    early: &[FinishedRun<T>],
+    full: &FinishedRun<T>,
+    rulings: &mut Rulings<T>,
+) -> i32 {
     if full.code != 0 {
         return full.code;
     }
@@ -135,7 +139,7 @@ fn exit_code<T: Ord + Clone>(early: &[Run<T>], full: &Run<T>, rulings: &mut Ruli
     code
 }
 
-fn failures<T: Ord>(runs: &[Run<T>]) -> BTreeSet<&T> {
+fn failures<T: Ord>(runs: &[FinishedRun<T>]) -> BTreeSet<&T> {
     runs.iter().flat_map(|run| run.failed.keys()).collect()
 }
 
@@ -150,7 +154,7 @@ enum Repetition {
     Unknown,
 }
 
-fn repetition<T: Ord>(test: &T, runs: &[Run<T>]) -> Repetition {
+fn repetition<T: Ord>(test: &T, runs: &[FinishedRun<T>]) -> Repetition {
     let mut failures = 0;
     for run in runs {
         // A test that another one disturbs passes alone, and that is not chance.

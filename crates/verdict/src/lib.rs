@@ -11,4 +11,4 @@ mod decision;
 mod run;
 
 pub use decision::{Decision, Next, Ruling, Rulings, decide};
-pub use run::{EarlyPlan, GroupNumber, Run, Step};
+pub use run::{EarlyPlan, FinishedRun, GroupNumber, Step};

@@ -29,7 +29,7 @@ pub enum Step {
 
 /// How a step went. `T` names a test.
 #[derive(Clone, Debug)]
-pub struct Run<T> {
+pub struct FinishedRun<T> {
     /// What was run.
     pub step: Step,
     /// The runner's exit code.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use forerun_model::Rng;
-use forerun_verdict::{EarlyPlan, Next, Ruling, Run, Step, decide};
+use forerun_verdict::{EarlyPlan, FinishedRun, Next, Ruling, Step, decide};
 
 const RED: i32 = 7;
 
@@ -71,7 +71,7 @@ impl Suite {
         }
     }
 
-    fn run(&mut self, step: Step) -> Run<usize> {
+    fn run(&mut self, step: Step) -> FinishedRun<usize> {
         let order = match &step {
             Step::Early(groups) | Step::Repeat(groups) => groups.clone(),
             Step::Alone(group) => vec![*group],
@@ -98,7 +98,7 @@ impl Suite {
                 break;
             }
         }
-        Run {
+        FinishedRun {
             code: if failed.is_empty() { 0 } else { RED },
             is_interrupted: false,
             stops_at_first_failure: self.stops_at_first_failure,
@@ -133,7 +133,7 @@ impl Suite {
 #[derive(Debug)]
 struct Job {
     code: i32,
-    runs: Vec<Run<usize>>,
+    runs: Vec<FinishedRun<usize>>,
     rulings: Vec<(Ruling, BTreeSet<usize>)>,
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use flate2::read::GzDecoder;
 use flate2::{Compression, GzBuilder};
 
-use super::part::Part;
+use super::state_file::StateFile;
 use crate::error::StateError;
 
 pub const FOLDER: &str = ".forerun";
@@ -52,7 +52,7 @@ impl StateFolder {
     }
 
     /// A part that was never written is empty.
-    pub fn read<P: Part>(&self) -> Result<P, StateError> {
+    pub fn read<P: StateFile>(&self) -> Result<P, StateError> {
         self.check_format()?;
         let Some(file) = self.open(P::FILE)? else {
             return Ok(P::default());
@@ -63,7 +63,7 @@ impl StateFolder {
     }
 
     /// Each file says its own format, so a run that is killed between two files loses neither.
-    fn decode<P: Part>(&self, file: File) -> Option<P> {
+    fn decode<P: StateFile>(&self, file: File) -> Option<P> {
         let mut decoder = GzDecoder::new(file).take(MOST_BYTES);
         let mut bytes = Vec::new();
         decoder.read_to_end(&mut bytes).ok()?;
@@ -74,7 +74,7 @@ impl StateFolder {
     }
 
     /// Changes a part, while no other forerun does. A damaged one starts afresh.
-    pub fn update<P: Part>(&self, change: impl FnOnce(&mut P)) -> Result<(), StateError> {
+    pub fn update<P: StateFile>(&self, change: impl FnOnce(&mut P)) -> Result<(), StateError> {
         if let Err(newer @ StateError::Newer(..)) = self.check_format() {
             return Err(newer);
         }

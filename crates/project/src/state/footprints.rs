@@ -13,14 +13,14 @@ use super::snapshot::{Followed, Snapshot, code_hash, line_hashes};
 #[derive(Default, Serialize, Deserialize)]
 pub struct Footprints {
     pub files: Snapshot,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<MeasuredTest>,
     /// The lines that ran while modules were imported.
     pub(super) at_import: Numbers,
 }
 
 /// One test, or what the tests of one file share.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Entry {
+pub struct MeasuredTest {
     pub name: String,
     /// When it was measured.
     pub time: u64,
@@ -114,7 +114,7 @@ impl Footprints {
             })
         };
         let mut own_code = HashMap::new();
-        let mut entries: IndexMap<String, Entry> = IndexMap::new();
+        let mut entries: IndexMap<String, MeasuredTest> = IndexMap::new();
         for footprint in footprints {
             let own_file = TestId(&footprint.name).path().to_owned();
             let entry = entries.entry(footprint.name.clone()).or_default();
@@ -130,7 +130,7 @@ impl Footprints {
             }
             let others = footprint.files.into_iter().filter(|file| *file != own_file);
             let used = others.filter_map(&mut place_of).map(|place| place.file);
-            *entry = Entry {
+            *entry = MeasuredTest {
                 name: footprint.name,
                 time,
                 lines: lines.into_iter().collect(),
@@ -224,7 +224,7 @@ impl Footprints {
     /// All of these in today's lines, with the newest measurement of each name that `is_wanted`.
     pub fn merged(parts: Vec<(Self, Followed)>, is_wanted: impl Fn(&str) -> bool) -> Self {
         let mut files = Files::default();
-        let mut entries: IndexMap<String, Entry> = IndexMap::new();
+        let mut entries: IndexMap<String, MeasuredTest> = IndexMap::new();
         let mut at_import = Vec::new();
         for (part, followed) in parts {
             let are_stale = part.are_stale(&followed);
@@ -250,7 +250,7 @@ impl Footprints {
             for (entry, is_stale) in part.entries.into_iter().zip(are_stale) {
                 let known = entries.get(&entry.name);
                 if is_wanted(&entry.name) && known.is_none_or(|known| known.time <= entry.time) {
-                    let entry = Entry {
+                    let entry = MeasuredTest {
                         lines: renumbered(&entry.lines, &lines_today),
                         files: renumbered(&entry.files, &files_today),
                         is_stale,

@@ -9,7 +9,7 @@ use forerun_model::{TestId, Verdict, is_source_file};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::footprints::{Entry, Footprints, Numbers};
+use super::footprints::{Footprints, MeasuredTest, Numbers};
 use super::memory::{Memory, RunFacts, one_per_test};
 use super::snapshot::Snapshot;
 use crate::git::Repository;
@@ -92,13 +92,13 @@ impl Coverage {
             let function = functions.entry(ids.of(&test)).or_insert((time, Vec::new()));
             function.1.extend(lines.iter());
         }
-        let entry = |(name, (time, lines)): (String, (u64, Vec<u32>))| Entry {
+        let entry = |(name, (time, lines)): (String, (u64, Vec<u32>))| MeasuredTest {
             name,
             time,
             lines: lines.into_iter().collect(),
             // It was not measured alone.
             is_stale: true,
-            ..Entry::default()
+            ..MeasuredTest::default()
         };
         Some(Footprints {
             files: self.files,

@@ -6,8 +6,8 @@ mod footprints;
 mod format_1;
 mod inputs;
 mod memory;
-mod part;
 mod snapshot;
+mod state_file;
 mod suite;
 
 pub use commands::{CommandRun, Fixtures, SuiteKey};

@@ -15,7 +15,7 @@ use crate::error::Obstacle;
 use crate::invocation::Invocation;
 use crate::process::answer;
 use crate::reports::{ExpectedReport, start};
-use crate::runner::{Isolation, ListedSuite, Purpose, Ran, Request, Runner, Setting, Traits};
+use crate::runner::{Isolation, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting, Traits};
 use listing::ListedTest;
 use preset::Preset;
 use scratch::{apart_from_build, without_files};
@@ -53,7 +53,7 @@ impl Runner for CTest {
         Ok(listing::with_ties(self.tests(setting)?, prefix))
     }
 
-    fn run(&self, setting: &Setting, request: Request) -> Result<Ran, Obstacle> {
+    fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
         let (build, folder) = (self.build(setting)?, setting.new_folder()?);
         let mut invocation = setting.invocation.clone();
         let mut chosen = Vec::new();

@@ -17,7 +17,7 @@ use crate::error::Obstacle;
 use crate::invocation::Invocation;
 use crate::reports::{ExpectedReport, start};
 use crate::runner::{
-    Isolation, Listed, ListedSuite, Purpose, Ran, Request, Runner, Setting, Traits,
+    Isolation, Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting, Traits,
 };
 use profile::Profile;
 
@@ -63,7 +63,7 @@ impl Runner for Nextest {
         Ok(listing)
     }
 
-    fn run(&self, setting: &Setting, request: Request) -> Result<Ran, Obstacle> {
+    fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
         let (profile, folder) = (self.profile(setting)?, setting.new_folder()?);
         let prefix = setting.prefix(&profile.workspace_root);
         let mut invocation = setting.invocation.clone();

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::footprints::{Entry, Footprints};
+use super::footprints::{Footprints, MeasuredTest};
 use super::format_1::{Builds, Coverage};
 use super::memory::Memory;
 
-pub trait Part: Default + Serialize + DeserializeOwned {
+pub trait StateFile: Default + Serialize + DeserializeOwned {
     const FILE: &str;
 
     /// `None` if the old file is damaged. `root` is the project's folder.
@@ -18,7 +18,7 @@ pub trait Part: Default + Serialize + DeserializeOwned {
     fn is_sound(&self) -> bool;
 }
 
-impl Part for Memory {
+impl StateFile for Memory {
     const FILE: &str = "builds";
 
     fn from_format_1(bytes: &[u8], root: &Path) -> Option<Self> {
@@ -31,7 +31,7 @@ impl Part for Memory {
     }
 }
 
-impl Part for Footprints {
+impl StateFile for Footprints {
     const FILE: &str = "coverage";
 
     fn from_format_1(bytes: &[u8], root: &Path) -> Option<Self> {
@@ -40,7 +40,8 @@ impl Part for Footprints {
 
     fn is_sound(&self) -> bool {
         let (lines, files) = (self.width(), self.files.len());
-        let is_sound = |entry: &Entry| entry.lines.are_below(lines) && entry.files.are_below(files);
+        let is_sound =
+            |entry: &MeasuredTest| entry.lines.are_below(lines) && entry.files.are_below(files);
         self.at_import.are_below(lines) && self.entries.iter().all(is_sound)
     }
 }
