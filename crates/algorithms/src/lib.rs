@@ -24,6 +24,7 @@ pub use algorithm::{
     Algorithm, CheckedOrder, Failure, Learner, Nature, NoPermutation, Order, all_needs, checked,
 };
 pub use change::changed_first::changed_first;
+pub use change::rule::{Edit, Grounds, Standing, grounds, reaching_edits};
 pub use context::{Context, Evidence, Lines, Need};
 pub use kernels::vector::Vectors;
 pub use meter::Meter;

@@ -2,3 +2,4 @@
 
 pub mod bm25;
 pub mod changed_first;
+pub mod rule;
