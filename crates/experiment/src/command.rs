@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::process::{Answer, Process, ProcessError};
-use crate::request::{PreviousResult, Request};
+use crate::request::{CommandRequest, PreviousResult};
 
 pub const KIND: &str = "command";
 /// The keys that forerun reads itself. Every other key goes to the command.
@@ -78,7 +78,7 @@ impl CommandAlgorithm {
     fn ask(
         &self,
         process: Option<Process>,
-        request: &Request,
+        request: &CommandRequest,
         tests: usize,
         meter: &Meter,
     ) -> Result<(Process, Solution), Failure> {
@@ -102,7 +102,12 @@ impl CommandAlgorithm {
     }
 
     /// Asks an idle process, or else a new one.
-    fn ask_any(&self, request: &Request, tests: usize, meter: &Meter) -> Result<Solution, Failure> {
+    fn ask_any(
+        &self,
+        request: &CommandRequest,
+        tests: usize,
+        meter: &Meter,
+    ) -> Result<Solution, Failure> {
         let idle = self.idle.lock().expect("no holder panics").pop();
         let (process, solution) = self.ask(idle, request, tests, meter)?;
         self.idle.lock().expect("no holder panics").push(process);
@@ -133,7 +138,7 @@ impl CommandAlgorithm {
 impl Algorithm for CommandAlgorithm {
     fn order<'a>(&'a self, suite: &'a Suite, context: Context<'a>) -> Result<Order<'a>, Failure> {
         let meter = context.meter;
-        let request = Request::new(suite, context, &self.settings);
+        let request = CommandRequest::new(suite, context, &self.settings);
         let solution = self.ask_any(&request, suite.len(), meter)?;
         Ok(Box::new(
             Vec::from(solution.tests().unwrap_or_default()).into_iter(),
@@ -147,7 +152,7 @@ impl Algorithm for CommandAlgorithm {
         context: Context,
     ) -> Result<Vec<Test>, Failure> {
         let meter = context.meter;
-        let request = Request::new(suite, context, &self.settings).for_subset(suite, budget);
+        let request = CommandRequest::new(suite, context, &self.settings).for_subset(suite, budget);
         Ok(match self.ask_any(&request, suite.len(), meter)? {
             Solution::Order(order) => subset_of_order(suite, budget, order),
             subset => subset.tests().unwrap_or_default().into(),
@@ -161,7 +166,7 @@ impl Algorithm for CommandAlgorithm {
         context: Context,
     ) -> Result<Solution, Failure> {
         let meter = context.meter;
-        let request = Request::new(suite, context, &self.settings).for_front(objectives);
+        let request = CommandRequest::new(suite, context, &self.settings).for_front(objectives);
         self.ask_any(&request, suite.len(), meter)
     }
 
@@ -210,7 +215,7 @@ impl Learner for CommandLearner<'_> {
             self.names.entry(id).or_insert_with(|| name.to_owned());
         }
         let meter = context.meter;
-        let mut request = Request::new(suite, context, &self.command.settings);
+        let mut request = CommandRequest::new(suite, context, &self.command.settings);
         request.previous = Some(&self.previous);
         let (process, solution) =
             self.command

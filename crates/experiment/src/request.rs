@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 #[derive(Serialize)]
-pub struct Request<'a> {
+pub struct CommandRequest<'a> {
     tests: &'a [&'a str],
     coverage: Vec<Vec<u32>>,
     costs: &'a [u64],
@@ -61,7 +61,7 @@ struct RequestedFile<'a> {
     hunks: Vec<[u64; 3]>,
 }
 
-impl<'a> Request<'a> {
+impl<'a> CommandRequest<'a> {
     pub fn new(
         suite: &'a Suite,
         mut context: Context<'a>,

@@ -7,7 +7,7 @@ use forerun_experiment::{Source, SourceState, read_sources};
 use forerun_store::StoreError;
 
 use crate::error::Error;
-use crate::git::{BareRepository, GitError, TreeEntry};
+use crate::git::{BareRepository, FetchError, TreeEntry};
 use crate::observer::{Event, Observer};
 
 /// Fetches each source that is not there yet. Returns how many sources the spec has.
@@ -40,7 +40,7 @@ pub fn fetch(spec: &Path, observe: Observer) -> Result<usize, Error> {
 /// Writes the files to a scratch folder beside the source's folder, and then renames it into place.
 fn fetch_one(source: &Source, spec_folder: &Path, observe: Observer) -> Result<(), Error> {
     let io = |error| Error::Io(source.path.clone(), error);
-    let failed = |error: GitError| Error::Fetch(source.git.clone(), error.to_string());
+    let failed = |error: FetchError| Error::Fetch(source.git.clone(), error.to_string());
     let folder = std::path::absolute(&source.path).map_err(io)?;
     let parent = folder.parent().unwrap_or(&folder);
     fs::create_dir_all(parent).map_err(io)?;

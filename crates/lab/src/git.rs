@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 /// Why git failed.
 #[derive(Debug, thiserror::Error)]
-pub enum GitError {
+pub enum FetchError {
     #[error("git cannot be started: {0}")]
     Start(#[from] std::io::Error),
     #[error("git failed{}{}", if .0.is_empty() { "" } else { ": " }, .0)]
@@ -29,7 +29,7 @@ pub struct BareRepository<'a> {
 
 impl<'a> BareRepository<'a> {
     /// Gets one commit, and none of its files where the server allows that.
-    pub fn with_commit(folder: &'a Path, url: &str, commit: &str) -> Result<Self, GitError> {
+    pub fn with_commit(folder: &'a Path, url: &str, commit: &str) -> Result<Self, FetchError> {
         let repository = Self { folder };
         let hash = if commit.len() == 64 {
             "--object-format=sha256"
@@ -71,12 +71,12 @@ impl<'a> BareRepository<'a> {
         git
     }
 
-    fn run(&self, arguments: &[&str]) -> Result<String, GitError> {
+    fn run(&self, arguments: &[&str]) -> Result<String, FetchError> {
         output(self.git().args(arguments), "")
     }
 
     /// Fetches no file's contents, unless `objects` lists them, one a line.
-    fn fetch(&self, arguments: &[&str], objects: &str) -> Result<(), GitError> {
+    fn fetch(&self, arguments: &[&str], objects: &str) -> Result<(), FetchError> {
         let mut git = self.git();
         git.args(["-c", "fetch.negotiationAlgorithm=noop", "fetch"]);
         git.args(["--no-tags", "--no-recurse-submodules", "--filter=blob:none"]);
@@ -87,7 +87,7 @@ impl<'a> BareRepository<'a> {
         output(git.args(arguments), objects).map(drop)
     }
 
-    pub fn entries(&self, commit: &str) -> Result<Vec<TreeEntry>, GitError> {
+    pub fn entries(&self, commit: &str) -> Result<Vec<TreeEntry>, FetchError> {
         let listing = self.run(&["ls-tree", "-r", "-z", commit])?;
         // Each entry is "mode type object", a tab, and its path. A plain file's mode starts with 100.
         let entry = |line: &str| {
@@ -102,7 +102,7 @@ impl<'a> BareRepository<'a> {
     }
 
     /// Gets these files' contents in one request, unless they came with the commit.
-    pub fn download(&self, commit: &str, entries: &[TreeEntry]) -> Result<(), GitError> {
+    pub fn download(&self, commit: &str, entries: &[TreeEntry]) -> Result<(), FetchError> {
         let listing = self.run(&["rev-list", "--objects", "--missing=print", commit])?;
         let missing: std::collections::HashSet<&str> = listing
             .lines()
@@ -117,7 +117,7 @@ impl<'a> BareRepository<'a> {
         self.fetch(&arguments, &(wanted.join("\n") + "\n"))
     }
 
-    pub fn write(&self, entry: &TreeEntry, file: std::fs::File) -> Result<(), GitError> {
+    pub fn write(&self, entry: &TreeEntry, file: std::fs::File) -> Result<(), FetchError> {
         let written = self
             .git()
             .args(["cat-file", "blob", &entry.object])
@@ -127,7 +127,7 @@ impl<'a> BareRepository<'a> {
     }
 }
 
-fn output(command: &mut Command, input: &str) -> Result<String, GitError> {
+fn output(command: &mut Command, input: &str) -> Result<String, FetchError> {
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
@@ -141,9 +141,9 @@ fn output(command: &mut Command, input: &str) -> Result<String, GitError> {
     checked(child.wait_with_output()?)
 }
 
-fn checked(output: std::process::Output) -> Result<String, GitError> {
+fn checked(output: std::process::Output) -> Result<String, FetchError> {
     if !output.status.success() {
-        return Err(GitError::Failed(
+        return Err(FetchError::Failed(
             String::from_utf8_lossy(&output.stderr).trim().into(),
         ));
     }

@@ -23,7 +23,7 @@ pub fn role<'a>(variant: Option<&'a Variant>, name: &'a str) -> &'a str {
         .map_or(name, |(original, _)| original)
 }
 
-pub struct Case<'a> {
+pub struct ClaimCase<'a> {
     pub comparison: Comparison<'a>,
     pub claim: &'a Claim,
     variant: Option<&'a Variant>,
@@ -32,7 +32,7 @@ pub struct Case<'a> {
     anova: Option<Anova>,
 }
 
-impl<'a> Case<'a> {
+impl<'a> ClaimCase<'a> {
     pub fn new(
         scope: Scope<'a>,
         quantity: Quantity,

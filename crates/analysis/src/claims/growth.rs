@@ -1,6 +1,6 @@
 //! The claim that time grows faster with a suite's tests than with a program's elements.
 
-use super::case::Case;
+use super::case::ClaimCase;
 use super::contrast::Contrast;
 use super::verdict::Finding;
 use crate::numbers::fixed;
@@ -10,7 +10,7 @@ use crate::significance::{Significance, StatisticalTest};
 use crate::stats::Fit;
 
 /// Fits time = c × tests^a × elements^b to one algorithm's runs, and compares the exponents.
-pub fn size_drives_time(case: &Case, factor: f64) -> Finding {
+pub fn size_drives_time(case: &ClaimCase, factor: f64) -> Finding {
     let scope = &case.comparison.scope;
     let points = logarithms(scope, case.comparison.quantity);
     let Some(fit) = Fit::of(&points) else {

@@ -6,7 +6,7 @@ use forerun_store::dimension::Dimension;
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::case::{Case, role};
+use super::case::{ClaimCase, role};
 use super::outcome::Outcome;
 use super::rules;
 use super::verdict::{ClaimVerdict, Finding};
@@ -53,7 +53,7 @@ fn judge(everything: &Scope, claim: &Claim, variant: Option<&Variant>) -> ClaimV
     let (mut tests, mut claimed) = (IndexSet::new(), Vec::new());
     for scope in runs.split(&dimensions) {
         let title = scope.title(&shown);
-        let mut findings = rules::apply(&Case::new(scope, quantity, claim, variant));
+        let mut findings = rules::apply(&ClaimCase::new(scope, quantity, claim, variant));
         for finding in &mut findings {
             tests.extend(finding.test);
             claimed.append(&mut finding.claimed);

@@ -4,7 +4,7 @@ use forerun_questions::ClaimKind;
 use forerun_store::dimension::Dimension;
 use indexmap::IndexSet;
 
-use super::case::{Case, Pair};
+use super::case::{ClaimCase, Pair};
 use super::contrast::{Contrast, corrected};
 use super::growth::size_drives_time;
 use super::trends::{lead_shrinks, same_ranking};
@@ -13,13 +13,13 @@ use crate::comparison::pairs;
 use crate::significance::Sample;
 use crate::stats::{deviation, mean};
 
-pub fn apply(case: &Case) -> Vec<Finding> {
+pub fn apply(case: &ClaimCase) -> Vec<Finding> {
     findings(case)
         .filter(|findings| !findings.is_empty())
         .unwrap_or_else(|| vec![Finding::untested("these runs lack its algorithms")])
 }
 
-fn findings(case: &Case) -> Option<Vec<Finding>> {
+fn findings(case: &ClaimCase) -> Option<Vec<Finding>> {
     let pairs = named_pairs(case)?;
     let better = case.comparison.quantity.direction();
     let of_means = |rule: &dyn Fn(&Contrast) -> Finding| {
@@ -44,7 +44,7 @@ fn findings(case: &Case) -> Option<Vec<Finding>> {
 }
 
 /// The pairs that the claim is about. Its tests are corrected for these and no others.
-fn named_pairs(case: &Case) -> Option<Vec<Pair>> {
+fn named_pairs(case: &ClaimCase) -> Option<Vec<Pair>> {
     let kind = &case.claim.kind;
     let find_all = |names: &[String]| -> Option<IndexSet<usize>> {
         names.iter().map(|name| case.find(name)).collect()
@@ -71,7 +71,7 @@ fn named_pairs(case: &Case) -> Option<Vec<Pair>> {
 }
 
 fn all_differ(
-    case: &Case,
+    case: &ClaimCase,
     pairs: &[Pair],
     except: &[[String; 2]],
     margin: f64,
@@ -92,7 +92,7 @@ fn all_differ(
     Some(findings)
 }
 
-fn close(case: &Case, pairs: &[Pair], margin: f64) -> Vec<Finding> {
+fn close(case: &ClaimCase, pairs: &[Pair], margin: f64) -> Vec<Finding> {
     let beyond = |&pair: &Pair| case.contrast(pair).beyond(margin);
     let contrasts = corrected(pairs.iter().map(beyond).collect());
     Vec::from_iter(contrasts.iter().map(|contrast| contrast.is_close(margin)))
@@ -100,7 +100,7 @@ fn close(case: &Case, pairs: &[Pair], margin: f64) -> Vec<Finding> {
 
 /// Levene's test on squares: a variance is the mean of squared distances from the mean, so two
 /// variances are compared as two means are.
-fn varies_more(case: &Case, pairs: &[Pair], factor: f64) -> Vec<Finding> {
+fn varies_more(case: &ClaimCase, pairs: &[Pair], factor: f64) -> Vec<Finding> {
     let comparison = &case.comparison;
     let quantity = comparison.quantity;
     let (mut centres, mut deviations, mut corrections) = (Vec::new(), Vec::new(), Vec::new());

@@ -2,7 +2,7 @@
 
 use forerun_store::dimension::Dimension;
 
-use super::case::{Case, Pair};
+use super::case::{ClaimCase, Pair};
 use super::contrast::{Contrast, corrected};
 use super::outcome::Outcome;
 use super::verdict::Finding;
@@ -13,12 +13,17 @@ const ONE_VALUE: &str = "there is only one value to compare across";
 const MISSING: &str = "an algorithm is missing";
 
 /// The same pairs, by their positions in one part of the case.
-fn in_part(case: &Case, part: &Case, pairs: &[Pair]) -> Option<Vec<Pair>> {
+fn in_part(case: &ClaimCase, part: &ClaimCase, pairs: &[Pair]) -> Option<Vec<Pair>> {
     let find = |&(a, b): &Pair| part.find(case.name(a)).zip(part.find(case.name(b)));
     pairs.iter().map(find).collect()
 }
 
-pub fn same_ranking(case: &Case, pairs: &[Pair], across: Dimension, margin: f64) -> Vec<Finding> {
+pub fn same_ranking(
+    case: &ClaimCase,
+    pairs: &[Pair],
+    across: Dimension,
+    margin: f64,
+) -> Vec<Finding> {
     let parts = case.across(across);
     if parts.len() < 2 {
         return vec![Finding::untested(ONE_VALUE)];
@@ -39,7 +44,7 @@ pub fn same_ranking(case: &Case, pairs: &[Pair], across: Dimension, margin: f64)
 
 /// A pair fails if one of the two is significantly better in one part and worse in another. It
 /// holds if each part shows the same winner, or shows that the two are alike.
-fn keeps_its_order(case: &Case, parts: &[Contrast], margin: f64) -> Finding {
+fn keeps_its_order(case: &ClaimCase, parts: &[Contrast], margin: f64) -> Finding {
     let better = case.comparison.quantity.direction();
     let win = |part: &Contrast, sign: f64| {
         Some(part.has_sign(sign)).filter(|finding| finding.outcome == Outcome::Holds)
@@ -84,7 +89,7 @@ fn keeps_its_order(case: &Case, parts: &[Contrast], margin: f64) -> Finding {
 }
 
 /// Each step along the dimension has a finding for each pair, and all are corrected together.
-pub fn lead_shrinks(case: &Case, pairs: &[Pair], across: Dimension) -> Vec<Finding> {
+pub fn lead_shrinks(case: &ClaimCase, pairs: &[Pair], across: Dimension) -> Vec<Finding> {
     let parts = case.across(across);
     if parts.len() < 2 {
         return vec![Finding::untested(ONE_VALUE)];
@@ -97,7 +102,7 @@ pub fn lead_shrinks(case: &Case, pairs: &[Pair], across: Dimension) -> Vec<Findi
             else {
                 return vec![Finding::untested(MISSING)];
             };
-            let step = |part: &Case, leads: &Sample| {
+            let step = |part: &ClaimCase, leads: &Sample| {
                 let lead = mean(leads.values.iter().copied()).unwrap_or_default();
                 let at = part.comparison.scope.title(&[across]);
                 format!("{} at {at}", case.comparison.quantity.amount(lead))
@@ -114,7 +119,7 @@ pub fn lead_shrinks(case: &Case, pairs: &[Pair], across: Dimension) -> Vec<Findi
 }
 
 /// How much better the first of a pair is, in each observation of one part.
-fn leads(case: &Case, part: &Case, pair: Pair) -> Option<Sample> {
+fn leads(case: &ClaimCase, part: &ClaimCase, pair: Pair) -> Option<Sample> {
     let (a, b) = in_part(case, part, &[pair])?[0];
     let [a, b] = [a, b].map(|one| part.comparison.sample(one));
     let better = part.comparison.quantity.direction();

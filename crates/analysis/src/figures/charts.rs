@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 use super::axis::{Axis, Spacing};
 use super::facets::Facet;
 use super::lines::{self, in_unit};
-use super::panels::{Content, Panel};
-use super::shapes::Line;
+use super::panels::{Panel, PanelContent};
+use super::shapes::PlotLine;
 use crate::quantity::Quantity;
 use crate::scope::{Scope, dimension_name};
 use crate::stats::Boxplot;
@@ -55,7 +55,7 @@ impl Chart<'_> {
             let panel = |(Facet { title, scope }, boxes): (&Facet, _)| Panel {
                 title: title.clone(),
                 x: Axis::of_quantity(scope, self.quantity, spacing.clone(), &values),
-                content: Content::Boxes(boxes),
+                content: PanelContent::Boxes(boxes),
             };
             panels.push(filled(row, boxes).map(panel).collect());
         }
@@ -69,7 +69,7 @@ impl Chart<'_> {
             .map_or(Dimension::Algorithm, Dimension::named)
     }
 
-    fn lines(&self, scope: &Scope, x_names: &IndexSet<&str>) -> Vec<Line> {
+    fn lines(&self, scope: &Scope, x_names: &IndexSet<&str>) -> Vec<PlotLine> {
         let mut lines = match self.figure.kind {
             FigureKind::Means => lines::means(
                 scope,
@@ -128,7 +128,7 @@ impl Chart<'_> {
                 .flat_map(|line| reach(line, &y_spacing))
                 .collect();
             ys.extend((self.figure.kind == FigureKind::Landscape).then_some(0.0));
-            let panel = |(Facet { title, scope }, lines): (&Facet, Vec<Line>)| {
+            let panel = |(Facet { title, scope }, lines): (&Facet, Vec<PlotLine>)| {
                 let y = match self.own_y_label() {
                     Some(label) => Axis::new(label, Spacing::Linear, ys.iter().copied()),
                     None => Axis::of_quantity(scope, self.quantity, y_spacing.clone(), &ys),
@@ -136,7 +136,7 @@ impl Chart<'_> {
                 Panel {
                     title: title.clone(),
                     x: x.clone(),
-                    content: Content::Lines {
+                    content: PanelContent::Lines {
                         y,
                         lines,
                         marks: Vec::new(),
@@ -194,12 +194,12 @@ fn filled<F, T>(row: &[F], contents: Vec<Vec<T>>) -> impl Iterator<Item = (&F, V
     row.iter().zip(contents).filter(|(_, own)| !own.is_empty())
 }
 
-fn points(row: &[Vec<Line>]) -> impl Iterator<Item = &(f64, f64)> {
+fn points(row: &[Vec<PlotLine>]) -> impl Iterator<Item = &(f64, f64)> {
     row.iter().flatten().flat_map(|line| &line.points)
 }
 
 /// The values that an axis must hold. On a logarithmic one, a bar may run off the end.
-fn reach(line: &Line, spacing: &Spacing) -> Vec<f64> {
+fn reach(line: &PlotLine, spacing: &Spacing) -> Vec<f64> {
     let mut values: Vec<f64> = line.points.iter().map(|point| point.1).collect();
     for (&(_, value), error) in line.points.iter().zip(&line.errors) {
         let fits = |end: &f64| match spacing {

@@ -2,19 +2,19 @@
 
 use super::axis::{Axis, Spacing};
 use super::canvas::Xy;
-use super::panels::{Content, Panel, pages};
-use super::shapes::Line;
+use super::panels::{Panel, PanelContent, pages};
+use super::shapes::PlotLine;
 use crate::numbers;
 use crate::stats::{settled, sorted};
 
 /// Draws labelled curves whose coordinates run from 0 to 1. A single crossing of two is marked.
 pub fn plot_curves(x_label: &str, curves: &[(String, &[Xy])]) -> String {
     let in_percent = |&(x, y): &Xy| (100.0 * x, 100.0 * y);
-    let line = |(label, points): &(String, &[Xy])| Line {
+    let line = |(label, points): &(String, &[Xy])| PlotLine {
         label: label.clone(),
         points: points.iter().map(in_percent).collect(),
         is_shaded: curves.len() <= 2,
-        ..Line::default()
+        ..PlotLine::default()
     };
     let found = if let [(_, a), (_, b)] = curves {
         crossings(a, b)
@@ -34,7 +34,7 @@ pub fn plot_curves(x_label: &str, curves: &[(String, &[Xy])]) -> String {
         .collect();
     let [x, y] = [x_label, "Covered (%)"]
         .map(|label| Axis::new(label, Spacing::Linear, [0.0, 100.0].into_iter()));
-    let content = Content::Lines {
+    let content = PanelContent::Lines {
         y,
         lines: curves.iter().map(line).collect(),
         marks,

@@ -6,8 +6,8 @@ use forerun_store::record::Points;
 
 use super::axis::{Axis, Spacing};
 use super::facets::Facet;
-use super::panels::{Content, Panel};
-use super::shapes::Line;
+use super::panels::{Panel, PanelContent};
+use super::shapes::PlotLine;
 use crate::scope::Scope;
 use crate::stats::sorted;
 
@@ -86,7 +86,7 @@ impl Slice<'_> {
         Panel {
             title: self.title(&facet.title),
             x: Axis::new(&label(0, unit), spacing, ends.into_iter()),
-            content: Content::Lines {
+            content: PanelContent::Lines {
                 y: Axis::new(&label(1, "%"), Spacing::Linear, [0.0, 100.0].into_iter()),
                 lines: algorithms.iter().map(|it| self.line(it, &steps)).collect(),
                 marks: Vec::new(),
@@ -105,7 +105,7 @@ impl Slice<'_> {
     }
 
     /// The median repetition, in a band from the best to the worst.
-    fn line(&self, algorithm: &Scope, steps: &[f64]) -> Line {
+    fn line(&self, algorithm: &Scope, steps: &[f64]) -> PlotLine {
         let fronts = repetitions(algorithm).iter();
         let runs = Vec::from_iter(fronts.map(|front| self.attained(front, steps)));
         let at_step = |step: usize| sorted(runs.iter().map(|run| run[step]).collect());
@@ -116,7 +116,7 @@ impl Slice<'_> {
             steps.iter().zip(&ranked).map(point).collect()
         };
         let (best, worst) = (curve(0), curve(runs.len() - 1));
-        let mut line = Line::new(&algorithm.algorithm().label, curve(runs.len() / 2));
+        let mut line = PlotLine::new(&algorithm.algorithm().label, curve(runs.len() / 2));
         if best != worst {
             line.band = best.into_iter().chain(worst.into_iter().rev()).collect();
         }

@@ -9,7 +9,7 @@ use forerun_store::dimension::{BUDGET, Dimension};
 use forerun_store::record::Points;
 use indexmap::IndexSet;
 
-use super::shapes::Line;
+use super::shapes::PlotLine;
 use crate::quantity::Quantity;
 use crate::samples::{Observation, paired};
 use crate::scope::Scope;
@@ -31,11 +31,11 @@ pub fn in_unit(algorithm: &Scope, quantity: Quantity, unit: Unit) -> Vec<f64> {
         .collect()
 }
 
-pub fn by_algorithm(scope: &Scope, points: impl Fn(&Scope) -> Points) -> Vec<Line> {
+pub fn by_algorithm(scope: &Scope, points: impl Fn(&Scope) -> Points) -> Vec<PlotLine> {
     scope
         .algorithms()
         .iter()
-        .map(|algorithm| Line::new(&algorithm.algorithm().label, points(algorithm)))
+        .map(|algorithm| PlotLine::new(&algorithm.algorithm().label, points(algorithm)))
         .collect()
 }
 
@@ -46,7 +46,7 @@ pub fn means(
     unit: Unit,
     x: Dimension,
     x_names: &IndexSet<&str>,
-) -> Vec<Line> {
+) -> Vec<PlotLine> {
     let factors = scope
         .series()
         .flat_map(|series| series.key.algorithm.factors.keys());
@@ -59,7 +59,7 @@ pub fn means(
     for (position, algorithm) in algorithms.iter().enumerate() {
         let entry = algorithm.algorithm();
         let of_sweep = format!("{} {}", entry.family, algorithm.title(&others));
-        let mut line = Line::new(
+        let mut line = PlotLine::new(
             if entry.factors.contains_key(x.name()) {
                 of_sweep.trim_end()
             } else {
@@ -97,7 +97,7 @@ pub fn budgets(algorithm: &Scope, quantity: Quantity, unit: Unit) -> Points {
 }
 
 /// For each subject, the medians of runs whose sizes lie within a factor of two.
-pub fn time_by_size(scope: &Scope, quantity: Quantity) -> Vec<Line> {
+pub fn time_by_size(scope: &Scope, quantity: Quantity) -> Vec<PlotLine> {
     let line = |subject: Scope| {
         let mut bins: BTreeMap<i32, (Vec<f64>, Vec<f64>)> = BTreeMap::new();
         let [tests, values] = [Quantity::Tests, quantity].map(|one| subject.column(one));
@@ -108,7 +108,7 @@ pub fn time_by_size(scope: &Scope, quantity: Quantity) -> Vec<Line> {
                 .extend([(tests, value * quantity.unit().0)]);
         }
         let point = |(tests, values)| median(&sorted(tests)).zip(median(&sorted(values)));
-        Line::new(
+        PlotLine::new(
             &subject.cell().subject,
             bins.into_values().filter_map(point).collect(),
         )
@@ -120,13 +120,16 @@ pub fn time_by_size(scope: &Scope, quantity: Quantity) -> Vec<Line> {
         .collect()
 }
 
-pub fn landscape(scope: &Scope) -> Vec<Line> {
+pub fn landscape(scope: &Scope) -> Vec<PlotLine> {
     let line = |criterion: Scope| {
         let (climbs, best) = criterion.landscape()?;
         let distances = sorted(climbs.iter().map(|score| 100.0 * (best - score)).collect());
         let points =
             (0..=100).map(|share| (share as f64, distances[share * (distances.len() - 1) / 100]));
-        Some(Line::new(criterion.first().key.criterion, points.collect()))
+        Some(PlotLine::new(
+            criterion.first().key.criterion,
+            points.collect(),
+        ))
     };
     scope
         .split(&[Dimension::Criterion])

@@ -6,7 +6,7 @@ use super::axis::Axis;
 use super::canvas::{Align, Canvas, GRID, INK, WIDTH, Xy, svg};
 use super::font::{FontSize, room_for, text_width};
 use super::legend::Legend;
-use super::shapes::{Line, draw_band, draw_box, draw_line, shade};
+use super::shapes::{PlotLine, draw_band, draw_box, draw_line, shade};
 use crate::stats::Boxplot;
 
 const PAGE_HEIGHT: f64 = 2750.0;
@@ -20,36 +20,36 @@ const MOST_MARGIN: f64 = 0.3 * WIDTH;
 pub struct Panel {
     pub title: String,
     pub x: Axis,
-    pub content: Content,
+    pub content: PanelContent,
 }
 
-pub enum Content {
+pub enum PanelContent {
     Boxes(Vec<(String, Boxplot)>),
     Lines {
         y: Axis,
-        lines: Vec<Line>,
+        lines: Vec<PlotLine>,
         marks: Vec<(Xy, String)>,
     },
 }
 
 impl Panel {
-    fn lines(&self) -> &[Line] {
+    fn lines(&self) -> &[PlotLine] {
         match &self.content {
-            Content::Lines { lines, .. } => lines,
-            Content::Boxes(_) => &[],
+            PanelContent::Lines { lines, .. } => lines,
+            PanelContent::Boxes(_) => &[],
         }
     }
 
     fn boxes(&self) -> &[(String, Boxplot)] {
         match &self.content {
-            Content::Boxes(boxes) => boxes,
-            Content::Lines { .. } => &[],
+            PanelContent::Boxes(boxes) => boxes,
+            PanelContent::Lines { .. } => &[],
         }
     }
 
     pub fn is_stretched(&self) -> bool {
         self.x.is_stretched()
-            || matches!(&self.content, Content::Lines { y, .. } if y.is_stretched())
+            || matches!(&self.content, PanelContent::Lines { y, .. } if y.is_stretched())
     }
 }
 
@@ -180,8 +180,8 @@ impl PageLayout<'_> {
 
     fn draw(&self, canvas: &Canvas, panel: &Panel, whole: Frame, box_labels: &IndexSet<&str>) {
         let frame = match &panel.content {
-            Content::Lines { y, .. } => draw_y_axis(canvas, y, whole),
-            Content::Boxes(_) => whole,
+            PanelContent::Lines { y, .. } => draw_y_axis(canvas, y, whole),
+            PanelContent::Boxes(_) => whole,
         };
         draw_x_axis(canvas, &panel.x, frame, whole.left);
         let at = (frame.x(0.5), frame.top - 32.0);
@@ -195,7 +195,7 @@ impl PageLayout<'_> {
                 frame.x(panel.x.share(value))
             });
         }
-        if let Content::Lines { y, lines, marks } = &panel.content {
+        if let PanelContent::Lines { y, lines, marks } = &panel.content {
             let place = |point: Xy| (frame.x(panel.x.share(point.0)), frame.y(y.share(point.1)));
             for line in lines.iter().filter(|line| line.is_shaded) {
                 shade(canvas, line, self.legend.style(&line.label), place);

@@ -4,7 +4,7 @@ use super::canvas::{Canvas, INK, SHADE, Xy, colour};
 use crate::stats::Boxplot;
 
 #[derive(Default)]
-pub struct Line {
+pub struct PlotLine {
     pub label: String,
     pub points: Vec<Xy>,
     /// How far each point's error bar reaches up and down.
@@ -14,7 +14,7 @@ pub struct Line {
     pub is_shaded: bool,
 }
 
-impl Line {
+impl PlotLine {
     pub fn new(label: &str, points: Vec<Xy>) -> Self {
         Self {
             label: label.into(),
@@ -50,7 +50,7 @@ pub fn draw_box(canvas: &Canvas, boxplot: &Boxplot, y: f64, place: impl Fn(f64) 
     }
 }
 
-pub fn shade(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Xy) -> Xy) {
+pub fn shade(canvas: &Canvas, line: &PlotLine, style: usize, place: impl Fn(Xy) -> Xy) {
     let feet = [line.points.last(), line.points.first()]
         .into_iter()
         .flatten()
@@ -63,12 +63,12 @@ pub fn shade(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Xy) -> X
     }
 }
 
-pub fn draw_band(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Xy) -> Xy) {
+pub fn draw_band(canvas: &Canvas, line: &PlotLine, style: usize, place: impl Fn(Xy) -> Xy) {
     let outline: Vec<Xy> = line.band.iter().copied().map(place).collect();
     canvas.fill(&outline, colour(style), 0.25);
 }
 
-pub fn draw_line(canvas: &Canvas, line: &Line, style: usize, place: impl Fn(Xy) -> Xy) {
+pub fn draw_line(canvas: &Canvas, line: &PlotLine, style: usize, place: impl Fn(Xy) -> Xy) {
     const MARKERS: usize = 6;
     let colour = colour(style);
     let points: Vec<Xy> = line.points.iter().copied().map(&place).collect();

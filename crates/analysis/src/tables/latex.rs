@@ -1,7 +1,7 @@
 //! A table as LaTeX that needs only `booktabs`. Users' text stays text.
 
 use super::field::Shown;
-use super::table::{Part, Table};
+use super::table::{Table, TablePart};
 
 /// LaTeX cannot break a table across pages without a further package, so long ones are cut.
 const LINES_A_FLOAT: usize = 40;
@@ -49,7 +49,7 @@ pub fn text(table: &Table) -> String {
     text
 }
 
-fn tabular(part: &Part, rows: &[Vec<Shown>], layout: &ColumnLayout) -> String {
+fn tabular(part: &TablePart, rows: &[Vec<Shown>], layout: &ColumnLayout) -> String {
     let line = |cells: Vec<String>| format!("{} \\\\\n", cells.join(" & "));
     let mut text = format!("\\begin{{tabular}}{{{}}}\n\\toprule\n", layout.columns);
     text += &line(
@@ -81,7 +81,7 @@ struct ColumnLayout {
 }
 
 impl ColumnLayout {
-    fn of(part: &Part) -> Self {
+    fn of(part: &TablePart) -> Self {
         /// A column that is wider is set as paragraphs.
         const PROSE: usize = 36;
         /// A column that is wider has sentences, and not just long names.
@@ -203,7 +203,7 @@ mod tests {
     #[test]
     fn short_columns_wrap_only_beside_sentences_that_do_not_fit() {
         for (widths, paragraphs) in [([33, 33, 40], 1), ([10, 30, 90], 1), ([33, 33, 90], 3)] {
-            let part = Part {
+            let part = TablePart {
                 caption: String::new(),
                 headings: widths.map(|width| "x".repeat(width)).into(),
                 rows: Vec::new(),

@@ -18,13 +18,13 @@ const PIECE_BYTES: usize = 1 << 20;
 /// The most columns of algorithms that fit across a page.
 const MOST_ACROSS: usize = 5;
 
-pub struct Part {
+pub struct TablePart {
     pub caption: String,
     pub headings: Vec<String>,
     pub rows: Vec<Vec<Shown>>,
 }
 
-impl Part {
+impl TablePart {
     pub fn is_numeric(&self, column: usize) -> bool {
         self.rows.iter().any(|row| row[column].is_number)
     }
@@ -36,7 +36,7 @@ pub struct Table {
     pub note: String,
     /// How many rows the CSV file has.
     pub records: usize,
-    pub parts: IndexMap<(String, Vec<String>), Part>,
+    pub parts: IndexMap<(String, Vec<String>), TablePart>,
     /// How many rows there are for people, those past the limit included.
     pub rows: usize,
     pieces: Vec<Vec<u8>>,
@@ -92,7 +92,7 @@ impl Table {
         }
         let headings: Vec<String> = headings.iter().map(|&heading| heading.into()).collect();
         let part = self.parts.entry((caption.into(), headings.clone()));
-        part.or_insert_with(|| Part {
+        part.or_insert_with(|| TablePart {
             caption: caption.into(),
             headings,
             rows: Vec::new(),
