@@ -1,8 +1,8 @@
 use forerun_model::{Budget, Suite, Task, Test};
 use serde::Deserialize;
 
+use super::candidates::Candidates;
 use super::projection::{Projection, squared_distance};
-use super::sampling::Candidates;
 use crate::algorithm::{Algorithm, Failure};
 use crate::context::{Context, Need};
 use crate::settings::Invalid;
@@ -39,7 +39,8 @@ impl Algorithm for FastCs {
                 .map(|point| squared_distance(point, &centroid)),
         );
         let mut candidates = Candidates::new(suite, budget);
-        // The two terms of the chance. With a budget it is worked out once, and the first urn has both.
+        // A coin chooses between two urns, one for each term of the chance. With a budget the
+        // chances never change, so the first urn holds their sum and the second is empty.
         let mut urns = if budget.is_some() {
             let mean = squares.iter().sum::<f64>() / squares.len() as f64;
             let chance = |test: Test| {
@@ -58,9 +59,7 @@ impl Algorithm for FastCs {
         };
         let rng = &mut context.rng;
         while let Some(test) = urns[rng.below(2)].draw(rng).or_else(|| urns[0].draw(rng)) {
-            for closed in candidates.keep(test) {
-                urns.iter_mut().for_each(|urn| urn.set(closed, 0.0));
-            }
+            candidates.keep(test, &mut urns);
         }
         Ok(candidates.kept)
     }

@@ -4,8 +4,9 @@ use std::collections::BinaryHeap;
 use forerun_model::{Budget, Covered, Suite, Task, Test};
 use serde::Deserialize;
 
+use super::candidates::Candidates;
 use super::projection::{Point, Projection, squared_distance};
-use super::sampling::{Candidates, Urn};
+use super::urn::Urn;
 use crate::algorithm::{Algorithm, Failure};
 use crate::context::{Context, Need};
 use crate::settings::Invalid;
@@ -34,24 +35,20 @@ impl Algorithm for FastPlus {
         let Some(first) = candidates.urn(|_| 1.0).draw(&mut context.rng) else {
             return Ok(Vec::new());
         };
-        candidates.keep(first);
+        candidates.keep(first, []);
         let mut nearest = candidates.urn(|test| squared_distance(&points[test], &points[first]));
         let mut distant = Vec::from_iter(0..suite.len());
         while let Some(test) = nearest.draw(&mut context.rng) {
-            for closed in candidates.keep(test) {
-                nearest.set(closed, 0.0);
-            }
+            candidates.keep(test, [&mut nearest]);
             distant.retain(|&other| nearest.weight(other) > 0.0);
             add_centre(&points[test], &distant, &points, &mut nearest);
         }
         if budget.is_none() {
-            return Ok(completed(suite, candidates.kept));
+            return Ok(with_rest_covered(suite, candidates.kept));
         }
         let mut evenly = candidates.urn(|_| 1.0);
         while let Some(test) = evenly.draw(&mut context.rng) {
-            for closed in candidates.keep(test) {
-                evenly.set(closed, 0.0);
-            }
+            candidates.keep(test, [&mut evenly]);
         }
         Ok(candidates.kept)
     }
@@ -79,7 +76,7 @@ fn add_centre(centre: &Point, tests: &[Test], points: &[Point], nearest: &mut Ur
 }
 
 /// The `kept` tests, and those that Additional Greedy takes to cover the rest.
-fn completed(suite: &Suite, mut kept: Vec<Test>) -> Vec<Test> {
+fn with_rest_covered(suite: &Suite, mut kept: Vec<Test>) -> Vec<Test> {
     let mut covered = Covered::by(suite, &kept);
     let mut queue =
         BinaryHeap::from_iter((0..suite.len()).map(|test| (covered.gain(test), Reverse(test))));

@@ -1,8 +1,10 @@
-//! What FAST-R's two samplers share: the tests that may still be drawn, and their weights.
+//! The tests that FAST-R's two samplers may still draw.
 
-use forerun_model::{Budget, Matrix, Rng, Suite, Test};
+use forerun_model::{Budget, Matrix, Suite, Test};
 
-/// The tests that may be drawn next: those that fit the budget, or without one those that add something.
+use super::urn::Urn;
+
+/// The tests that fit the rest of the budget, or without one those that add something.
 pub struct Candidates<'a> {
     suite: &'a Suite,
     rule: Rule,
@@ -67,8 +69,8 @@ impl<'a> Candidates<'a> {
         Urn::new(weights.map(|(test, &is_open)| if is_open { weight(test) } else { 0.0 }))
     }
 
-    /// Keeps `test`, and gives the tests that are no longer candidates. It is one of them.
-    pub fn keep(&mut self, test: Test) -> Vec<Test> {
+    /// Keeps `test`, and takes the tests that are no longer candidates out of the `urns`.
+    pub fn keep<'u>(&mut self, test: Test, urns: impl IntoIterator<Item = &'u mut Urn>) {
         self.kept.push(test);
         let mut closed = vec![test];
         match &mut self.rule {
@@ -100,53 +102,8 @@ impl<'a> Candidates<'a> {
             }
         }
         closed.retain(|&test| std::mem::take(&mut self.is_open[test]));
-        closed
-    }
-}
-
-/// Draws tests in proportion to weights that change. It is a tree in which a node is the sum of its two children.
-pub struct Urn {
-    sums: Vec<f64>,
-    leaves: usize,
-}
-
-impl Urn {
-    fn new(weights: impl ExactSizeIterator<Item = f64>) -> Self {
-        let leaves = weights.len().next_power_of_two();
-        let mut sums = vec![0.0; leaves];
-        sums.extend(weights);
-        sums.resize(2 * leaves, 0.0);
-        for node in (1..leaves).rev() {
-            sums[node] = sums[2 * node] + sums[2 * node + 1];
+        for urn in urns {
+            closed.iter().for_each(|&test| urn.set(test, 0.0));
         }
-        Self { sums, leaves }
-    }
-
-    pub fn weight(&self, test: Test) -> f64 {
-        self.sums[self.leaves + test]
-    }
-
-    pub fn set(&mut self, test: Test, weight: f64) {
-        let mut node = self.leaves + test;
-        self.sums[node] = weight;
-        while node > 1 {
-            node /= 2;
-            self.sums[node] = self.sums[2 * node] + self.sums[2 * node + 1];
-        }
-    }
-
-    /// There is none if all weights are 0.
-    pub fn draw(&self, rng: &mut Rng) -> Option<Test> {
-        let mut rest = (self.sums[1] > 0.0).then(|| rng.unit() * self.sums[1])?;
-        let mut node = 1;
-        while node < self.leaves {
-            node *= 2;
-            // Rounding must not lead to a test without weight.
-            if rest >= self.sums[node] && self.sums[node + 1] > 0.0 {
-                rest -= self.sums[node];
-                node += 1;
-            }
-        }
-        Some(node - self.leaves)
     }
 }
