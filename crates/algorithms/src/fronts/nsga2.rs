@@ -1,7 +1,7 @@
 use forerun_model::{Objectives, Rng, Solution, Suite, Task, Test, limits};
 use serde::Deserialize;
 
-use super::greedy;
+use super::weighted_sum;
 use crate::algorithm::{Algorithm, Failure};
 use crate::context::Context;
 use crate::kernels::chromosomes::{Chromosome, Chromosomes};
@@ -99,7 +99,7 @@ impl Nsga2 {
     fn first_subsets(&self, objectives: &Objectives, rng: &mut Rng) -> Vec<Vec<Test>> {
         let individuals = 0..self.population;
         if self.start == Start::Greedy {
-            let order = greedy::order(objectives);
+            let order = weighted_sum::order(objectives);
             let length = |individual: usize| order.len() * individual / (self.population - 1);
             return individuals.map(|at| order[..length(at)].to_vec()).collect();
         }

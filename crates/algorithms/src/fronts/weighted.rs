@@ -10,7 +10,7 @@ const WHOLE: f64 = (1_u64 << 40) as f64;
 
 /// All that some tests gain, as the elements of one matrix. An amount that a test earns is an
 /// element that no other test covers.
-pub struct Gains<'a> {
+pub struct GainMatrix<'a> {
     objectives: &'a Objectives<'a>,
     /// The suite's test in each row.
     pub tests: Vec<Test>,
@@ -21,7 +21,7 @@ pub struct Gains<'a> {
     amounts: Vec<(usize, u64)>,
 }
 
-impl<'a> Gains<'a> {
+impl<'a> GainMatrix<'a> {
     pub fn of(objectives: &'a Objectives, tests: Vec<Test>) -> Self {
         let mut rows = vec![Vec::new(); tests.len()];
         let mut amounts = Vec::new();
@@ -78,7 +78,7 @@ impl<'a> Gains<'a> {
 
 /// The search for much utility at a low price.
 pub struct Weighted<'a> {
-    pub gains: &'a Gains<'a>,
+    pub gains: &'a GainMatrix<'a>,
     /// The utility of each element.
     pub worths: Vec<u64>,
     /// The price of each row.

@@ -1,22 +1,23 @@
 //! The best front that forerun can make.
 
 mod archive;
-mod candidates;
+mod current;
+mod irreplaceable;
 mod search;
-mod selection;
 
 use forerun_model::{
     MOST_OBJECTIVES, Objective, Objectives, Point, Rng, Solution, Suite, Task, Test, hypervolume,
 };
 use serde::Deserialize;
 
-use super::greedy;
-use super::weighted::{Gains, Weights};
+use super::weighted::{GainMatrix, Weights};
+use super::weighted_sum;
 use crate::algorithm::{Algorithm, Failure, Order};
 use crate::context::Context;
 use crate::coverage::additional::by_gain_per_cost;
 use crate::coverage::restart::Restart;
 use crate::settings::Invalid;
+use irreplaceable::irreplaceable_tests;
 
 /// The most weightings, where there is more than one thing to spend or to gain.
 const MOST_WEIGHTINGS: usize = 17;
@@ -70,14 +71,14 @@ impl Algorithm for Pareto {
         // An order's prefixes may be more than `points`, and so they may be the better front.
         let tests = || Vec::from_iter(0..suite.len());
         let greedy = |by| by_gain_per_cost(suite, by, tests(), Restart::default(), context.meter);
-        let by_all_objectives = Box::new(greedy::order(objectives).into_iter());
+        let by_all_objectives = Box::new(weighted_sum::order(objectives).into_iter());
         for order in [
             by_all_objectives,
             greedy(Objective::Ce),
             greedy(Objective::Apxc),
         ] {
             if let Some((volume, start)) = prefixes_above(best_volume, order, objectives) {
-                (best_volume, best) = (volume, greedy::completed(start, suite.len()));
+                (best_volume, best) = (volume, weighted_sum::completed(start, suite.len()));
             }
         }
         Ok(best)
@@ -90,8 +91,9 @@ impl Algorithm for Pareto {
 
 impl Pareto {
     fn subsets(&self, objectives: &Objectives, rng: &mut Rng) -> Vec<Vec<Test>> {
-        let gains = Gains::of(objectives, candidates::candidates(objectives));
-        // Each weighting takes as long as some 30 passes over the coverage. An odd count has a middle.
+        let gains = GainMatrix::of(objectives, irreplaceable_tests(objectives));
+        // Each weighting takes as long as some 30 passes over the coverage. The count is odd, so
+        // that the series of weights has 1 in its middle.
         let affordable = self.work / (30 * gains.rows.points() as u64 + 1);
         let count = affordable.clamp(3, MOST_WEIGHTINGS as u64) as usize | 1;
         let weightings = weightings(objectives, count, rng);

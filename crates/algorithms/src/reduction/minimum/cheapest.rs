@@ -2,8 +2,8 @@
 
 use forerun_model::Rng;
 
-use super::few::Enumeration;
-use super::instance::{Instance, Open, Selection};
+use super::enumeration::Enumeration;
+use super::instance::{Instance, Open, Subset};
 use super::relaxation::{Loss, Patience, Relaxation};
 use super::simplify::simplified;
 use super::work::Work;
@@ -13,8 +13,8 @@ use super::{greedy, local_search};
 pub const DEEPEST: usize = 400;
 
 /// The cheapest cover found, and a cost that none is below.
-pub fn cover(instance: &Instance, work: &mut Work) -> (Selection, u64) {
-    let mut taken = Selection::default();
+pub fn cover(instance: &Instance, work: &mut Work) -> (Subset, u64) {
+    let mut taken = Subset::default();
     let core = work.lend(work.left() / 2, |work| {
         simplified(instance.clone(), &mut taken, work)
     });
@@ -35,7 +35,7 @@ pub fn cover(instance: &Instance, work: &mut Work) -> (Selection, u64) {
 
 /// The exact search and the local search take turns, each twice as long as the last. A cheaper
 /// cover from one lets the other rule out more.
-fn cover_component(mut instance: Instance, work: &mut Work) -> (Selection, u64) {
+fn cover_component(mut instance: Instance, work: &mut Work) -> (Subset, u64) {
     let mut best = greedy::cover(&instance, &instance.plain_costs(), work);
     let mut rng = Rng::named(0, &["minimum"]);
     let mut allowance = 200 * instance.size() as u64;
@@ -62,7 +62,7 @@ fn cover_component(mut instance: Instance, work: &mut Work) -> (Selection, u64) 
         let mut search = Search::below(best.cost);
         let is_exhausted = bound >= best.cost
             || work.lend(allowance, |work| {
-                search.explore(instance.clone(), Selection::default(), 0, work)
+                search.explore(instance.clone(), Subset::default(), 0, work)
             });
         best = search.best.unwrap_or(best);
         if is_exhausted {
@@ -77,7 +77,7 @@ fn cover_component(mut instance: Instance, work: &mut Work) -> (Selection, u64) 
 /// A search for covers that cost less than `cutoff`.
 struct Search {
     cutoff: u64,
-    best: Option<Selection>,
+    best: Option<Subset>,
 }
 
 impl Search {
@@ -85,7 +85,7 @@ impl Search {
         Self { cutoff, best: None }
     }
 
-    fn offer(&mut self, taken: &Selection, rest: Selection) {
+    fn offer(&mut self, taken: &Subset, rest: Subset) {
         if taken.cost + rest.cost < self.cutoff {
             self.cutoff = taken.cost + rest.cost;
             self.best.insert(rest).extend(taken);
@@ -96,7 +96,7 @@ impl Search {
     fn explore(
         &mut self,
         mut instance: Instance,
-        mut taken: Selection,
+        mut taken: Subset,
         depth: usize,
         work: &mut Work,
     ) -> bool {
@@ -106,13 +106,13 @@ impl Search {
             };
             let mut components = core.components(work);
             let Some(largest) = components.pop() else {
-                self.offer(&taken, Selection::default());
+                self.offer(&taken, Subset::default());
                 return true;
             };
             instance = largest;
             for component in components {
                 let mut search = Self::below(self.cutoff.saturating_sub(taken.cost));
-                if !search.explore(component, Selection::default(), depth + 1, work) {
+                if !search.explore(component, Subset::default(), depth + 1, work) {
                     return false;
                 }
                 match search.best {
@@ -139,7 +139,7 @@ impl Search {
             if open.is_all() {
                 if let Some(enumeration) = Enumeration::new(&instance, room) {
                     if let Some(tests) = enumeration.cheapest(work) {
-                        self.offer(&taken, instance.selection(&tests));
+                        self.offer(&taken, instance.subset(&tests));
                     }
                     return !work.is_spent();
                 }

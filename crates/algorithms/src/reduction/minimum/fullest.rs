@@ -2,14 +2,14 @@
 
 use super::cheapest::{self, DEEPEST};
 use super::greedy;
-use super::instance::{Instance, Open, Selection};
+use super::instance::{Instance, Open, Subset};
 use super::relaxation::{Loss, Patience, Relaxation};
 use super::simplify::close_dominated_tests;
 use super::work::Work;
 
-/// The best selection found that costs at most `limit`, and a weight that every one leaves uncovered.
-pub fn within(limit: u64, instance: Instance, work: &mut Work) -> (Selection, u64) {
-    // Whether everything fits is mostly clear at a glance.
+/// The best subset found that costs at most `limit`, and a weight that every one leaves uncovered.
+pub fn within(limit: u64, instance: Instance, work: &mut Work) -> (Subset, u64) {
+    // If a whole cover fits, it is the answer. A short search mostly settles whether one does.
     for allowance in [work.left() / 64, work.left() / 2] {
         let (cover, least) = work.lend(allowance, |work| cheapest::cover(&instance, work));
         if cover.cost <= limit {
@@ -21,7 +21,7 @@ pub fn within(limit: u64, instance: Instance, work: &mut Work) -> (Selection, u6
     let mut open = Open::all(&instance);
     let mut root = Node {
         instance,
-        taken: Selection::default(),
+        taken: Subset::default(),
         lost: 0,
     };
     for test in (0..open.tests.len()).filter(|&test| root.instance.costs[test] == 0) {
@@ -30,7 +30,7 @@ pub fn within(limit: u64, instance: Instance, work: &mut Work) -> (Selection, u6
     root = root.narrowed(open, limit, work);
     let mut search = Search {
         limit,
-        best: Selection::default(),
+        best: Subset::default(),
         missing: u64::MAX,
     };
     search.try_greedy(&root, &root.instance.plain_costs(), work);
@@ -46,7 +46,7 @@ pub fn within(limit: u64, instance: Instance, work: &mut Work) -> (Selection, u6
 
 struct Node {
     instance: Instance,
-    taken: Selection,
+    taken: Subset,
     /// The weight of the elements that are given up.
     lost: u64,
 }
@@ -77,7 +77,7 @@ impl Node {
 
 struct Search {
     limit: u64,
-    best: Selection,
+    best: Subset,
     /// The weight that the best leaves uncovered.
     missing: u64,
 }
@@ -88,7 +88,7 @@ impl Search {
             greedy::within(self.limit - node.taken.cost, &node.instance, costs, work);
         if node.lost + missing < self.missing {
             self.missing = node.lost + missing;
-            self.best = node.instance.selection(&tests);
+            self.best = node.instance.subset(&tests);
             self.best.extend(&node.taken);
         }
     }

@@ -1,16 +1,16 @@
-//! Quick selections, which give the exact search something to beat.
+//! Quick subsets, which give the exact search something to beat.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::instance::{Instance, Selection};
+use super::instance::{Instance, Subset};
 use super::work::Work;
 
 /// A greedy cover without its spare tests. The `costs` only guide the choice.
-pub fn cover(instance: &Instance, costs: &[f64], work: &mut Work) -> Selection {
+pub fn cover(instance: &Instance, costs: &[f64], work: &mut Work) -> Subset {
     let (tests, _) = pick(instance, costs, |_| 1, u64::MAX, work);
     let (row, cost) = (|test| instance.rows.row(test), |test| instance.costs[test]);
-    instance.selection(&without_spare_tests(
+    instance.subset(&without_spare_tests(
         tests,
         row,
         cost,

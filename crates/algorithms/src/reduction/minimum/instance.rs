@@ -6,12 +6,12 @@ use super::work::Work;
 
 /// Tests of the suite, and their total cost.
 #[derive(Clone, Default)]
-pub struct Selection {
+pub struct Subset {
     pub tests: Vec<Test>,
     pub cost: u64,
 }
 
-impl Selection {
+impl Subset {
     pub fn extend(&mut self, other: &Self) {
         self.tests.extend(&other.tests);
         self.cost += other.cost;
@@ -57,7 +57,7 @@ impl Open {
     }
 
     /// Adds `test` to `taken`, and closes it and all that it covers.
-    pub fn take(&mut self, instance: &Instance, test: usize, taken: &mut Selection) {
+    pub fn take(&mut self, instance: &Instance, test: usize, taken: &mut Subset) {
         taken.tests.push(instance.tests[test]);
         taken.cost += instance.costs[test];
         self.tests[test] = false;
@@ -85,8 +85,8 @@ impl Instance {
         self.rows.points() + 8 * (self.tests.len() + self.elements.len())
     }
 
-    pub fn selection(&self, tests: &[usize]) -> Selection {
-        Selection {
+    pub fn subset(&self, tests: &[usize]) -> Subset {
+        Subset {
             tests: tests.iter().map(|&test| self.tests[test]).collect(),
             cost: tests.iter().map(|&test| self.costs[test]).sum(),
         }

@@ -1,11 +1,11 @@
 //! Row weighting local search (Gao, Yao, Weise and Li, 2015), with costs.
 //!
-//! It keeps a selection that is cheaper than the best cover, and exchanges tests to complete it.
+//! It keeps a subset that is cheaper than the best cover, and exchanges tests to complete it.
 //! An element weighs more for each step that leaves it uncovered, so the hard ones get their turn.
 
 use forerun_model::Rng;
 
-use super::instance::{Instance, Selection};
+use super::instance::{Instance, Subset};
 use super::work::Work;
 
 struct State<'a> {
@@ -19,6 +19,7 @@ struct State<'a> {
     step: u64,
     weights: Vec<u64>,
     /// For each element, how many chosen tests cover it, and the exclusive or of their numbers.
+    /// Where one test is left, that is its number.
     coverers: Vec<(u32, usize)>,
     uncovered: Vec<usize>,
     /// Where each uncovered element is in that list.
@@ -26,13 +27,7 @@ struct State<'a> {
 }
 
 /// Replaces `best` with each cheaper cover that it meets, until that costs `bound`.
-pub fn improve(
-    instance: &Instance,
-    best: &mut Selection,
-    bound: u64,
-    rng: &mut Rng,
-    work: &mut Work,
-) {
+pub fn improve(instance: &Instance, best: &mut Subset, bound: u64, rng: &mut Rng, work: &mut Work) {
     let mut state = State::new(instance);
     for test in &best.tests {
         if let Ok(test) = instance.tests.binary_search(test) {
@@ -44,7 +39,7 @@ pub fn improve(
         state.step += 1;
         while state.cost >= best.cost || state.uncovered.is_empty() {
             if state.uncovered.is_empty() && state.cost < best.cost {
-                *best = instance.selection(&state.chosen);
+                *best = instance.subset(&state.chosen);
             }
             state.remove_least_useful(latest, work);
         }
@@ -77,7 +72,7 @@ impl<'a> State<'a> {
     }
 
     /// Its score per cost, in a form that sorts.
-    fn use_of(&self, test: usize) -> u64 {
+    fn usefulness(&self, test: usize) -> u64 {
         (self.scores[test] as f64 / self.instance.costs[test] as f64).to_bits()
     }
 
@@ -87,7 +82,7 @@ impl<'a> State<'a> {
         work.spend(4 * holders.len());
         let merit = |&test: &usize| {
             let age = self.step - self.moved[test];
-            (age > 2, self.use_of(test), age)
+            (age > 2, self.usefulness(test), age)
         };
         let best = holders.iter().map(|&test| test as usize).max_by_key(merit);
         best.expect("every element has a test")
@@ -120,7 +115,11 @@ impl<'a> State<'a> {
     fn remove_least_useful(&mut self, spared: Option<usize>, work: &mut Work) {
         let merit = |&place: &usize| {
             let test = self.chosen[place];
-            (Some(test) == spared, self.use_of(test), self.moved[test])
+            (
+                Some(test) == spared,
+                self.usefulness(test),
+                self.moved[test],
+            )
         };
         let place = (0..self.chosen.len()).min_by_key(merit);
         let test = self.chosen.swap_remove(place.expect("some test is chosen"));

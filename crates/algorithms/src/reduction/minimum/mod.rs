@@ -1,5 +1,5 @@
 mod cheapest;
-mod few;
+mod enumeration;
 mod fullest;
 mod greedy;
 mod instance;
@@ -22,8 +22,8 @@ use work::Work;
 ///
 /// - Idea: take the essential tests, drop the dominated ones, and solve what is left in its
 ///   independent parts, by branch and bound on Lagrangian relaxations.
-/// - Parameters: `least`, and `work`, the budget in operations.
-/// - Cost: exponential in general, and so cut off by the budget.
+/// - Parameters: `least`, and `work`, the most operations.
+/// - Cost: exponential in general, and so cut off by `work`.
 /// - Source: these are weighted set cover (Beasley, 1990) and budgeted maximum coverage.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]

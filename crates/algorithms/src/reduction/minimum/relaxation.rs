@@ -1,10 +1,10 @@
-//! A bound on the loss of any selection, by Lagrangian relaxation.
+//! A bound on the loss of any subset, by Lagrangian relaxation.
 //!
 //! Give each element a price, and let a test's reduced cost be its cost less the prices of its
 //! elements. No cover costs less than all prices plus all negative reduced costs. The volume
 //! algorithm (Barahona and Anbil, 2000) looks for the prices that make this greatest.
 
-use super::instance::{Instance, Open, Selection};
+use super::instance::{Instance, Open, Subset};
 use super::work::Work;
 
 /// Far more than the share of a sum that rounding can add to it.
@@ -15,9 +15,9 @@ const LATEST: f64 = 0.1;
 /// What is to be least.
 #[derive(Clone, Copy)]
 pub enum Loss {
-    /// The cost of a selection that covers everything.
+    /// The cost of a subset that covers everything.
     Cost,
-    /// The weight that a selection of at most this cost leaves uncovered.
+    /// The weight that a subset of at most this cost leaves uncovered.
     MissingWithin(u64),
 }
 
@@ -31,8 +31,8 @@ pub enum Patience {
 pub struct Relaxation {
     value: f64,
     reduced_costs: Vec<f64>,
-    /// How much of each test the best fractional selection takes, roughly.
-    pub shares: Vec<f64>,
+    /// How much of each test the best fractional subset takes, roughly.
+    shares: Vec<f64>,
 }
 
 impl Relaxation {
@@ -67,7 +67,7 @@ impl Relaxation {
         best
     }
 
-    /// The best selection if elements need no cover, but earn these prices each time they get one.
+    /// The best subset if elements need no cover, but earn these prices each time they get one.
     fn at(prices: &[f64], instance: &Instance, loss: Loss, work: &mut Work) -> Self {
         work.spend(instance.size());
         let worth = |row: &[u32]| {
@@ -116,7 +116,7 @@ impl Relaxation {
         shortfalls
     }
 
-    /// No selection has less loss.
+    /// No subset has less loss.
     pub fn bound(&self) -> u64 {
         self.value.ceil() as u64
     }
@@ -126,7 +126,7 @@ impl Relaxation {
         (self.value + self.reduced_costs[test].abs() * (1.0 - ROUNDING)).ceil() as u64
     }
 
-    /// Closes the tests that are in no selection with a loss below `cutoff`.
+    /// Closes the tests that are in no subset with a loss below `cutoff`.
     pub fn without_hopeless_tests(&self, instance: &Instance, cutoff: u64) -> Open {
         let mut open = Open::all(instance);
         for (test, is_open) in open.tests.iter_mut().enumerate() {
@@ -135,8 +135,8 @@ impl Relaxation {
         open
     }
 
-    /// Closes those too, and takes the tests that are in every such selection.
-    pub fn fix_tests(&self, instance: &Instance, cutoff: u64, taken: &mut Selection) -> Open {
+    /// Closes those too, and takes the tests that are in every such subset.
+    pub fn fix_tests(&self, instance: &Instance, cutoff: u64, taken: &mut Subset) -> Open {
         let mut open = self.without_hopeless_tests(instance, cutoff);
         for test in 0..instance.tests.len() {
             if open.tests[test] && self.bound_against(test) >= cutoff {

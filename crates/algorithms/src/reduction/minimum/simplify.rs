@@ -2,16 +2,12 @@
 
 use forerun_model::{BitRows, Matrix};
 
-use super::instance::{Instance, Open, Selection};
+use super::instance::{Instance, Open, Subset};
 use super::work::Work;
 
 /// Applies the rules until none does, and adds the tests that they force to `taken`. There is no
 /// result if some element has no test left.
-pub fn simplified(
-    mut instance: Instance,
-    taken: &mut Selection,
-    work: &mut Work,
-) -> Option<Instance> {
+pub fn simplified(mut instance: Instance, taken: &mut Subset, work: &mut Work) -> Option<Instance> {
     if !instance.has_cover() {
         return None;
     }
@@ -33,7 +29,7 @@ pub fn simplified(
 }
 
 /// A test is taken if it alone covers some element, or if it costs nothing.
-fn take_essential_tests(instance: &Instance, open: &mut Open, taken: &mut Selection) {
+fn take_essential_tests(instance: &Instance, open: &mut Open, taken: &mut Subset) {
     for (element, holders) in instance.holders.rows().enumerate() {
         if let (true, &[test]) = (open.elements[element], holders) {
             open.take(instance, test as usize, taken);

@@ -1,4 +1,4 @@
-//! The budget of an exact search, counted in operations so that results repeat.
+//! How long an exact search may go on, counted in operations so that results repeat.
 
 pub struct Work {
     left: u64,

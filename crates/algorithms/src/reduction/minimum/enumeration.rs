@@ -5,6 +5,7 @@ use forerun_model::BitRows;
 use super::instance::Instance;
 use super::work::Work;
 
+/// The most tests of a cover that is found in this way.
 const FEW: u64 = 3;
 
 pub struct Enumeration<'a> {

@@ -6,7 +6,7 @@ use forerun_model::{Measure, Objectives, Suite, Test};
 const MOST_RIVALS: usize = 256;
 
 /// The suite without tests that another can replace in every subset, at no loss in any objective.
-pub fn candidates(objectives: &Objectives) -> Vec<Test> {
+pub fn irreplaceable_tests(objectives: &Objectives) -> Vec<Test> {
     let measures = objectives.measures();
     let mut tests = Vec::from_iter(0..objectives.tests());
     let Some(suite) = measures.iter().find_map(|measure| match measure {

@@ -2,7 +2,7 @@
 
 use crate::fronts::weighted::Weighted;
 
-pub struct Selection<'a> {
+pub struct CurrentSubset<'a> {
     problem: &'a Weighted<'a>,
     pub members: Vec<u32>,
     pub is_member: Vec<bool>,
@@ -11,12 +11,13 @@ pub struct Selection<'a> {
     pub price: u64,
     pub utility: u64,
     /// For each element, how many members cover it, and the exclusive or of their numbers.
+    /// Where one member is left, that is its number.
     covers: Vec<(u32, u32)>,
     /// The operations so far.
     pub work: u64,
 }
 
-impl<'a> Selection<'a> {
+impl<'a> CurrentSubset<'a> {
     pub fn empty(problem: &'a Weighted) -> Self {
         let rows = &problem.gains.rows;
         let worth = |row: &[u32]| row.iter().map(|&at| problem.worths[at as usize]).sum();

@@ -4,7 +4,7 @@ use std::collections::BinaryHeap;
 use forerun_model::{MOST_OBJECTIVES, Objectives, Solution, Suite, Task, Test};
 use serde::Deserialize;
 
-use super::weighted::{Gains, Weighted};
+use super::weighted::{GainMatrix, Weighted};
 use crate::algorithm::{Algorithm, Failure, Nature};
 use crate::context::Context;
 
@@ -43,7 +43,7 @@ pub fn completed(mut order: Vec<Test>, tests: usize) -> Solution {
 
 /// The tests that add something, by the most gained shares for the spent shares.
 pub fn order(objectives: &Objectives) -> Vec<Test> {
-    let gains = Gains::of(objectives, (0..objectives.tests()).collect());
+    let gains = GainMatrix::of(objectives, (0..objectives.tests()).collect());
     picks(&gains.weighted([1.0; MOST_OBJECTIVES]))
 }
 
@@ -58,7 +58,7 @@ pub fn picks(problem: &Weighted) -> Vec<usize> {
     let mut queue = BinaryHeap::from_iter((0..rows.height()).map(|row| entry(row, &open)));
     let mut picks = Vec::new();
     while let Some((_, Reverse(row))) = queue.pop() {
-        // Gains only fall, so a row that still leads with its true gain is the best.
+        // GainMatrix only fall, so a row that still leads with its true gain is the best.
         let current = entry(row, &open);
         if current.0 == 0 {
             continue;
