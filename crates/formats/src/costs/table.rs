@@ -209,14 +209,16 @@ impl Columns {
                 roles[column] != Role::Date && (roles.len() == 2 || varies(column))
             }));
         }
-        candidates.retain(|&column| !holds_timestamps(table, column));
+        let unit = |column: usize| duration(column).map_or(Unit::SECOND, |heading| heading.unit);
+        let is_named = |column: usize| is_one_of(top.cell(column), &COST_HEADINGS);
+        candidates.retain(|&it| is_named(it) || !holds_timestamps(table, it, unit(it)));
         match candidates[..] {
             [cost] => Ok(Self {
                 has_header,
                 test,
                 cost,
-                unit: duration(cost).map_or(Unit::SECOND, |heading| heading.unit),
-                is_time: duration(cost).is_some() && !is_one_of(top.cell(cost), &COST_HEADINGS),
+                unit: unit(cost),
+                is_time: duration(cost).is_some() && !is_named(cost),
             }),
             _ => {
                 let cells: Vec<String> = (0..roles.len())
@@ -240,7 +242,7 @@ fn holds_fractions(table: &Table, column: usize) -> bool {
 }
 
 /// Whether all values lie within a month of each other, as seconds or milliseconds since 1970.
-fn holds_timestamps(table: &Table, column: usize) -> bool {
+fn holds_timestamps(table: &Table, column: usize, unit: Unit) -> bool {
     let values: Vec<f64> = table
         .body()
         .iter()
@@ -248,5 +250,5 @@ fn holds_timestamps(table: &Table, column: usize) -> bool {
         .collect();
     let least = values.iter().copied().fold(f64::INFINITY, f64::min);
     let most = values.iter().copied().fold(0.0, f64::max);
-    is_recent(least) && most > least && most < 1.002 * least
+    is_recent(unit.in_seconds(least)) && most > least && most < 1.002 * least
 }

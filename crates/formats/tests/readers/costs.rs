@@ -26,6 +26,17 @@ fn a_table_of_costs_reads_the_same_however_it_is_saved() {
 }
 
 #[test]
+fn numbers_like_time_stamps_are_costs_only_if_their_heading_shows_it() {
+    let costs = |heading: &str| {
+        let rows = "a,1700000000\nb,1700000090\nc,1700000050\n";
+        with_costs(MATRIX, &format!("test,{heading}\n{rows}")).map(|it| it.costs.unwrap()[0])
+    };
+    assert_eq!(costs("cost").unwrap(), 1.7e9);
+    assert_eq!(costs("duration_ns").unwrap(), 1.7);
+    assert_refused(costs("time"), &["head one `cost`"]);
+}
+
+#[test]
 fn bad_costs_name_the_file_the_line_and_the_cause() {
     for (rows, phrase) in [
         ("a,1\nb,-2\n", "line 3: the cost `-2` is negative"),
@@ -37,10 +48,6 @@ fn bad_costs_name_the_file_the_line_and_the_cause() {
         ("x,1\n", "matches no test"),
         ("a,1\nb,5\nc,7\nd,2\n", "lacks: `d`"),
         ("a,0.5\nb,\"0,5\"\n", "different decimal marks"),
-        (
-            "a,1700000000\nb,1700000090\n",
-            "no column is plainly the cost",
-        ),
     ] {
         assert_refused(
             with_costs(MATRIX, &format!("test,cost\n{rows}")),
