@@ -7,12 +7,13 @@ use forerun_model::{Verdict, limits};
 use forerun_wording::{counted, quoted, some_of};
 
 use super::line;
-use super::table::{self, Zeros};
+use super::table::{self, Quantity};
 use crate::coverage::{Coverage, Format, gzoltar, sysmon};
 use crate::error::{InFile, Result, invalid, mismatch};
 use crate::folders::distinct;
 use crate::junit::{NamesFrom, Report, Tests};
 use crate::log::Log;
+use crate::table::Table;
 use crate::text::Text;
 
 /// Test names, each once, with their costs where known.
@@ -36,8 +37,7 @@ pub fn read_costs(paths: &[PathBuf], coverage: &mut Coverage, log: &mut Log) -> 
                 return Err(invalid!("is empty: export the costs again").of(path));
             }
             text if text.is_xml() => of_report(&Report::of_text(text)?, coverage, log)?,
-            text if line::is_one_line(&text) => of_line(text, coverage, log)?,
-            text => of_table(text, coverage, Zeros::MayBeRounded, log)?,
+            text => of_text(text, coverage, Quantity::Cost, log)?,
         }
     };
     coverage.costs = Some(fill_in(&costs, &coverage.tests, path, log)?);
@@ -53,8 +53,7 @@ pub fn read_failed_before(path: &Path, tests: &Coverage, log: &mut Log) -> Resul
             let problem = invalid!("is no table: write a test's name and its failures in each row");
             return Err(problem.of(path));
         }
-        text if line::is_one_line(&text) => of_line(text, &named, log)?,
-        text => of_table(text, &mut named, Zeros::AreExact, log)?,
+        text => of_text(text, &mut named, Quantity::Failures, log)?,
     };
     let counts: HashMap<String, Option<f64>> =
         counts.names.into_iter().zip(counts.values).collect();
@@ -105,41 +104,54 @@ fn of_report(report: &Report, coverage: &mut Coverage, log: &mut Log) -> Result<
 }
 
 /// The numbers have no names, so they can only be joined to tests that have none either.
-fn of_line(text: Text, coverage: &Coverage, log: &mut Log) -> Result<Costs> {
-    let path = text.path.clone();
-    let values = line::read(text)?;
+fn of_line(table: Table, coverage: &Coverage, heading: &str, log: &mut Log) -> Result<Costs> {
+    let path = table.path().to_owned();
+    let (values, set_aside) = line::read(table)?;
     let numbers = counted(values.len(), "number");
     if !coverage.are_tests_numbered() || values.len() != coverage.tests.len() {
         return Err(mismatch!(
             "has one line of {numbers}, which fits only as many tests without names: write a \
-             test's name and its number in each row, under `test,cost`"
+             test's name and its number in each row, under `test,{heading}`"
         )
         .of(&path));
     }
-    log.note(&path, format!("read as one line of {numbers}"));
+    log.note_reading(&path, format!("read as one line of {numbers}"), &set_aside);
     Ok(Costs {
         names: coverage.tests.clone(),
         values: values.into_iter().map(Some).collect(),
     })
 }
 
-fn of_table(text: Text, coverage: &mut Coverage, zeros: Zeros, log: &mut Log) -> Result<Costs> {
+fn of_text(
+    text: Text,
+    coverage: &mut Coverage,
+    quantity: Quantity,
+    log: &mut Log,
+) -> Result<Costs> {
     let path = text.path.clone();
-    let (rows, set_aside) = if text
+    let is_gzoltars = text
         .head()
         .trim_ascii_start()
-        .starts_with(gzoltar::TESTS_HEADER)
-    {
+        .starts_with(gzoltar::TESTS_HEADER);
+    let (rows, set_aside) = if is_gzoltars && quantity == Quantity::Cost {
         (gzoltar::read_tests(text)?, Vec::new())
     } else {
-        table::read(text, coverage.known(), zeros)?
+        let table = table::open(text, quantity)?;
+        if line::is_one_line(&table) {
+            return of_line(table, coverage, quantity.headings()[0], log);
+        }
+        table::read(table, coverage.known(), quantity)?
+    };
+    let format = match quantity {
+        Quantity::Cost => "costs",
+        Quantity::Failures => "failures",
     };
     let (names, values) = rows
         .into_iter()
         .map(|(name, cost)| (name, Some(cost)))
         .unzip();
     let mut costs = Costs { names, values };
-    join(&mut costs, "costs", &set_aside, coverage, &path, log)?;
+    join(&mut costs, format, &set_aside, coverage, &path, log)?;
 
     // An unknown name is a test that covers nothing only if the coverage leaves such tests out,
     // and if it is no misspelling of a test that lacks a cost.
@@ -168,7 +180,7 @@ fn join(
     log: &mut Log,
 ) -> Result<()> {
     let Some(first) = costs.names.first() else {
-        return Err(invalid!("has no tests: export the costs again").of(path));
+        return Err(invalid!("has no tests: export it again").of(path));
     };
     let read = format!(
         "read as {format}, with {} from {}",

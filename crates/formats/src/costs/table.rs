@@ -1,4 +1,4 @@
-//! Tables of a name and a cost for each test.
+//! Tables of a name and a number for each test: its cost, or how often it has failed.
 
 use std::collections::HashMap;
 
@@ -16,8 +16,6 @@ use crate::table::headings::{Role, is_one_of};
 use crate::table::{DurationHeading, Table, TestColumns, Unit};
 use crate::text::Text;
 use crate::times::time_of_a_zero;
-
-const COST_HEADINGS: [&str; 2] = ["cost", "costs"];
 
 struct Columns {
     has_header: bool,
@@ -38,27 +36,58 @@ struct Written {
 
 type Costs = Vec<(String, f64)>;
 
-/// What a zero in the table means.
+/// What a table's numbers are.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Zeros {
-    /// Among times, it is a time that was too short to show.
-    MayBeRounded,
-    AreExact,
+pub enum Quantity {
+    Cost,
+    /// How often a test has failed.
+    Failures,
 }
 
-/// Each test's name and cost, and what was set aside.
-pub fn read(text: Text, known: KnownTests, zeros: Zeros) -> Result<(Costs, Vec<String>)> {
-    let path = text.path.clone();
+impl Quantity {
+    /// The headings that name it beyond doubt, the usual one first.
+    pub fn headings(self) -> &'static [&'static str] {
+        match self {
+            Self::Cost => &["cost", "costs"],
+            Self::Failures => &["failures", "failure", "failed", "failedbefore", "fails"],
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Cost => "cost",
+            Self::Failures => "count of failures",
+        }
+    }
+
+    /// Whether a column with this role may hold it, if no heading names it.
+    fn may_have(self, role: Role) -> bool {
+        match self {
+            Self::Cost => role != Role::Date,
+            Self::Failures => matches!(role, Role::Unknown | Role::Count | Role::Fault),
+        }
+    }
+}
+
+/// The text as a table, whose cells may also be parted by spaces.
+pub fn open(text: Text, quantity: Quantity) -> Result<Table> {
+    let (path, noun, heading) = (text.path.clone(), quantity.noun(), quantity.headings()[0]);
     let table = Table::new(text, Table::SEPARATORS).or_else(|text| Table::new(*text, b" "));
-    let table = table.map_err(|_| {
-        invalid!("has one column: write a test's name and its cost in each row, under `test,cost`")
-            .of(&path)
-    })?;
+    table.map_err(|_| {
+        invalid!(
+            "has one column: write a test's name and its {noun} in each row, under `test,{heading}`"
+        )
+        .of(&path)
+    })
+}
+
+/// Each test's name and number, and what was set aside.
+pub fn read(table: Table, known: KnownTests, quantity: Quantity) -> Result<(Costs, Vec<String>)> {
+    let (path, noun) = (table.path().to_owned(), quantity.noun());
     let top = table.top().clone();
-    let columns = Columns::of(&table).map_err(|problem| problem.at(&path, top.line()))?;
+    let columns = Columns::of(&table, quantity).map_err(|problem| problem.at(&path, top.line()))?;
     columns.unit.check_against(&table).in_file(&path)?;
-    // Where commas or spaces part the cells, the point is the decimal mark.
-    let trusts_point = b", ".contains(&table.separator);
+    let trusts_point = table.has_decimal_points();
 
     let mut rows = Vec::new();
     let mut evidence = MarkEvidence::default();
@@ -98,11 +127,11 @@ pub fn read(text: Text, known: KnownTests, zeros: Zeros) -> Result<(Costs, Vec<S
                 continue;
             }
             Some(_) => invalid!(
-                "the cost {} is negative: costs are zero or more",
+                "the {noun} {} is negative: write zero or more",
                 quoted(&row.cost)
             ),
             None => invalid!(
-                "the cost {} is not a number: write one without a unit, as the others are",
+                "the {noun} {} is not a number: write one without a unit, as the others are",
                 quoted(&row.cost)
             ),
         };
@@ -117,7 +146,7 @@ pub fn read(text: Text, known: KnownTests, zeros: Zeros) -> Result<(Costs, Vec<S
         check_test_name(name.as_bytes()).map_err(|problem| problem.at(&path, row.line))?;
         if let Some(earlier) = lines.insert(&row.identity, row.line) {
             let problem = invalid!(
-                "{} is a duplicate of the name on line {earlier}: give each test one cost",
+                "{} is a duplicate of the name on line {earlier}: give each test one {noun}",
                 quoted(name)
             );
             return Err(problem.at(&path, row.line));
@@ -126,7 +155,7 @@ pub fn read(text: Text, known: KnownTests, zeros: Zeros) -> Result<(Costs, Vec<S
     // Whole numbers that are not headed as times are counts, and those are exact.
     let are_times = columns.is_time || rows.iter().any(|row| !is_digits(row.cost.as_bytes()));
     let is_timed =
-        zeros == Zeros::MayBeRounded && are_times && costs.iter().any(|(_, cost)| *cost > 0.0);
+        quantity == Quantity::Cost && are_times && costs.iter().any(|(_, cost)| *cost > 0.0);
     let least = time_of_a_zero(costs.iter().map(|(_, cost)| *cost));
     let mut costs = added_by_name(costs);
     for (_, cost) in costs.iter_mut().filter(|it| is_timed && it.1 == 0.0) {
@@ -167,7 +196,7 @@ fn total_row(costs: &Costs, known: KnownTests) -> Option<usize> {
 }
 
 impl Columns {
-    fn of(table: &Table) -> Result<Self, Problem> {
+    fn of(table: &Table, quantity: Quantity) -> Result<Self, Problem> {
         let (top, rows) = (table.top(), table.body());
         let has_header =
             top.test_column().is_some_and(|name| name > 0) || !is_decimal(&top.text(1));
@@ -189,14 +218,11 @@ impl Columns {
             .unwrap_or(TestColumns::only(first_label));
 
         let others = || (0..roles.len()).filter(|&column| test.columns().all(|it| it != column));
-        let mut candidates: Vec<usize> = others()
-            .filter(|&column| duration(column).is_some())
-            .collect();
-        if let Some(&cost) = candidates
-            .iter()
-            .find(|&&column| is_one_of(top.cell(column), &COST_HEADINGS))
-        {
-            candidates = vec![cost];
+        let is_named = |column: usize| is_one_of(top.cell(column), quantity.headings());
+        let mut candidates =
+            Vec::from_iter(others().find(|&column| has_header && is_named(column)));
+        if candidates.is_empty() && quantity == Quantity::Cost {
+            candidates.extend(others().filter(|&column| duration(column).is_some()));
         }
         if candidates.is_empty() && (!has_header || roles.len() == 2) {
             // Without a heading for it, the cost is the one column of numbers that vary.
@@ -206,11 +232,10 @@ impl Columns {
                 })
             };
             candidates.extend(others().filter(|&column| {
-                roles[column] != Role::Date && (roles.len() == 2 || varies(column))
+                quantity.may_have(roles[column]) && (roles.len() == 2 || varies(column))
             }));
         }
         let unit = |column: usize| duration(column).map_or(Unit::SECOND, |heading| heading.unit);
-        let is_named = |column: usize| is_one_of(top.cell(column), &COST_HEADINGS);
         candidates.retain(|&it| is_named(it) || !holds_timestamps(table, it, unit(it)));
         match candidates[..] {
             [cost] => Ok(Self {
@@ -226,8 +251,10 @@ impl Columns {
                     .map(|column| quoted(top.cell(column)))
                     .collect();
                 Err(ambiguous!(
-                    "no column is plainly the cost, among {}: head one `cost`",
-                    cells.join(", ")
+                    "no column is plainly the {}, among {}: head one `{}`",
+                    quantity.noun(),
+                    cells.join(", "),
+                    quantity.headings()[0]
                 ))
             }
         }

@@ -8,6 +8,7 @@ use crate::costs::line;
 use crate::error::{InFile, Result, invalid, mismatch};
 use crate::folders::name;
 use crate::numbers::is_digits;
+use crate::table::Table;
 use crate::text::Text;
 
 pub fn read(text: Text, collector: &mut Collector) -> Result<()> {
@@ -20,10 +21,11 @@ pub fn read(text: Text, collector: &mut Collector) -> Result<()> {
         return Err(problem.of(&path));
     };
     let costs_file = format!("{program}_costs.txt");
-    let costs = line::read(Text::open(
-        &path.with_file_name(&costs_file),
-        collector.log,
-    )?)?;
+    let costs_path = path.with_file_name(&costs_file);
+    let table = Table::new(Text::open(&costs_path, collector.log)?, Table::SEPARATORS);
+    let not_a_line = |_| invalid!("has one column: write all costs on one line").of(&costs_path);
+    let (costs, set_aside) = line::read(table.map_err(not_a_line)?)?;
+    collector.set_aside.extend(set_aside);
     let mut covering = Vec::new();
     for &cost in &costs {
         let test = collector.next_test().in_file(&path)?;

@@ -82,6 +82,11 @@ impl Table {
         &self.text.path
     }
 
+    /// Where commas or spaces part the cells, the point is the decimal mark.
+    pub fn has_decimal_points(&self) -> bool {
+        b", ".contains(&self.separator)
+    }
+
     /// The header, or the first row if there is none.
     pub fn top(&self) -> &Row {
         &self.sample[self.start]
