@@ -80,6 +80,17 @@ fn every_reducer_copes_with_an_empty_budget_and_with_tests_that_cost_or_cover_no
 }
 
 #[test]
+fn a_folders_costs_are_pointed_out_and_are_no_criterion() {
+    let lab = Lab::new();
+    lab.write("shop/statement.csv", MATRIX);
+    lab.write("shop/costs.csv", COSTS);
+    assert_reduces(&lab, "shop", "t1\nt4\n", &["costs.csv: is not read"]);
+    let with_costs = lab.run("reduce shop --costs shop/costs.csv");
+    assert!(!with_costs.err.contains("is not read"));
+    lab.refuses("reduce shop --criterion line", 3, &["among statement\n"]);
+}
+
+#[test]
 fn wrong_arguments_are_refused() {
     let lab = Lab::with_subject(SPEC);
     lab.refuses("reduce shop --budget 2", 2, &["share from 0 to 1"]);

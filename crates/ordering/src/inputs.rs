@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use forerun_formats::{
-    Checkout, Log, Problem, ReadError, Side, SubjectFiles, SubjectReading, match_change,
-    read_change, read_coverage,
+    Checkout, Log, Problem, ReadError, Side, SubjectFiles, SubjectReading, find_table,
+    match_change, read_change, read_coverage,
 };
 use forerun_model::{CoverageMatrix, Criterion, Subject};
 
@@ -42,6 +42,13 @@ impl Inputs {
         {
             let note = format!("has one criterion only, which is taken to be `{criterion}`");
             log.note(&paths[0], note);
+        }
+        // Costs change the default algorithm, so they count only where the user names them.
+        let paths = files.coverage.iter().flat_map(|(_, paths)| paths);
+        for folder in paths.filter(|_| reading.subject.costs.is_none()) {
+            if let Ok(Some(costs)) = find_table(folder, "costs") {
+                log.note(&costs, "is not read: pass it to --costs to use it");
+            }
         }
         Ok(reading)
     }

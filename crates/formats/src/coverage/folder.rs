@@ -7,11 +7,13 @@ use forerun_wording::quoted;
 use super::detect::FileReader;
 use super::gcov::test_of_folder;
 use crate::error::{Result, invalid};
-use crate::folders::{TABLE_ENDINGS, ends_in, entries, files_below, name};
+use crate::folders::{TABLE_ENDINGS, ends_in, entries, files_below, name, stem};
 use crate::subject_files::find_coverage;
 
 const GCOV_ENDINGS: [&str; 2] = [".gcov.json.gz", ".gcov.json"];
 const LCOV_ENDINGS: [&str; 4] = [".info", ".info.gz", ".lcov", ".lcov.gz"];
+/// The tables in a subject's folder that are no coverage.
+const OTHER_TABLES: [&str; 4] = ["costs", "faults", "changes", "text"];
 /// Where GZoltar and AGA keep their coverage.
 const TOOL_FILES: [&str; 5] = [
     "matrix.txt",
@@ -60,17 +62,17 @@ pub fn read(folder: &Path, is_one_of_many: bool, reader: &mut FileReader) -> Res
                 .push(format!("{} (no coverage)", quoted(name(entry)))),
         }
     }
-    let tables: Vec<String> = entries
+    let tables = entries
         .iter()
-        .filter(|entry| ends_in(entry, &TABLE_ENDINGS))
-        .map(|entry| name(entry))
-        .collect();
-    if reader.collector.formats.len() == formats_before && !tables.is_empty() {
-        let tables = tables.join(", ");
-        return Err(invalid!(
-            "has no {criterion}.csv, only {tables}: choose one of those as the criterion"
-        )
-        .of(folder));
+        .filter(|entry| ends_in(entry, &TABLE_ENDINGS));
+    let mut criteria = Vec::from_iter(tables.map(|table| stem(table)));
+    if reader.collector.formats.len() == formats_before && !criteria.is_empty() {
+        criteria.retain(|table| !OTHER_TABLES.contains(&table.to_lowercase().as_str()));
+        let cure = match criteria.is_empty() {
+            true => "add it, or name the coverage's own file".into(),
+            false => format!("choose a criterion among {}", criteria.join(", ")),
+        };
+        return Err(invalid!("has no {criterion}.csv: {cure}").of(folder));
     }
     Ok(())
 }
