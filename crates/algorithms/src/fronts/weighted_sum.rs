@@ -33,12 +33,17 @@ impl Algorithm for WeightedSum {
 
 /// The start of an order, and then the other tests.
 pub fn completed(mut order: Vec<Test>, tests: usize) -> Solution {
+    order.extend(others(&order, tests));
+    Solution::Order(order)
+}
+
+/// Those of a suite's `tests` that are not in `subset`.
+pub fn others(subset: &[Test], tests: usize) -> Vec<Test> {
     let mut is_missing = vec![true; tests];
-    for &test in &order {
+    for &test in subset {
         is_missing[test] = false;
     }
-    order.extend((0..tests).filter(|&test| is_missing[test]));
-    Solution::Order(order)
+    (0..tests).filter(|&test| is_missing[test]).collect()
 }
 
 /// The tests that add something, by the most gained shares for the spent shares.

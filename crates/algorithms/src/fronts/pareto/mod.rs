@@ -6,7 +6,8 @@ mod irreplaceable;
 mod search;
 
 use forerun_model::{
-    MOST_OBJECTIVES, Objective, Objectives, Point, Rng, Solution, Suite, Task, Test, hypervolume,
+    MOST_OBJECTIVES, Measure, Objective, Objectives, Point, Rng, Solution, Suite, Task, Test,
+    hypervolume,
 };
 use serde::Deserialize;
 
@@ -63,7 +64,7 @@ impl Algorithm for Pareto {
     ) -> Result<Solution, Failure> {
         let mut subsets = self.subsets(objectives, &mut context.rng);
         let front = objectives.front(&subsets);
-        let mut best_volume = volume(&front);
+        let mut best_volume = hypervolume(&points_of(&front));
         let kept = front
             .iter()
             .map(|&(at, _)| std::mem::take(&mut subsets[at]));
@@ -127,8 +128,8 @@ fn weightings(objectives: &Objectives, count: usize, rng: &mut Rng) -> Vec<Weigh
     weightings
 }
 
-fn volume(front: &[(usize, Point)]) -> f64 {
-    hypervolume(&Vec::from_iter(front.iter().map(|&(_, point)| point)))
+fn points_of(front: &[(usize, Point)]) -> Vec<Point> {
+    front.iter().map(|&(_, point)| point).collect()
 }
 
 /// The hypervolume of an order's prefixes and their tests, if that is above `rival`. A whole order
@@ -142,22 +143,43 @@ fn prefixes_above(
     loop {
         let before = start.len();
         start.extend(order.by_ref().take(16 + before / 2));
-        let mut front = objectives.prefixes(start.iter().copied());
-        let last = objectives.point(&start);
-        let shares = last.shares().iter().zip(objectives.measures());
-        let all_gained = Point::new(shares.map(
-            |(&share, measure)| match measure.is_more_better() {
-                true => (1.0, true),
-                false => (share, false),
-            },
-        ));
-        if all_gained == last || start.len() == before {
-            let volume = volume(&front);
+        let mut points = points_of(&objectives.prefixes(start.iter().copied()));
+        let best_case = best_case_after(&start, objectives);
+        if best_case == [objectives.point(&start)] || start.len() == before {
+            let volume = hypervolume(&points);
             return (volume > rival).then_some((volume, start));
         }
-        front.push((start.len(), all_gained));
-        if volume(&front) < rival {
+        points.extend(best_case);
+        if hypervolume(&points) < rival {
             return None;
         }
     }
+}
+
+/// Points that are as good as any subset that holds `start`. They cover everything at no cost, and
+/// then pay the least prices for the greatest amounts that the other tests earn.
+fn best_case_after(start: &[Test], objectives: &Objectives) -> Vec<Point> {
+    let measures = objectives.measures();
+    let earns = |&test: &Test| {
+        let earns_in = |measure: &Measure| matches!(measure, Measure::Earned(it) if it[test] > 0);
+        measures.iter().any(earns_in)
+    };
+    let mut earners = weighted_sum::others(start, objectives.tests());
+    earners.retain(earns);
+    let mut steps = vec![objectives.wholes(); earners.len() + 1];
+    for (axis, measure) in measures.iter().enumerate() {
+        let (Measure::Spent(amounts) | Measure::Earned(amounts)) = measure else {
+            continue;
+        };
+        earners.sort_unstable_by_key(|&test| amounts[test]);
+        if measure.is_more_better() {
+            earners.reverse();
+        }
+        steps[0][axis] = start.iter().map(|&test| amounts[test]).sum();
+        for (step, &test) in earners.iter().enumerate() {
+            steps[step + 1][axis] = steps[step][axis] + amounts[test];
+        }
+    }
+    let points = steps.into_iter().map(|values| objectives.point_of(values));
+    points.collect()
 }
