@@ -14,7 +14,8 @@ use crate::ties::Ties;
 ///   1-to-1 redundant, as another adds all that it adds, and take those that have become essential.
 ///   Only if there is none, take the test that adds most. Repeat.
 /// - Parameters: `ties`.
-/// - Cost: a test is compared with others only after it has lost an element.
+/// - Cost: whenever a test loses an element, it is compared with the tests of its rarest one. That
+///   is quadratic where all elements have many tests.
 /// - Source: Chen and Lau (1998).
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -57,6 +58,8 @@ struct State<'a> {
     holders: Matrix,
     /// What each test adds. That is 0 once it is taken or dropped.
     gains: Vec<u32>,
+    /// The [`signature`] of each test's row, or 0 once it is dropped.
+    signatures: Vec<u64>,
     /// Holds each test with a gain that it once had.
     queue: BinaryHeap<(u32, Reverse<usize>)>,
     /// For each element, how many tests would add it.
@@ -81,6 +84,10 @@ impl<'a> State<'a> {
             holders,
             queue: gains.iter().copied().zip((0..).map(Reverse)).collect(),
             gains,
+            signatures: precedence
+                .iter()
+                .map(|&test| signature(suite.row(test).iter().map(|&at| at as usize)))
+                .collect(),
             lone: (0..counts.len())
                 .filter(|&element| counts[element] == 1)
                 .collect(),
@@ -152,7 +159,7 @@ impl<'a> State<'a> {
             }
             let mut additions = self.additions(test);
             if self.is_redundant(test, &mut additions) {
-                self.gains[test] = 0;
+                (self.gains[test], self.signatures[test]) = (0, 0);
                 for element in additions {
                     self.counts[element] -= 1;
                     self.lone
@@ -164,13 +171,21 @@ impl<'a> State<'a> {
 
     /// Of two tests that add the same, the later is redundant.
     fn is_redundant(&self, test: usize, additions: &mut [usize]) -> bool {
-        // A rare element rules most of the others out at once.
+        // A rare element rules most of the others out at once, and the signatures most of the rest.
         additions.sort_unstable_by_key(|&element| self.counts[element]);
-        self.open_holders(additions[0]).any(|other| {
+        let wanted = signature(additions.iter().copied());
+        let others = self.holders.row(additions[0]).iter().map(|&at| at as usize);
+        let mut others = others.filter(|&other| self.signatures[other] & wanted == wanted);
+        others.any(|other| {
             (self.gains[other], Reverse(other)) > (self.gains[test], Reverse(test))
                 && additions
                     .iter()
                     .all(|&element| self.suite.covers(self.precedence[other], element))
         })
     }
+}
+
+/// A set folded into 64 bits. A subset has no bit that its superset lacks.
+fn signature(elements: impl Iterator<Item = usize>) -> u64 {
+    elements.fold(0, |bits, element| bits | 1 << (element % 64))
 }
