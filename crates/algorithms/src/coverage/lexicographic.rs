@@ -26,7 +26,7 @@ pub struct Lexicographic {
 /// How many of a test's elements have been covered how often, least often first.
 type Profile = Vec<(Reverse<u32>, u32)>;
 
-struct Selection<'a> {
+struct State<'a> {
     suite: &'a Suite,
     ranks: Vec<usize>,
     queues: Vec<Vec<Test>>,
@@ -45,7 +45,7 @@ impl Algorithm for Lexicographic {
         mut context: Context<'a>,
     ) -> Result<Order<'a>, Failure> {
         let precedence = self.ties.precedence(suite, &mut context.rng);
-        let mut selection = Selection {
+        let mut state = State {
             suite,
             ranks: ranks(&precedence),
             queues: queues_of_equals(suite, Objective::Apxc, &precedence),
@@ -53,12 +53,12 @@ impl Algorithm for Lexicographic {
             tally: vec![0; suite.len() + 1],
             bounds: BinaryHeap::new(),
         };
-        for queue in 0..selection.queues.len() {
-            let profile = selection.profile(selection.queues[queue][0]);
-            selection.file(queue, profile);
+        for queue in 0..state.queues.len() {
+            let profile = state.profile(state.queues[queue][0]);
+            state.push_bound(queue, profile);
         }
         Ok(Box::new(std::iter::from_fn(move || {
-            selection.take_best(context.meter)
+            state.take_best(context.meter)
         })))
     }
 
@@ -67,8 +67,8 @@ impl Algorithm for Lexicographic {
     }
 }
 
-impl Selection<'_> {
-    fn file(&mut self, queue: usize, profile: Profile) {
+impl State<'_> {
+    fn push_bound(&mut self, queue: usize, profile: Profile) {
         if let Some(&test) = self.queues[queue].last() {
             self.bounds
                 .push((profile, Reverse(self.ranks[test]), queue));
@@ -88,7 +88,7 @@ impl Selection<'_> {
             for &element in self.suite.row(test) {
                 self.times_covered[element as usize] += 1;
             }
-            self.file(queue, present.0);
+            self.push_bound(queue, present.0);
             return Some(test);
         }
     }

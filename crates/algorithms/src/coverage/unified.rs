@@ -41,7 +41,7 @@ impl Default for Unified {
 /// compare as the number does.
 type Bound = (u64, Reverse<usize>, usize);
 
-struct Selection<'a> {
+struct State<'a> {
     settings: &'a Unified,
     suite: &'a Suite,
     meter: &'a Meter,
@@ -61,7 +61,7 @@ impl Algorithm for Unified {
         let precedence = self.ties.precedence(suite, &mut context.rng);
         let ranks = ranks(&precedence);
         let (covering, empty) = covering_and_empty(suite, precedence);
-        let mut selection = Selection {
+        let mut state = State {
             settings: self,
             suite,
             meter: context.meter,
@@ -70,9 +70,9 @@ impl Algorithm for Unified {
             weights: Vec::new(),
             bounds: BinaryHeap::new(),
         };
-        selection.restart();
+        state.restart();
         Ok(Box::new(
-            std::iter::from_fn(move || selection.take_best()).chain(empty),
+            std::iter::from_fn(move || state.take_best()).chain(empty),
         ))
     }
 
@@ -85,7 +85,7 @@ impl Algorithm for Unified {
     }
 }
 
-impl Selection<'_> {
+impl State<'_> {
     fn restart(&mut self) {
         self.weights = self
             .suite

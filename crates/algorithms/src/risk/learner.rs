@@ -54,12 +54,12 @@ impl Algorithm for Risk {
 pub(super) struct RiskLearner {
     settings: Risk,
     past: Past,
-    last: Findings,
+    grounds: Grounds,
 }
 
 /// What the last order rested on, for each of its tests.
 #[derive(Default)]
-struct Findings {
+struct Grounds {
     records: Vec<TestPast>,
     suspicions: Option<Suspicions>,
     costs: Vec<f64>,
@@ -91,7 +91,7 @@ impl Learner for RiskLearner {
         for (test, record) in records.iter().enumerate() {
             risks[test] += self.past.chance(record, suite.len()) / costs[test];
         }
-        self.last = Findings {
+        self.grounds = Grounds {
             records,
             suspicions,
             costs,
@@ -107,11 +107,11 @@ impl Learner for RiskLearner {
     }
 
     fn reasons(&self, test: Test) -> Vec<String> {
-        let Findings {
+        let Grounds {
             records,
             suspicions,
             costs,
-        } = &self.last;
+        } = &self.grounds;
         let mut reasons = Vec::from_iter(records.get(test).and_then(TestPast::reason));
         reasons.extend(
             suspicions
@@ -134,13 +134,13 @@ impl RiskLearner {
         Self {
             settings: settings.clone(),
             past: Past::default(),
-            last: Findings::default(),
+            grounds: Grounds::default(),
         }
     }
 
     /// Whether this test of the last order failed when it last ran.
     pub(super) fn failed_last_time(&self, test: Test) -> bool {
-        let record = self.last.records.get(test);
+        let record = self.grounds.records.get(test);
         record.is_some_and(TestPast::failed_last_time)
     }
 

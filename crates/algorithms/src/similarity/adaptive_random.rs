@@ -45,7 +45,7 @@ struct Nearest {
     compared: usize,
 }
 
-struct Selection<'a> {
+struct State<'a> {
     suite: &'a Suite,
     context: Context<'a>,
     remaining: Vec<Test>,
@@ -55,7 +55,7 @@ struct Selection<'a> {
     own_weights: Vec<u32>,
 }
 
-impl Selection<'_> {
+impl State<'_> {
     fn take_farthest(&mut self, candidates: usize) -> Option<Test> {
         let mut best: Option<(usize, Similarity)> = None;
         for slot in 0..candidates.min(self.remaining.len()) {
@@ -119,7 +119,7 @@ impl Algorithm for AdaptiveRandom {
             },
             compared: 0,
         };
-        let mut selection = Selection {
+        let mut state = State {
             suite,
             context,
             remaining,
@@ -127,7 +127,7 @@ impl Algorithm for AdaptiveRandom {
             nearest: vec![unlike_all; suite.len()],
             own_weights: vec![0; suite.weights().len()],
         };
-        let picks = std::iter::from_fn(move || selection.take_farthest(self.candidates));
+        let picks = std::iter::from_fn(move || state.take_farthest(self.candidates));
         Ok(Box::new(picks.chain(empty)))
     }
 
