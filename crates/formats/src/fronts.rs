@@ -1,11 +1,13 @@
 //! Stored fronts in JSON. A front is a list of subsets, and a subset a list of positions from 0.
 
+use std::fmt;
 use std::path::Path;
 
 use forerun_model::{Test, limits};
 use forerun_wording::{counted, quoted};
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde_json::Value;
 
 use crate::error::{Result, invalid};
 use crate::log::Log;
@@ -16,12 +18,14 @@ use crate::text::read_text;
 pub fn read_fronts(path: &Path, log: &mut Log) -> Result<Vec<Vec<Vec<Test>>>> {
     const SHAPE: &str = r#"write fronts as in {"first": [[0], [0, 2]], "second": [[1]]}"#;
     let text = read_text(path, limits::FRONTS_BYTES, log)?;
-    let object: Map<String, Value> =
+    let Entries(object) =
         serde_json::from_str(&text).map_err(|error| invalid!("{error}: {SHAPE}").of(path))?;
     let (mut fronts, mut set_aside) = (Vec::new(), Vec::new());
     for (key, value) in &object {
-        let items = value.as_array();
-        if items.is_some_and(|items| items.is_empty() || items.iter().any(Value::is_array)) {
+        if value
+            .as_array()
+            .is_some_and(|items| items.iter().any(Value::is_array))
+        {
             let front = Vec::deserialize(value)
                 .map_err(|error| invalid!("{} has an {error}: {SHAPE}", quoted(key)).of(path))?;
             fronts.push(front);
@@ -35,4 +39,28 @@ pub fn read_fronts(path: &Path, log: &mut Log) -> Result<Vec<Vec<Vec<Test>>>> {
     let read = format!("read as {}", counted(fronts.len(), "front"));
     log.note_reading(path, read, &set_aside);
     Ok(fronts)
+}
+
+/// All entries of an object. A map would keep only the last of those with one key.
+struct Entries(Vec<(String, Value)>);
+
+impl<'de> Deserialize<'de> for Entries {
+    fn deserialize<D: Deserializer<'de>>(json: D) -> std::result::Result<Self, D::Error> {
+        json.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Entries {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> std::result::Result<Self, A::Error> {
+        while let Some(entry) = map.next_entry()? {
+            self.0.push(entry);
+        }
+        Ok(self)
+    }
 }

@@ -78,6 +78,8 @@ fn stored_fronts_keep_the_files_order() {
     let mut read = |json: &str| read_fronts(&files.write("fronts.json", json), &mut log);
     let fronts = read(r#"{"z": [[0], [0, 2]], "times": [3, 4], "a": [[]], "mean": 3.5}"#);
     assert_eq!(fronts.unwrap(), [vec![vec![0], vec![0, 2]], vec![vec![]]]);
+    let fronts = read(r#"{"run": [[0]], "times": [], "run": [[1]]}"#);
+    assert_eq!(fronts.unwrap(), [[[0]], [[1]]]);
     assert_refused(read(r#"{"z": [[0], [-1]]}"#), &["`z`", "-1"]);
     assert_refused(read(r#"{"z": [0, 1]}"#), &["no front"]);
     assert_refused(read(r#"{"z": [[0"#), &["EOF"]);
