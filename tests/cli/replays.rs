@@ -46,6 +46,24 @@ fn failing_builds_of_two_tests_are_scored_and_the_others_counted() {
 }
 
 #[test]
+fn nrpa_scores_green_builds_too_once_enough_results_have_taught() {
+    let lab = lab(
+        "metrics = ['nrpa', 'apfd']",
+        "builds = 'all'\nskip_results = 2\n[[algorithm]]\nkind = 'original'\n",
+    );
+    lab.run("run s.toml --out out");
+    let runs = lab.rows("out/runs.csv");
+    // Build 3 lists its tests with the ranks 1, 2 and 3, and build 5 with 1 and 2.
+    let expected = [(2.0, 1.0), (3.0, 10.0 / 14.0), (4.0, 1.0), (5.0, 0.8)];
+    assert_eq!(runs.len(), expected.len());
+    for (run, (build, nrpa)) in runs.iter().zip(expected) {
+        assert_eq!(number(run, "suite"), build);
+        assert!((number(run, "nrpa") - nrpa).abs() < 1e-6, "{build}");
+        assert_eq!(run["apfd"].is_empty(), build == 2.0);
+    }
+}
+
+#[test]
 fn first_failures_are_scored_apart_and_a_history_without_failures_works() {
     let lab = lab(
         "",

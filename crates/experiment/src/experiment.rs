@@ -156,6 +156,11 @@ impl Experiment {
             .any(|metric| metric.needs_faults())
     }
 
+    pub(crate) fn scores_whole_orders(&self) -> bool {
+        let mut metrics = self.design.metrics.iter();
+        metrics.any(|metric| metric.needs_whole_order())
+    }
+
     pub(crate) fn subject(&self, cell: usize) -> Option<&LoadedSubject> {
         Some(&self.subjects[self.samplings[cell].subject?])
     }

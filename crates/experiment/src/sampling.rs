@@ -1,7 +1,7 @@
 //! Where a cell's suites come from, and how each is drawn.
 
 use forerun_model::{Budget, Criterion, Digest, Matrix, Regression, Rng, Suite, Test};
-use forerun_suites::{Failures, Generator};
+use forerun_suites::{Failures, Generator, ScoredBuilds};
 
 use crate::loaded_subject::LoadedSubject;
 
@@ -31,6 +31,7 @@ pub enum Method {
     Replay {
         skip: usize,
         failures: Failures,
+        scored: ScoredBuilds,
     },
     Synthetic {
         generator: Generator,

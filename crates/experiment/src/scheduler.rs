@@ -142,7 +142,11 @@ impl<'a> Scheduler<'a> {
             &experiment.samplings[job.cell],
             experiment.suite_stream(job),
         );
-        if let Method::Replay { skip, failures } = sampling.method
+        if let Method::Replay {
+            skip,
+            failures,
+            scored,
+        } = sampling.method
             && let Some(subject) = experiment.subject(job.cell)
         {
             let shuffled = shuffled(subject.history(), rng);
@@ -151,7 +155,8 @@ impl<'a> Scheduler<'a> {
                     ORIGINAL => subject.history(),
                     _ => &shuffled,
                 };
-                let rows = self.replay(call, subject, Builds::new(history, skip, failures));
+                let builds = Builds::new(history, skip, failures).scoring(scored);
+                let rows = self.replay(call, subject, builds);
                 rows.map_err(|(number, cause)| experiment.failure(call[0], number, cause))
             });
         }

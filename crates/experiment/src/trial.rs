@@ -106,7 +106,7 @@ impl Trial<'_> {
                     None => algorithm.order(suite, context)?,
                 };
                 let mut order = CheckedOrder::new(order, suite.len());
-                if is_timed || task != Task::Order {
+                if is_timed || task != Task::Order || is_run && experiment.scores_whole_orders() {
                     order.by_ref().for_each(drop);
                 } else {
                     self.pull_until_scored(&mut order, is_run && experiment.scores_faults())?;

@@ -97,6 +97,18 @@ impl History {
         has_vanished
     }
 
+    /// How many of the first builds it takes to have this many results. It is all of them if they have fewer.
+    pub fn builds_for_results(&self, results: usize) -> usize {
+        let mut seen = 0;
+        for (count, build) in self.builds.iter().enumerate() {
+            if seen >= results {
+                return count;
+            }
+            seen += build.runs.len();
+        }
+        self.builds.len()
+    }
+
     /// Whether any build says what changed.
     pub fn has_changes(&self) -> bool {
         self.builds.iter().any(|build| build.change.is_some())

@@ -25,6 +25,8 @@ pub enum Metric {
     FirstFailure,
     /// APFD within a budget.
     Napfd,
+    /// The normalized rank percentile average: how near an order is to failing and short tests first.
+    Nrpa,
     /// How many tests a subset has.
     Kept,
     /// The share of the tests that it leaves out.
@@ -65,6 +67,7 @@ impl Metric {
             Self::Apfdc => "apfdc",
             Self::FirstFailure => "first-failure",
             Self::Napfd => "napfd",
+            Self::Nrpa => "nrpa",
             Self::Kept => "kept",
             Self::Reduction => "reduction",
             Self::TimeSaved => "time-saved",
@@ -87,6 +90,7 @@ impl Metric {
             (Self::Apfdc, _) => "APFDc",
             (Self::FirstFailure, _) => "Time to first failure",
             (Self::Napfd, _) => "NAPFD",
+            (Self::Nrpa, _) => "NRPA",
             (Self::Kept, _) => "Tests kept",
             (Self::Reduction, _) => "Reduction",
             (Self::TimeSaved, _) => "Time saved",
@@ -100,9 +104,13 @@ impl Metric {
     /// The task whose solutions it scores.
     pub fn task(self) -> Task {
         match self {
-            Self::Apxc | Self::Ce | Self::Apfd | Self::Apfdc | Self::FirstFailure | Self::Napfd => {
-                Task::Order
-            }
+            Self::Apxc
+            | Self::Ce
+            | Self::Apfd
+            | Self::Apfdc
+            | Self::FirstFailure
+            | Self::Napfd
+            | Self::Nrpa => Task::Order,
             Self::Hypervolume | Self::FrontSize => Task::Front,
             Self::Kept | Self::Reduction | Self::TimeSaved | Self::Coverage | Self::FaultLoss => {
                 Task::Subset
@@ -124,13 +132,23 @@ impl Metric {
     pub fn needs_faults(self) -> bool {
         matches!(
             self,
-            Self::Apfd | Self::Apfdc | Self::FirstFailure | Self::Napfd | Self::FaultLoss
+            Self::Apfd
+                | Self::Apfdc
+                | Self::FirstFailure
+                | Self::Napfd
+                | Self::Nrpa
+                | Self::FaultLoss
         )
     }
 
     /// Whether it has no meaning without costs. The others count tests where there are none.
     pub fn needs_costs(self) -> bool {
-        matches!(self, Self::Ce | Self::Apfdc)
+        matches!(self, Self::Ce | Self::Apfdc | Self::Nrpa)
+    }
+
+    /// Whether the tests after the last new element or fault count too.
+    pub fn needs_whole_order(self) -> bool {
+        self == Self::Nrpa
     }
 
     /// Whether a higher score is a better one.
@@ -138,8 +156,9 @@ impl Metric {
         !matches!(self, Self::FirstFailure | Self::Kept | Self::FaultLoss)
     }
 
-    /// Scores a subset, or an order, which may stop once everything is covered. For the fault
-    /// metrics, the elements of `suite` are the faults.
+    /// Scores a subset or an order. Unless the metric [needs it whole](Self::needs_whole_order), an
+    /// order may stop once everything is covered. For the fault metrics, the elements of `suite`
+    /// are the faults.
     pub fn score(self, suite: &Suite, tests: &[Test]) -> Option<f64> {
         self.score_within(None, suite, tests)
     }
@@ -174,6 +193,7 @@ impl Metric {
                 share(suite.cost_of(&tests[..=first]), suite.duration())
             }
             Self::Napfd => napfd(suite, tests, budget.unwrap_or(usual_budget)),
+            Self::Nrpa => nrpa(suite, tests),
             Self::Hypervolume | Self::FrontSize => None,
             Self::Kept => Some(tests.len() as f64),
             Self::FaultLoss => share(Covered::by(suite, tests).missing(), suite.elements()),
@@ -235,4 +255,22 @@ fn napfd(suite: &Suite, order: &[Test], budget: Budget) -> Option<f64> {
     let (tests, found) = (suite.len() as u64, suite.elements() - detected.missing());
     let halves = 2 * tests * found - 2 * positions + found;
     (suite.elements() > 0).then(|| halves as f64 / (2 * tests * suite.elements()) as f64)
+}
+
+/// Σ rank × (n − position + 1) / Σ k², where the ranks go from n to 1 along the best order: failing
+/// tests first, and then the shorter. Equal tests share the mean of their ranks, so that the score
+/// does not depend on how the suite lists them.
+fn nrpa(suite: &Suite, order: &[Test]) -> Option<f64> {
+    let count = suite.len();
+    let lateness = |test: Test| (suite.size(test) == 0, suite.costs()[test]);
+    let mut best = Vec::from_iter((0..count).map(lateness));
+    best.sort_unstable();
+    let (mut halves, mut best_halves) = (0, 0);
+    for (weight, &test) in (1..=count as u128).rev().zip(order) {
+        let highest = count - best.partition_point(|&other| other < lateness(test));
+        let lowest = count + 1 - best.partition_point(|&other| other <= lateness(test));
+        halves += (highest + lowest) as u128 * weight;
+        best_halves += 2 * weight * weight;
+    }
+    (count > 0 && order.len() == count).then(|| halves as f64 / best_halves as f64)
 }

@@ -75,6 +75,27 @@ fn the_first_failure_and_napfd_follow_their_definitions() {
 }
 
 #[test]
+fn nrpa_ranks_failing_tests_first_and_then_the_shorter() {
+    // The ranks are 2, 4, 1 and 3, and Σ k² is 30.
+    let faults = suite(&[&[], &[1], &[], &[2]], Some(&[1.0, 2.0, 2.0, 5.0]));
+    assert_eq!(Metric::Nrpa.score(&faults, &[1, 3, 0, 2]), Some(1.0));
+    assert_eq!(
+        Metric::Nrpa.score(&faults, &[0, 1, 2, 3]),
+        Some(25.0 / 30.0)
+    );
+    assert_eq!(
+        Metric::Nrpa.score(&faults, &[2, 0, 3, 1]),
+        Some(20.0 / 30.0)
+    );
+    assert_eq!(Metric::Nrpa.score(&faults, &[1, 3]), None);
+    // Nothing fails, and the ranks are 2.5, 1 and 2.5.
+    let green = suite(&[&[], &[], &[]], Some(&[1.0, 4.0, 1.0]));
+    for order in [[0, 2, 1], [2, 0, 1]] {
+        assert_eq!(Metric::Nrpa.score(&green, &order), Some(13.5 / 14.0));
+    }
+}
+
+#[test]
 fn random_draws_are_pinned() {
     let mut rng = Rng::named(1, &["schedule", "small"]);
     let drawn = (

@@ -16,12 +16,24 @@ pub enum Failures {
     Repeated,
 }
 
+/// Which builds get a score, once the skipped ones have passed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ScoredBuilds {
+    /// Those that have a fault and two tests or more.
+    #[default]
+    Failing,
+    /// All that ran a test.
+    All,
+}
+
 /// Goes through a history's builds, and keeps what the earlier ones showed of each test.
 pub struct Builds<'a> {
     /// The history.
     pub history: &'a History,
     skip: usize,
     failures: Failures,
+    scored: ScoredBuilds,
     next: usize,
     durations: MeanDurations,
     has_failed: Vec<bool>,
@@ -33,7 +45,7 @@ pub struct ReplayedBuild<'a> {
     pub number: usize,
     /// Its results, which an algorithm may learn once it has ordered the build.
     pub build: &'a Build,
-    /// Whether it comes after the skipped builds, and has a fault and two tests or more.
+    /// Whether it comes after the skipped builds, and is one of the [`ScoredBuilds`].
     pub is_scored: bool,
     /// What each test is expected to cost, from earlier builds alone.
     pub expected_costs: Vec<f64>,
@@ -50,10 +62,16 @@ impl<'a> Builds<'a> {
             history,
             skip,
             failures,
+            scored: ScoredBuilds::default(),
             next: 0,
             durations: MeanDurations::new(history),
             has_failed: vec![false; history.tests.len()],
         }
+    }
+
+    /// The same replay, in which these builds are scored.
+    pub fn scoring(self, scored: ScoredBuilds) -> Self {
+        Self { scored, ..self }
     }
 }
 
@@ -72,7 +90,11 @@ impl<'a> Iterator for Builds<'a> {
             .iter()
             .map(|run| run.has_failed && counts(run.test))
             .collect();
-        let is_scored = self.next >= self.skip && is_fault.len() > 1 && is_fault.contains(&true);
+        let is_wanted = match self.scored {
+            ScoredBuilds::Failing => is_fault.len() > 1 && is_fault.contains(&true),
+            ScoredBuilds::All => !is_fault.is_empty(),
+        };
+        let is_scored = self.next >= self.skip && is_wanted;
         let expected_costs = self
             .durations
             .expected(build.runs.iter().map(|run| run.test));

@@ -6,7 +6,7 @@ mod sampled;
 mod shuffled;
 mod synthetic;
 
-pub use builds::{Builds, Failures, ReplayedBuild};
+pub use builds::{Builds, Failures, ReplayedBuild, ScoredBuilds};
 pub use listed::{ListError, listed};
 pub use sampled::{additive, cumulative};
 pub use shuffled::shuffled;

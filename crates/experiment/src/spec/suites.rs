@@ -4,7 +4,7 @@ use forerun_formats::{Log, Problem, read_text};
 use forerun_model::{Criterion, Digest, Test, limits};
 use forerun_store::design::{Cell, CellKind};
 use forerun_store::dimension::BUDGET;
-use forerun_suites::{Builds, Failures, Generator, GeneratorError};
+use forerun_suites::{Builds, Failures, Generator, GeneratorError, ScoredBuilds};
 use forerun_wording::counted;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -47,6 +47,10 @@ struct WrittenSuites {
     #[serde(default)]
     skip: usize,
     #[serde(default)]
+    skip_results: usize,
+    #[serde(default)]
+    builds: ScoredBuilds,
+    #[serde(default)]
     failures: Failures,
     tests: Option<usize>,
     requirement_factor: Option<f64>,
@@ -74,7 +78,7 @@ impl MethodName {
             Self::Additive | Self::Cumulative => (&["count", "adequacy"], &[]),
             Self::Whole | Self::Changes => (&[], &[]),
             Self::Listed => (&["file"], &["count"]),
-            Self::Replay => (&[], &["skip", "failures"]),
+            Self::Replay => (&[], &["skip", "skip_results", "builds", "failures"]),
             Self::ControlledRandom => (
                 &["count", "tests", "requirement_factor", "coverage_factor"],
                 &["costs"],
@@ -221,13 +225,23 @@ impl<'a> Family<'a> {
                 (Method::Changes, json!(digests.regressions))
             }
             (MethodName::Replay, _) => {
-                let (skip, failures) = (written.skip, written.failures);
-                let builds =
-                    Builds::new(subject.history(), skip, failures).filter(|build| build.is_scored);
+                let history = subject.history();
+                let skip = written
+                    .skip
+                    .max(history.builds_for_results(written.skip_results));
+                let failures = written.failures;
+                let builds = Builds::new(history, skip, failures)
+                    .scoring(written.builds)
+                    .filter(|build| build.is_scored);
                 let scored: Vec<usize> = builds.map(|build| build.number).collect();
-                let all = subject.history().builds.len();
+                let all = history.builds.len();
                 (cell.count, cell.kind) = (scored.len(), CellKind::Builds { scored, all });
-                (Method::Replay { skip, failures }, json!(digests.history))
+                let method = Method::Replay {
+                    skip,
+                    failures,
+                    scored: written.builds,
+                };
+                (method, json!(digests.history))
             }
             _ => (Method::Whole, Value::Null),
         };
