@@ -27,16 +27,18 @@ pub struct Progress {
 struct Step {
     name: String,
     started: Instant,
-    /// How many runs this step has finished, and how many it has in all.
-    runs: Option<(u64, u64)>,
+    done: u64,
+    /// How many it has in all, and of what, such as runs or builds.
+    size: Option<(u64, &'static str)>,
 }
 
 impl Step {
-    fn new(name: &str, runs: Option<u64>) -> Self {
+    fn new(name: &str, size: Option<(u64, &'static str)>) -> Self {
         Self {
             name: name.into(),
             started: Instant::now(),
-            runs: runs.map(|all| (0, all)),
+            done: 0,
+            size,
         }
     }
 
@@ -45,12 +47,12 @@ impl Step {
         if elapsed < Duration::from_secs(1) {
             return self.name.clone();
         }
-        let Some((done @ 1.., all)) = self.runs else {
+        let (done @ 1.., Some((all, things))) = (self.done, self.size) else {
             return format!("{}, for {} so far", self.name, HumanDuration(elapsed));
         };
         let left = elapsed.mul_f64(all.saturating_sub(done) as f64 / done as f64);
         format!(
-            "{} of {} runs, {} left",
+            "{} of {} {things}, {} left",
             HumanCount(done),
             HumanCount(all),
             HumanDuration(left)
@@ -91,16 +93,13 @@ impl Progress {
         }
     }
 
-    /// Starts the next step, which has this many runs if it counts any.
-    pub fn start(&self, name: &str, runs: Option<u64>) {
-        *self.step.lock().expect("no holder panics") = Step::new(name, runs);
+    /// Starts the next step, which has this many runs or builds if it counts any.
+    pub fn start(&self, name: &str, size: Option<(u64, &'static str)>) {
+        *self.step.lock().expect("no holder panics") = Step::new(name, size);
     }
 
-    #[cfg(feature = "lab")]
-    pub fn advance(&self, runs: u64) {
-        if let Some((done, _)) = &mut self.step.lock().expect("no holder panics").runs {
-            *done += runs;
-        }
+    pub fn advance(&self, count: u64) {
+        self.step.lock().expect("no holder panics").done += count;
     }
 
     /// Writes a line that stays.

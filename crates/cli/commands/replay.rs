@@ -37,8 +37,8 @@ impl ReplayArgs {
         if !self.changes.is_empty() {
             read_build_changes(&self.changes, &mut history, &mut log)?;
         }
-        progress.start("Replaying", None);
-        let waits = forerun_ordering::waits(&history, registry)?;
+        progress.start("Replaying", Some((history.builds.len() as u64, "builds")));
+        let waits = forerun_ordering::waits(&history, registry, || progress.advance(1))?;
         drop(progress);
         tell_notes(log.notes());
         let mut lines = waits.summary();

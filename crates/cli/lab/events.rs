@@ -43,7 +43,7 @@ pub fn showing<T>(
                     HumanCount(resumed + reused)
                 ),
             });
-            progress.start("Running", Some(left));
+            progress.start("Running", Some((left, "runs")));
         }
         Event::Advance(runs) => progress.advance(runs),
     })?)

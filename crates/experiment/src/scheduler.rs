@@ -150,13 +150,13 @@ impl<'a> Scheduler<'a> {
             && let Some(subject) = experiment.subject(job.cell)
         {
             let shuffled = shuffled(subject.history(), rng);
-            return self.run_calls(&calls, progress, |call| {
+            return self.run_calls(&calls, |call| {
                 let history = match &*experiment.design.algorithms[call[0].slot].kind {
                     ORIGINAL => subject.history(),
                     _ => &shuffled,
                 };
                 let builds = Builds::new(history, skip, failures).scoring(scored);
-                let rows = self.replay(call, subject, builds);
+                let rows = self.replay(call, subject, builds, progress);
                 rows.map_err(|(number, cause)| experiment.failure(call[0], number, cause))
             });
         }
@@ -197,16 +197,18 @@ impl<'a> Scheduler<'a> {
             failed_before: &failed_before,
             faults: faults.as_ref(),
         };
-        self.run_calls(&calls, progress, |call| {
+        self.run_calls(&calls, |call| {
             let rows = self.solve(call, &trial);
-            rows.map_err(|cause| experiment.failure(call[0], trial.number, cause))
+            let rows = rows.map_err(|cause| experiment.failure(call[0], trial.number, cause))?;
+            let is_run = !self.setup.plan.is_landscape(call[0]);
+            progress(if is_run { rows.len() as u64 } else { 0 });
+            Ok(rows)
         })
     }
 
     fn run_calls(
         &self,
         calls: &[Copies],
-        progress: &(dyn Fn(u64) + Sync),
         perform: impl Fn(&Copies) -> Result<Rows, Error> + Sync,
     ) -> Result<(), Error> {
         calls.par_iter().try_for_each(|call| {
@@ -215,10 +217,7 @@ impl<'a> Scheduler<'a> {
             }
             let rows =
                 perform(call).inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))?;
-            self.journal.append(&rows)?;
-            let is_run = !self.setup.plan.is_landscape(call[0]);
-            progress(if is_run { rows.len() as u64 } else { 0 });
-            Ok(())
+            Ok(self.journal.append(&rows)?)
         })
     }
 
@@ -237,6 +236,7 @@ impl<'a> Scheduler<'a> {
         call: &Copies,
         subject: &LoadedSubject,
         builds: Builds,
+        progress: &(dyn Fn(u64) + Sync),
     ) -> Result<Rows, (usize, Failure)> {
         let (experiment, mut suite_index) = (self.setup.experiment, 0);
         let replay = Replay {
@@ -269,7 +269,9 @@ impl<'a> Scheduler<'a> {
                 let run = trial.record(RowId { suite, ..call[0] }, &attempt);
                 let copies = call.iter().map(|&row| RowId { suite, ..row });
                 let lacking = copies.filter(|&row| !self.journal.has(row));
+                let earlier = rows.len();
                 rows.extend(lacking.map(|row| (row, Record::Run(run.clone()))));
+                progress((rows.len() - earlier) as u64);
                 suite_index += 1;
             }
             Ok(())

@@ -86,7 +86,8 @@ impl Waits {
 }
 
 /// Orders each build of a history from those before it, without seeing the recorded order.
-pub fn waits(history: &History, registry: &Registry) -> Result<Waits, Error> {
+/// `progress` is called after each build.
+pub fn waits(history: &History, registry: &Registry, progress: impl Fn()) -> Result<Waits, Error> {
     let algorithm = registry.build(RISKIEST_FIRST, &serde_json::Map::new().into())?;
     let is_single = |build: &&Build| matches!(&build.runs[..], [run] if run.has_failed);
     let mut waits = Waits {
@@ -114,6 +115,7 @@ pub fn waits(history: &History, registry: &Registry) -> Result<Waits, Error> {
                 .ordered
                 .push(wait(turn.build.build, checked(order, suite.len())?));
         }
+        progress();
         Ok(())
     });
     ending.map_err(|(_, cause)| Error::Algorithm(RISKIEST_FIRST.into(), cause))?;
