@@ -64,6 +64,33 @@ fn nrpa_scores_green_builds_too_once_enough_results_have_taught() {
 }
 
 #[test]
+fn a_papers_own_algorithms_stand_beside_one_of_ours() {
+    let lab = lab(
+        "metrics = ['nrpa']",
+        "skip = 4\n[[algorithm]]\nkind = 'random'\n[[algorithm]]\nkind = 'original'\n\
+         [[published]]\nname = 'Paper'\nfile = 'p.csv'\nbeside = 'original'\n",
+    );
+    let wide = "subject,MART,k-NN\nci,0.9,0.5\n";
+    let long = "subject,algorithm,value\nci,MART,0.9\nci,k-NN,0.5\n";
+    for table in [wide, long] {
+        lab.write("p.csv", table);
+        lab.run("run s.toml --out out");
+        let rows = lab.rows("out/tables/published.csv");
+        let tenths = |row| (10.0 * number(row, "difference")).round();
+        assert_eq!(
+            Vec::from_iter(rows.iter().map(|row| (&*row["source"], tenths(row)))),
+            [("Paper, MART", -1.0), ("Paper, k-NN", 3.0)]
+        );
+    }
+    lab.write(
+        "s.toml",
+        lab.read("s.toml")
+            .replace("beside = 'original'", "beside = 'orig'"),
+    );
+    lab.refuses("run s.toml", 3, &["`orig`"]);
+}
+
+#[test]
 fn first_failures_are_scored_apart_and_a_history_without_failures_works() {
     let lab = lab(
         "",

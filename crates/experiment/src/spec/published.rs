@@ -18,6 +18,7 @@ struct WrittenPublished {
     name: String,
     file: String,
     value: Option<String>,
+    beside: Option<String>,
     #[serde(default)]
     statistic: Statistic,
     #[serde(default, rename = "where")]
@@ -25,14 +26,15 @@ struct WrittenPublished {
 }
 
 pub fn read(root: &Node, design: &Design) -> Result<Vec<Published>, Error> {
-    root.get("published")
-        .items()
-        .iter()
-        .map(|table| read_one(table, design))
-        .collect()
+    let mut published = Vec::new();
+    for table in root.get("published").items() {
+        published.extend(read_one(&table, design)?);
+    }
+    Ok(published)
 }
 
-fn read_one(table: &Node, design: &Design) -> Result<Published, Error> {
+/// With `beside`, each column is an algorithm that the spec lacks, and gets a name of its own.
+fn read_one(table: &Node, design: &Design) -> Result<Vec<Published>, Error> {
     let written: WrittenPublished = table.parse()?;
     table.get("name").ensure_name(&written.name)?;
     check_filter(&table.get("where"), &written.filter, design)?;
@@ -42,6 +44,12 @@ fn read_one(table: &Node, design: &Design) -> Result<Published, Error> {
         &metric,
         design.metrics.iter().map(|metric| metric.name()),
     )?;
+    if let Some(beside) = &written.beside {
+        let names = design.algorithms.iter().map(|entry| &*entry.name);
+        table
+            .get("beside")
+            .ensure_known("algorithm", beside, names)?;
+    }
 
     let path = table.get("file").path(&written.file)?;
     let factors = design.factors();
@@ -54,7 +62,7 @@ fn read_one(table: &Node, design: &Design) -> Result<Published, Error> {
         .any(|known| known.name() == metric && known.is_count());
     let series = design.series();
     let mut ours: IndexMap<String, IndexSet<&str>> = IndexMap::new();
-    let mut values = Vec::new();
+    let mut by_source: IndexMap<String, Vec<(Filter, f64)>> = IndexMap::new();
     for cell in read_published(&path, is_key, are_counts, &mut Log::default())? {
         let mut filter = written.filter.clone();
         for (dimension, theirs) in cell.keys {
@@ -67,7 +75,18 @@ fn read_one(table: &Node, design: &Design) -> Result<Published, Error> {
         let is_plain = ["value", "mean", "median", &metric]
             .iter()
             .any(|plain| cell.heading.eq_ignore_ascii_case(plain));
-        if !is_plain {
+        let mut source = written.name.clone();
+        if let Some(beside) = &written.beside {
+            let algorithm = Dimension::Algorithm.name().into();
+            let theirs = filter.insert(algorithm, Values(vec![beside.clone()]));
+            let theirs = theirs.map(|names| names.0.join(" "));
+            for name in theirs
+                .into_iter()
+                .chain((!is_plain).then_some(cell.heading))
+            {
+                source += &format!(", {name}");
+            }
+        } else if !is_plain {
             let is_named = |name: &&String| name.eq_ignore_ascii_case(&cell.heading);
             let Some(name) = design
                 .algorithms
@@ -76,7 +95,7 @@ fn read_one(table: &Node, design: &Design) -> Result<Published, Error> {
                 .find(is_named)
             else {
                 let message = format!(
-                    "the column `{}` is neither `value` nor one of the spec's algorithms: rename it, or remove it",
+                    "the column `{}` is neither `value` nor one of the spec's algorithms: rename it, remove it, or set it `beside` one of them",
                     cell.heading
                 );
                 return Err(Problem::Mismatch(message).of(&path).into());
@@ -92,18 +111,22 @@ fn read_one(table: &Node, design: &Design) -> Result<Published, Error> {
                 .at(&path, cell.line)
                 .into());
         }
-        values.push((filter, cell.value));
+        by_source
+            .entry(source)
+            .or_default()
+            .push((filter, cell.value));
     }
     let has_runs = |(filter, _): &(Filter, f64)| series.iter().any(|key| key.passes(filter));
-    if !values.iter().any(has_runs) {
-        return Err(no_match(&values[0].0, &ours).of(&path).into());
+    if !by_source.values().flatten().any(has_runs) {
+        return Err(no_match(&by_source[0][0].0, &ours).of(&path).into());
     }
-    Ok(Published {
-        name: written.name,
-        value: metric,
+    let published = |(name, values)| Published {
+        name,
+        value: metric.clone(),
         statistic: written.statistic,
         values,
-    })
+    };
+    Ok(by_source.into_iter().map(published).collect())
 }
 
 fn values_in<'a>(series: &[SeriesKey<'a>], dimension: &str) -> IndexSet<&'a str> {
