@@ -202,6 +202,15 @@ fn a_replay_is_budgeted_by_expected_times_and_scored_by_true_ones() {
         values(&lab, "fronts.csv", &["cost", "failed-before"]),
         [[0.0, 0.0], [0.25, 1.0]]
     );
+    // Neither objective needs coverage, so these algorithms need none.
+    let mut kind = "failed-first";
+    for next in ["pareto", "nsga2", "weighted-sum"] {
+        lab.edit("study.toml", kind, next);
+        kind = next;
+        lab.run(RUN);
+        let front = values(&lab, "fronts.csv", &["cost", "failed-before"]);
+        assert_eq!(front[..2], [[0.0, 0.0], [0.25, 1.0]], "{kind}");
+    }
     write("task = 'subset'");
     lab.refuses(RUN, 3, &["`subset` needs coverage"]);
 }

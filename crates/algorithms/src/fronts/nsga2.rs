@@ -3,7 +3,7 @@ use serde::Deserialize;
 
 use super::weighted_sum;
 use crate::algorithm::{Algorithm, Failure};
-use crate::context::Context;
+use crate::context::{Context, Need};
 use crate::kernels::chromosomes::{Chromosome, Chromosomes};
 use crate::kernels::layers::{Losses, layers};
 use crate::settings::Invalid;
@@ -56,6 +56,11 @@ struct Individual {
 impl Algorithm for Nsga2 {
     fn solves(&self, task: Task) -> bool {
         task == Task::Front
+    }
+
+    /// The objectives have their own needs.
+    fn needs(&self) -> Vec<Need> {
+        Vec::new()
     }
 
     fn front(

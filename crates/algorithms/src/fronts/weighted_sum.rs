@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::weighted::{GainMatrix, Weighted};
 use crate::algorithm::{Algorithm, Failure, Nature};
-use crate::context::Context;
+use crate::context::{Context, Need};
 
 /// Additional Greedy on a sum of all objectives. Its front is the prefixes of its order.
 ///
@@ -20,6 +20,11 @@ pub struct WeightedSum {}
 impl Algorithm for WeightedSum {
     fn solves(&self, task: Task) -> bool {
         task == Task::Front
+    }
+
+    /// The objectives have their own needs.
+    fn needs(&self) -> Vec<Need> {
+        Vec::new()
     }
 
     fn front(&self, _: &Suite, objectives: &Objectives, _: Context) -> Result<Solution, Failure> {

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use super::weighted::{GainMatrix, Weights};
 use super::weighted_sum;
 use crate::algorithm::{Algorithm, Failure, Order};
-use crate::context::Context;
+use crate::context::{Context, Need};
 use crate::coverage::additional::by_gain_per_cost;
 use crate::coverage::restart::Restart;
 use crate::settings::Invalid;
@@ -54,6 +54,11 @@ impl Default for Pareto {
 impl Algorithm for Pareto {
     fn solves(&self, task: Task) -> bool {
         task == Task::Front
+    }
+
+    /// The objectives have their own needs.
+    fn needs(&self) -> Vec<Need> {
+        Vec::new()
     }
 
     fn front(
