@@ -283,6 +283,7 @@ fn unite_tests(first: &mut Coverage, other: &Coverage) -> std::result::Result<()
     Ok(())
 }
 
+/// Those of `tests` that the coverage does not have.
 fn lacking(coverage: &Coverage, tests: &[String]) -> Vec<String> {
     let positions = tests.iter().zip(coverage.positions_of(tests));
     positions

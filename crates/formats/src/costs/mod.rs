@@ -1,4 +1,4 @@
-//! What each test costs, joined to the coverage by name.
+//! What each test costs and whether it has failed before, joined to the coverage by name.
 
 pub(crate) mod line;
 mod reader;

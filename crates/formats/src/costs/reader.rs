@@ -1,4 +1,4 @@
-//! Gives each test of the coverage its cost.
+//! Gives each test of the coverage its cost, or its earlier failures.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -44,8 +44,8 @@ pub fn read_costs(paths: &[PathBuf], coverage: &mut Coverage, log: &mut Log) -> 
     Ok(())
 }
 
-/// Whether each test has failed before, from a table in the form of costs. A test has failed if it
-/// has a number above zero, so the table may leave out the others.
+/// Whether each test has failed before, from a table such as `test,failures`. A test has failed if
+/// it has a number above zero, so the table may leave out the others.
 pub fn read_failed_before(path: &Path, tests: &Coverage, log: &mut Log) -> Result<Vec<bool>> {
     let mut named = Coverage::of_names(tests.tests.clone(), tests.are_tests_numbered());
     let counts = match Text::open(path, log)? {

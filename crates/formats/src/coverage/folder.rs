@@ -8,7 +8,7 @@ use super::detect::FileReader;
 use super::gcov::test_of_folder;
 use crate::error::{Result, invalid};
 use crate::folders::{TABLE_ENDINGS, ends_in, entries, files_below, name, stem};
-use crate::subject_files::find_coverage;
+use crate::subject_folder::find_coverage;
 
 const GCOV_ENDINGS: [&str; 2] = [".gcov.json.gz", ".gcov.json"];
 const LCOV_ENDINGS: [&str; 4] = [".info", ".info.gz", ".lcov", ".lcov.gz"];

@@ -21,8 +21,8 @@ use problem::{Cover, Problem};
 ///
 /// - Idea: improve the best greedy order by moving and exchanging tests, then search depth first
 ///   for a better one. Tests that add nothing follow as in Additional or ratio greedy.
-/// - Parameters: `objective`, and `work`, the budget in operations on 64-bit words.
-/// - Cost: exponential in general, and so cut off by the budget.
+/// - Parameters: `objective`, and `work`, the most operations on 64-bit words.
+/// - Cost: exponential in general, and so cut off by `work`.
 /// - Source: this is min-sum set cover (Feige, Lovász and Tetali, 2004).
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
