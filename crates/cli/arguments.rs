@@ -1,6 +1,8 @@
 //! The commands, and which one the program's arguments name.
 
+use std::ffi::OsString;
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -63,15 +65,37 @@ enum Command {
 
 /// Runs the command that the program's arguments name, with the algorithms of `registry`.
 pub fn main_with(registry: &Registry) -> ExitCode {
-    let outcome = match Arguments::parse().command {
-        Command::Test(command) => return command.execute(registry).unwrap_or_else(Failure::report),
+    main_as(Program::default(), std::env::args_os(), registry).into()
+}
+
+/// Where forerun is when another program, such as Python, has loaded it.
+#[derive(Default)]
+pub struct Program {
+    /// The script that starts it.
+    pub launcher: Option<PathBuf>,
+    /// The file with its code.
+    pub library: Option<PathBuf>,
+}
+
+/// Runs the command that `arguments` name after the program's own name, and returns its exit code.
+pub fn main_as(
+    program: Program,
+    arguments: impl IntoIterator<Item = OsString>,
+    registry: &Registry,
+) -> u8 {
+    let outcome = match Arguments::parse_from(arguments).command {
+        Command::Test(command) => {
+            return command
+                .execute(registry, program.launcher)
+                .unwrap_or_else(Failure::report);
+        }
         Command::Record(command) => command.execute(),
         Command::Replay(command) => command.execute(registry),
         Command::Order(command) => command.execute(registry),
         Command::Reduce(command) => command.execute(registry),
         Command::Score(command) => command.execute(),
         #[cfg(feature = "lab")]
-        Command::Run(command) => command.execute(registry),
+        Command::Run(command) => command.execute(registry, program.library),
         #[cfg(feature = "lab")]
         Command::Report(command) => command.execute(),
         #[cfg(feature = "lab")]
@@ -82,7 +106,7 @@ pub fn main_with(registry: &Registry) -> ExitCode {
         Command::Init(command) => command.execute(),
         Command::Completions { shell } => completions(shell),
     };
-    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    outcome.map_or_else(Failure::report, |()| 0)
 }
 
 fn completions(shell: clap_complete::Shell) -> Result {

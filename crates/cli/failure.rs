@@ -1,7 +1,5 @@
 //! The one place where errors become messages and exit codes.
 
-use std::process::ExitCode;
-
 use forerun_formats::ReadError;
 use forerun_project::StateError;
 
@@ -46,12 +44,13 @@ impl From<StateError> for Failure {
 }
 
 impl Failure {
-    pub fn report(self) -> ExitCode {
+    /// Says what went wrong, and returns the exit code.
+    pub fn report(self) -> u8 {
         use forerun_ci::Error as Test;
         use forerun_ordering::Error as Ordering;
         use forerun_project::Error as Project;
         tell(format_args!("error: {self}"));
-        ExitCode::from(match self {
+        match self {
             #[cfg(feature = "lab")]
             Self::Write(..) => NOT_WRITTEN,
             Self::Output(_) | Self::Project(Project::State(StateError::Io(..))) => NOT_WRITTEN,
@@ -68,7 +67,7 @@ impl Failure {
             Self::Ordering(Ordering::Algorithm(..)) => ALGORITHM_FAILED,
             #[cfg(feature = "lab")]
             Self::Lab(error) => of_lab(error),
-        })
+        }
     }
 }
 
@@ -81,19 +80,23 @@ fn of_lab(error: forerun_lab::Error) -> u8 {
             BAD_INPUT
         }
         Error::Experiment(ExperimentError::Read(_)) | Error::Fetch(..) => BAD_INPUT,
-        Error::Experiment(ExperimentError::Algorithm { .. }) => ALGORITHM_FAILED,
+        Error::Experiment(ExperimentError::Algorithm { .. } | ExperimentError::Metric { .. }) => {
+            ALGORITHM_FAILED
+        }
         Error::Experiment(ExperimentError::Store(error)) | Error::Store(error) => match error {
             StoreError::Io(..) => NOT_WRITTEN,
             StoreError::Refused(..) | StoreError::Damaged(..) => FOLDER_REFUSED,
         },
         Error::Unknown(_) => WRONG_ARGUMENTS,
-        Error::Threads(_) | Error::Io(..) => NOT_WRITTEN,
+        Error::Threads(_) | Error::Io(..) | Error::Experiment(ExperimentError::Stopped) => {
+            NOT_WRITTEN
+        }
     }
 }
 
 /// The offending lines, with the mistake underlined.
 #[cfg(feature = "lab")]
-fn excerpt(error: forerun_lab::SpecError) -> String {
+pub fn excerpt(error: forerun_lab::SpecError) -> String {
     use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic};
     let mut diagnostic = MietteDiagnostic::new("").with_label(LabeledSpan::underline(error.span));
     diagnostic.help = error.help;

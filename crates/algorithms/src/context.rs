@@ -1,6 +1,8 @@
 //! What an algorithm may know besides the suite's coverage and costs.
 
-use forerun_model::{Change, CoverageMatrix, Matrix, Rng, SourceMap};
+use std::sync::Arc;
+
+use forerun_model::{Budget, Change, CoverageMatrix, Matrix, Rng, SourceMap};
 
 use crate::kernels::vector::Vectors;
 use crate::meter::Meter;
@@ -57,6 +59,25 @@ pub struct Evidence<'a> {
     pub texts: Option<&'a [&'a str]>,
     /// Each test's number in the history, by position in the suite.
     pub ids: Option<&'a [u32]>,
+    /// In a study, the name of the subject or generator.
+    pub subject: Option<&'a str>,
+    /// In a replay, what the history calls the build.
+    pub build: Option<&'a str>,
+    /// In a study, what a subset may take, or the part of an order that NAPFD counts.
+    pub budget: Option<Budget>,
+    /// In a study, the costs in their own unit, where the suite has them in whole ticks.
+    pub costs: Option<&'a [f64]>,
+    /// The coverage by name, for an algorithm that [needs](Need::Elements) it.
+    pub elements: Option<Elements<'a>>,
+}
+
+/// Coverage whose columns are the subject's own, with none merged or dropped.
+#[derive(Clone, Copy)]
+pub struct Elements<'a> {
+    /// A row for each test of the suite.
+    pub coverage: &'a Matrix,
+    /// What each column is called.
+    pub names: &'a Arc<[String]>,
 }
 
 /// Coverage whose elements are lines of source files.
@@ -86,6 +107,8 @@ impl<'a> From<&'a CoverageMatrix> for Lines<'a> {
 pub enum Need {
     /// Which test covers what.
     Coverage,
+    /// The same with the elements' names, which a study otherwise does not keep.
+    Elements,
     /// How long each test takes. In a replay, that is the mean of its earlier durations.
     Costs,
     /// The change that is being tested.
@@ -104,6 +127,7 @@ impl Need {
     pub fn name(self) -> &'static str {
         match self {
             Self::Coverage => "coverage",
+            Self::Elements => "the elements' names",
             Self::Costs => "costs",
             Self::Change => "a change",
             Self::History => "earlier builds",

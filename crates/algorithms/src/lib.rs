@@ -25,7 +25,7 @@ pub use algorithm::{
 };
 pub use change::changed_first::changed_first;
 pub use change::rule::{Edit, Grounds, Standing, grounds, reaching_edits};
-pub use context::{Context, Evidence, Lines, Need};
+pub use context::{Context, Elements, Evidence, Lines, Need};
 pub use kernels::vector::Vectors;
 pub use meter::Meter;
 pub use registry::{ORIGINAL, Registry, settings};

@@ -1,5 +1,6 @@
 //! `report.html`: one page that needs no other file.
 
+use forerun_model::Metric;
 use forerun_questions::{Filter, spelled};
 use forerun_store::Manifest;
 use forerun_store::design::AlgorithmEntry;
@@ -43,7 +44,8 @@ pub fn html(
         tables => tables.map(table).collect::<Value>(),
         suites => design.suites.iter().map(|(name, written)| (name, listed(written))).collect::<Vec<_>>(),
         algorithms => design.algorithms.iter().map(algorithm).collect::<Value>(),
-        metrics => design.metrics,
+        metrics => design.metrics.iter().map(|metric| metric.name()).collect::<Vec<_>>(),
+        own_metrics => design.metrics.iter().filter_map(own_metric).collect::<Value>(),
         timing => design.timing,
         readings => design.notes.iter().take(10 * MOST_FILES).collect::<Vec<_>>(),
         inputs => manifest.provenance.inputs.iter().take(MOST_FILES).collect::<Vec<_>>(),
@@ -52,6 +54,11 @@ pub fn html(
     Environment::new()
         .render_named_str("report.html", include_str!("report.html"), values)
         .expect("the template renders")
+}
+
+fn own_metric(metric: &Metric) -> Option<Value> {
+    matches!(metric, Metric::Own(_))
+        .then(|| context!(name => metric.name(), is_more_better => metric.is_more_better()))
 }
 
 fn verdict(verdict: &ClaimVerdict) -> Value {

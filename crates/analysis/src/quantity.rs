@@ -78,6 +78,11 @@ impl Quantity {
         matches!(self, Self::Score(metric) if metric.is_more_better()) || self == Self::NonDominated
     }
 
+    /// Whether a user's function computes it, so that its range is not known.
+    pub fn is_own(self) -> bool {
+        matches!(self, Self::Score(Metric::Own(_)))
+    }
+
     /// 1 where more is better, and −1 where less is.
     pub fn direction(self) -> f64 {
         if self.is_more_better() { 1.0 } else { -1.0 }
@@ -98,7 +103,7 @@ impl Quantity {
     /// What it is multiplied by for people, and the unit that it then has.
     pub fn unit(self) -> (f64, &'static str) {
         match self {
-            Self::Score(metric) if metric.is_count() => (1.0, ""),
+            Self::Score(metric) if !metric.is_share() => (1.0, ""),
             Self::Score(_) | Self::Bound | Self::Igd => (100.0, "%"),
             Self::Seconds => (1000.0, "ms"),
             Self::Evaluations | Self::Tests | Self::NonDominated => (1.0, ""),

@@ -172,8 +172,9 @@ fn wrapped(context: &JobContext, wrapper: &Wrapper) -> std::io::Result<JobReport
         pull_request_base,
     };
     fs::write(folder.join("handover.json"), serde_json::to_vec(&handover)?)?;
+    let launcher = context.options.launcher.clone();
     let inner = [
-        std::env::current_exe()?.into(),
+        launcher.map_or_else(std::env::current_exe, Ok)?.into(),
         "test".into(),
         "--inside".into(),
         folder.into(),

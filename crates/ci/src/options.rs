@@ -21,6 +21,8 @@ pub struct JobOptions {
     pub split: Option<Split>,
     /// A file of each test's time, by which all workers balance their parts.
     pub plan: Option<PathBuf>,
+    /// The file that starts forerun, if that is not the running program.
+    pub launcher: Option<PathBuf>,
 }
 
 impl JobOptions {

@@ -225,6 +225,7 @@ mod tests {
             budget: None,
             split: None,
             plan: None,
+            launcher: None,
         };
         let context = JobContext {
             project: &Project::around(root),

@@ -1,7 +1,6 @@
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::Args;
 use forerun_algorithms::Registry;
@@ -66,7 +65,7 @@ fn seconds(text: &str) -> std::result::Result<f64, &'static str> {
 }
 
 impl Test {
-    pub fn execute(self, registry: &Registry) -> Result<ExitCode> {
+    pub fn execute(self, registry: &Registry, launcher: Option<PathBuf>) -> Result<u8> {
         let options = JobOptions {
             base: self.base,
             early_share: self.early,
@@ -74,6 +73,7 @@ impl Test {
             budget: self.budget,
             split: self.split.map(|(part, of)| Split { part, of }),
             plan: self.plan,
+            launcher,
         };
         let (project, command) = (project(), &self.command);
         let report = if let Some(folder) = &self.inside {
@@ -93,9 +93,7 @@ impl Test {
         if let Some(path) = self.report {
             write_report(&report, path);
         }
-        Ok(ExitCode::from(
-            u8::try_from(report.exit_code).unwrap_or(u8::MAX),
-        ))
+        Ok(u8::try_from(report.exit_code).unwrap_or(u8::MAX))
     }
 }
 

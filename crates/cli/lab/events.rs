@@ -11,12 +11,10 @@ use crate::terminal::print_lines;
 const MOST_NOTES: usize = 40;
 
 /// Does `work`, and shows its events.
-pub fn showing<T>(
-    work: impl FnOnce(Observer) -> std::result::Result<T, forerun_lab::Error>,
-) -> Result<T> {
+pub fn showing<T>(work: impl FnOnce(Observer) -> T) -> T {
     let progress = Progress::new("Starting");
     let notes = std::sync::atomic::AtomicUsize::new(0);
-    Ok(work(&|event| match event {
+    work(&|event| match event {
         Event::Step(name) => progress.start(name, None),
         Event::Reading(note) => match notes.fetch_add(1, std::sync::atomic::Ordering::Relaxed) {
             ..MOST_NOTES => progress.tell(format_args!("note: {note}")),
@@ -46,7 +44,7 @@ pub fn showing<T>(
             progress.start("Running", Some((left, "runs")));
         }
         Event::Advance(runs) => progress.advance(runs),
-    })?)
+    })
 }
 
 pub fn print_verdicts(finished: &Finished) -> Result {

@@ -1,6 +1,6 @@
 //! The commands of the laboratory, one a file.
 
-mod events;
+pub mod events;
 pub mod fetch;
 pub mod generate;
 pub mod init;

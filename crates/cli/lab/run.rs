@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use forerun_algorithms::Registry;
-use forerun_lab::{Design, RunOptions, Shard};
+use forerun_lab::{Design, Host, RunOptions, Shard};
 use indicatif::HumanCount;
 
 use super::events::{print_verdicts, showing};
@@ -44,7 +44,7 @@ pub struct RunArgs {
 }
 
 impl RunArgs {
-    pub fn execute(self, registry: &Registry) -> Result {
+    pub fn execute(self, registry: &Registry, library: Option<PathBuf>) -> Result {
         let options = RunOptions {
             out: self.out,
             threads: self.jobs,
@@ -59,8 +59,12 @@ impl RunArgs {
             tell_notes(&design.notes);
             return Ok(print_lines(listing(&design, runs, options.shard))?);
         }
+        let host = Host {
+            library,
+            ..Host::default()
+        };
         let finished =
-            showing(|observe| forerun_lab::run(&self.spec, registry, &options, observe))?;
+            showing(|observe| forerun_lab::run_in(&host, &self.spec, registry, &options, observe))?;
         let folder = finished.folder.display();
         let line = match options.shard {
             None => return print_verdicts(&finished),

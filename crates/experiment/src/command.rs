@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::process::{Answer, Process, ProcessError};
-use crate::request::{CommandRequest, PreviousResult};
+use crate::request::{PreviousResult, SuiteRequest};
 
 pub const KIND: &str = "command";
 /// The keys that forerun reads itself. Every other key goes to the command.
@@ -78,7 +78,7 @@ impl CommandAlgorithm {
     fn ask(
         &self,
         process: Option<Process>,
-        request: &CommandRequest,
+        request: &SuiteRequest,
         tests: usize,
         meter: &Meter,
     ) -> Result<(Process, Solution), Failure> {
@@ -88,7 +88,7 @@ impl CommandAlgorithm {
                 .map_err(|cause| self.failure(cause, None))?,
         };
         let answer = process.ask(
-            serde_json::to_vec(request)?,
+            request.for_command()?,
             Duration::from_secs_f64(self.timeout()),
         );
         let solution = answer.and_then(|Answer { line, wait }| {
@@ -104,7 +104,7 @@ impl CommandAlgorithm {
     /// Asks an idle process, or else a new one.
     fn ask_any(
         &self,
-        request: &CommandRequest,
+        request: &SuiteRequest,
         tests: usize,
         meter: &Meter,
     ) -> Result<Solution, Failure> {
@@ -138,7 +138,7 @@ impl CommandAlgorithm {
 impl Algorithm for CommandAlgorithm {
     fn order<'a>(&'a self, suite: &'a Suite, context: Context<'a>) -> Result<Order<'a>, Failure> {
         let meter = context.meter;
-        let request = CommandRequest::new(suite, context, &self.settings);
+        let request = SuiteRequest::new(suite, context, &self.settings);
         let solution = self.ask_any(&request, suite.len(), meter)?;
         Ok(Box::new(
             Vec::from(solution.tests().unwrap_or_default()).into_iter(),
@@ -152,11 +152,9 @@ impl Algorithm for CommandAlgorithm {
         context: Context,
     ) -> Result<Vec<Test>, Failure> {
         let meter = context.meter;
-        let request = CommandRequest::new(suite, context, &self.settings).for_subset(suite, budget);
-        Ok(match self.ask_any(&request, suite.len(), meter)? {
-            Solution::Order(order) => subset_of_order(suite, budget, order),
-            subset => subset.tests().unwrap_or_default().into(),
-        })
+        let request = SuiteRequest::new(suite, context, &self.settings).for_subset();
+        let answer = self.ask_any(&request, suite.len(), meter)?;
+        Ok(subset_of_answer(answer, suite, budget))
     }
 
     fn front(
@@ -166,7 +164,7 @@ impl Algorithm for CommandAlgorithm {
         context: Context,
     ) -> Result<Solution, Failure> {
         let meter = context.meter;
-        let request = CommandRequest::new(suite, context, &self.settings).for_front(objectives);
+        let request = SuiteRequest::new(suite, context, &self.settings).for_front(objectives);
         self.ask_any(&request, suite.len(), meter)
     }
 
@@ -215,7 +213,7 @@ impl Learner for CommandLearner<'_> {
             self.names.entry(id).or_insert_with(|| name.to_owned());
         }
         let meter = context.meter;
-        let mut request = CommandRequest::new(suite, context, &self.command.settings);
+        let mut request = SuiteRequest::new(suite, context, &self.command.settings);
         request.previous = Some(&self.previous);
         let (process, solution) =
             self.command
@@ -228,11 +226,7 @@ impl Learner for CommandLearner<'_> {
     fn learn(&mut self, results: &[TestRun]) {
         for run in results {
             let test = self.names.get(&run.test).cloned().unwrap_or_default();
-            self.previous.push(PreviousResult {
-                test,
-                failed: run.has_failed,
-                duration: run.seconds(),
-            });
+            self.previous.push(PreviousResult::new(test, run));
         }
     }
 
@@ -243,8 +237,15 @@ impl Learner for CommandLearner<'_> {
     }
 }
 
+pub fn subset_of_answer(answer: Solution, suite: &Suite, budget: Option<Budget>) -> Vec<Test> {
+    match answer {
+        Solution::Order(order) => subset_of_order(suite, budget, order),
+        subset => subset.tests().unwrap_or_default().into(),
+    }
+}
+
 /// A plain list is always an order, since a subset of all tests would look the same.
-fn parse_answer(answer: &[u8], task: Task, tests: usize) -> Result<Solution, ProcessError> {
+pub fn parse_answer(answer: &[u8], task: Task, tests: usize) -> Result<Solution, ProcessError> {
     let shown = || {
         String::from_utf8_lossy(&answer[..answer.len().min(200)])
             .trim()

@@ -12,6 +12,10 @@ pub struct Configuration {
     pub algorithm: Arc<dyn Algorithm>,
     /// The same algorithm, if it is a command.
     pub command: Option<Arc<CommandAlgorithm>>,
+    /// Whether it is a command or a function, and so is told all that is known of a suite.
+    pub is_foreign: bool,
+    /// Whether its rows may be taken from an earlier run, finished or not.
+    pub allows_reuse: bool,
     /// The most evaluations of a search.
     pub budget: Option<u64>,
     /// All that its orders depend on: its settings, and the hashes of a command's files.
@@ -21,6 +25,10 @@ pub struct Configuration {
 impl Configuration {
     pub fn needs(&self, need: Need) -> bool {
         self.algorithm.needs().contains(&need)
+    }
+
+    pub fn gets_elements(&self) -> bool {
+        self.is_foreign || self.needs(Need::Elements)
     }
 }
 

@@ -29,6 +29,27 @@ pub enum Error {
         /// What went wrong.
         cause: Failure,
     },
+    /// A user's metric gave no score.
+    #[error("the metric `{metric}` failed on {run}: {cause}")]
+    Metric {
+        /// The metric's name.
+        metric: String,
+        /// The suite and the algorithm.
+        run: String,
+        /// What went wrong.
+        cause: Failure,
+    },
+    /// The host has stopped the study.
+    #[error("the study was stopped")]
+    Stopped,
+}
+
+/// A failure that is the metric's, and not that of the algorithm whose solution it scored.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub struct MetricFailure {
+    pub metric: String,
+    pub cause: Failure,
 }
 
 /// A mistake in a spec, with the text that it is about.

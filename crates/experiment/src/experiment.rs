@@ -10,8 +10,9 @@ use indexmap::IndexMap;
 use serde_json::json;
 
 use crate::configuration::{Configuration, Configurations};
-use crate::error::Error;
+use crate::error::{Error, MetricFailure};
 use crate::fingerprint;
+use crate::host::Host;
 use crate::loaded_subject::LoadedSubject;
 use crate::privacy;
 use crate::sampling::{Method, Sampling};
@@ -33,12 +34,13 @@ pub struct Experiment {
     pub(crate) samplings: Vec<Sampling>,
     /// For each of its algorithms, and then for the landscape if it has one.
     pub(crate) algorithms: Vec<Configurations>,
+    pub(crate) host: Host,
 }
 
 impl Experiment {
     /// A manifest for its results, with all that they depend on, the running program included.
     pub fn manifest(&self) -> Result<Manifest, Error> {
-        let program = fingerprint::of_program()?;
+        let program = fingerprint::of_program(self.host.library.as_deref())?;
         let series = Plan::new(&self.design, None).series();
         let fingerprints = series
             .into_iter()
@@ -63,8 +65,12 @@ impl Experiment {
         let cell = &design.cells[row.cell];
         let criterion = self.criterion(row);
         let configuration = (row.slot < self.algorithms.len()).then(|| self.configuration(row));
+        let metrics = design.metrics.iter().map(|metric| {
+            let own = self.host.metrics.get(metric.name());
+            (metric.name(), own.map(|own| &own.code))
+        });
         let mut parts = vec![
-            json!([program, design.seed, design.metrics, design.timing]),
+            json!([program, design.seed, Vec::from_iter(metrics), design.timing]),
             json!([design.task, design.objectives]),
             json!([cell.subject, sampling.name, criterion, sampling.digest]),
             json!([
@@ -112,13 +118,10 @@ impl Experiment {
         (!is_traced || run.convergence.is_some()) && (!saves_orders || run.saved.is_some())
     }
 
-    /// Whether the row may be taken from an earlier run, finished or not. A command may depend on
-    /// files that forerun does not know, so it must set `reuse`.
+    /// Whether the row may be taken from an earlier run, finished or not. A command or a
+    /// function may depend on what forerun does not know, so it must set `reuse`.
     pub fn allows_reuse(&self, row: RowId) -> bool {
-        self.configuration(row)
-            .command
-            .as_ref()
-            .is_none_or(|command| command.reuse)
+        self.configuration(row).allows_reuse && self.host.metrics.values().all(|own| own.reuse)
     }
 
     /// The size of each subject under each criterion.
@@ -150,10 +153,12 @@ impl Experiment {
     }
 
     pub(crate) fn scores_faults(&self) -> bool {
-        self.design
-            .metrics
-            .iter()
-            .any(|metric| metric.needs_faults())
+        let mut metrics = self.design.metrics.iter();
+        self.has_own_metrics() || metrics.any(|metric| metric.needs_faults())
+    }
+
+    pub(crate) fn has_own_metrics(&self) -> bool {
+        !self.host.metrics.is_empty()
     }
 
     pub(crate) fn scores_whole_orders(&self) -> bool {
@@ -225,7 +230,7 @@ impl Experiment {
         Rng::named(self.design.seed, &names)
     }
 
-    /// The error of the row's algorithm on the suite or build with this number.
+    /// The error of the row's algorithm, or of a metric, on the suite or build with this number.
     pub(crate) fn failure(&self, row: RowId, number: usize, cause: Failure) -> Error {
         let cell = &self.design.cells[row.cell];
         let mut suite = format!(
@@ -237,10 +242,18 @@ impl Experiment {
         if let Criterion::Named(criterion) = self.criterion(row) {
             suite += &format!(", under `{criterion}`");
         }
-        Error::Algorithm {
-            algorithm: self.algorithm_name(row).into(),
-            suite,
-            cause,
+        let algorithm = self.algorithm_name(row).into();
+        match cause.downcast::<MetricFailure>() {
+            Ok(failure) => Error::Metric {
+                metric: failure.metric,
+                run: format!("{suite}, for `{algorithm}`"),
+                cause: failure.cause,
+            },
+            Err(cause) => Error::Algorithm {
+                algorithm,
+                suite,
+                cause,
+            },
         }
     }
 }

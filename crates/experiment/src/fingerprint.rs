@@ -16,7 +16,11 @@ pub fn of_file(path: &Path) -> Result<Digest, ReadError> {
     digest.map_err(|error| Problem::from(error).of(path))
 }
 
-pub fn of_program() -> Result<Digest, ReadError> {
+/// The file with forerun's code: the `library`, or else the running program.
+pub fn of_program(library: Option<&Path>) -> Result<Digest, ReadError> {
+    if let Some(library) = library {
+        return of_file(library);
+    }
     // Linux's link leads to the running program even after a build has replaced its file.
     let path = if cfg!(target_os = "linux") {
         Ok("/proc/self/exe".into())

@@ -6,6 +6,8 @@ mod curves;
 mod error;
 mod experiment;
 mod fingerprint;
+mod function;
+mod host;
 mod landscape;
 mod loaded_subject;
 mod privacy;
@@ -19,5 +21,7 @@ mod trial;
 
 pub use error::{Error, SpecError};
 pub use experiment::Experiment;
+pub use host::{Function, Host, HostAlgorithm, HostMetric, HostSuite};
+pub use request::PreviousResult;
 pub use scheduler::Scheduler;
 pub use spec::{Source, SourceState, load, read_questions, read_sources};

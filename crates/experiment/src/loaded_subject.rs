@@ -17,7 +17,7 @@ pub struct WholeSuite {
 }
 
 pub struct LoadedSubject {
-    /// Its unmerged coverage is kept only where changes or builds need it.
+    /// Its unmerged coverage is kept only where changes, builds or algorithms need it.
     pub data: Subject,
     pub criteria: IndexMap<Criterion, WholeSuite>,
     pub faults: Option<WholeSuite>,
@@ -56,7 +56,7 @@ impl LoadedSubject {
             .faults
             .take()
             .map(|faults| whole(&faults, &digests.faults));
-        if !files.needs_sources {
+        if !files.needs_sources && !files.needs_names {
             data.coverage.clear();
         }
         let formats = format!("{:?}", (files.format, files.faults_format));

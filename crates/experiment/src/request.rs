@@ -1,16 +1,24 @@
-//! The line of JSON that asks a command for a solution.
+//! What a command or a function is told of a suite.
 
-use forerun_algorithms::Context;
-use forerun_model::{Budget, BudgetOf, Change, Measure, Objectives, Suite, Task};
+use forerun_algorithms::{Context, Elements, Evidence};
+use forerun_model::{Budget, BudgetOf, Change, Matrix, Measure, Objectives, Suite, Task, TestRun};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::host::HostSuite;
+
+/// As JSON it lacks the large parts, which a command and a function get in different forms.
 #[derive(Serialize)]
-pub struct CommandRequest<'a> {
-    tests: &'a [&'a str],
-    coverage: Vec<Vec<u32>>,
-    costs: &'a [u64],
+pub struct SuiteRequest<'a> {
+    #[serde(skip)]
+    suite: &'a Suite,
+    #[serde(skip)]
+    evidence: Evidence<'a>,
+    pub tests: &'a [&'a str],
     seed: usize,
+    subject: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    build: Option<&'a str>,
     #[serde(skip_serializing_if = "Map::is_empty")]
     settings: &'a Map<String, Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -25,13 +33,22 @@ pub struct CommandRequest<'a> {
     pub previous: Option<&'a [PreviousResult]>,
     #[serde(skip_serializing_if = "is_order")]
     pub task: Task,
-    /// The most that a subset may take: in the unit of `costs`, or in tests.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    budget: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     budget_of: Option<BudgetOf>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     objectives: Vec<RequestedObjective<'a>>,
+}
+
+#[derive(Serialize)]
+struct CommandRequest<'a> {
+    #[serde(flatten)]
+    request: &'a SuiteRequest<'a>,
+    coverage: Vec<Vec<u32>>,
+    elements: Vec<&'a str>,
+    costs: &'a [u64],
+    /// In the unit of `costs`, or in tests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    budget: Option<u64>,
 }
 
 fn is_order(task: &Task) -> bool {
@@ -47,11 +64,25 @@ enum RequestedObjective<'a> {
     Cover(Vec<Vec<u32>>),
 }
 
+/// How a test did in a build that has been ordered.
 #[derive(Serialize)]
 pub struct PreviousResult {
+    /// Its name.
     pub test: String,
+    /// Whether it failed.
     pub failed: bool,
+    /// What it took, if that was measured.
     pub duration: Option<f64>,
+}
+
+impl PreviousResult {
+    pub(crate) fn new(test: String, run: &TestRun) -> Self {
+        Self {
+            test,
+            failed: run.has_failed,
+            duration: run.seconds(),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -61,7 +92,7 @@ struct RequestedFile<'a> {
     hunks: Vec<[u64; 3]>,
 }
 
-impl<'a> CommandRequest<'a> {
+impl<'a> SuiteRequest<'a> {
     pub fn new(
         suite: &'a Suite,
         mut context: Context<'a>,
@@ -73,27 +104,26 @@ impl<'a> CommandRequest<'a> {
             .zip(evidence.lines)
             .map(|(change, lines)| change.covered_by(lines.coverage, lines.sources));
         Self {
+            suite,
+            evidence,
             tests: context.names,
-            coverage: unmerged(suite),
-            costs: suite.costs(),
             seed: context.rng.below(1 << 31),
+            subject: evidence.subject,
+            build: evidence.build,
             settings,
             text: evidence.texts,
             change: evidence.change.map(changed_files),
             changed_lines: changed.map(|changed| changed.rows().map(<[u32]>::len).collect()),
             previous: None,
             task: Task::Order,
-            budget: None,
-            budget_of: None,
+            budget_of: evidence.budget.map(|budget| budget.of),
             objectives: Vec::new(),
         }
     }
 
-    pub fn for_subset(self, suite: &Suite, budget: Option<Budget>) -> Self {
+    pub fn for_subset(self) -> Self {
         Self {
             task: Task::Subset,
-            budget: budget.map(|budget| budget.limit(suite)),
-            budget_of: budget.map(|budget| budget.of),
             ..self
         }
     }
@@ -110,6 +140,59 @@ impl<'a> CommandRequest<'a> {
             ..self
         }
     }
+
+    /// The line that a command reads.
+    pub fn for_command(&self) -> serde_json::Result<Vec<u8>> {
+        let (coverage, elements) = match self.evidence.elements {
+            Some(elements) => covered_only(elements),
+            None => (unmerged(self.suite), Vec::new()),
+        };
+        serde_json::to_vec(&CommandRequest {
+            request: self,
+            coverage,
+            elements,
+            costs: self.suite.costs(),
+            budget: self.evidence.budget.map(|budget| budget.limit(self.suite)),
+        })
+    }
+
+    pub fn for_host(&self) -> serde_json::Result<HostSuite> {
+        let (tests, evidence) = (self.tests.len(), self.evidence);
+        let costs = evidence.costs.map_or_else(|| vec![1.0; tests], Vec::from);
+        let limit = |budget: Budget| match budget.of {
+            BudgetOf::Time => budget.share * costs.iter().sum::<f64>(),
+            BudgetOf::Tests => budget.limit(self.suite) as f64,
+        };
+        let (coverage, elements) = match evidence.elements {
+            Some(Elements { coverage, names }) => (coverage.clone(), names.clone()),
+            None => (Matrix::without_columns(tests), Default::default()),
+        };
+        Ok(HostSuite {
+            request: serde_json::to_string(self)?,
+            coverage,
+            elements,
+            budget: evidence.budget.map(limit),
+            costs,
+            faults: None,
+        })
+    }
+}
+
+/// The rows and the names of those elements that some test covers, numbered from 0.
+fn covered_only(Elements { coverage, names }: Elements<'_>) -> (Vec<Vec<u32>>, Vec<&str>) {
+    let mut numbers = vec![Matrix::DROPPED; coverage.width()];
+    for &column in coverage.rows().flatten() {
+        numbers[column as usize] = 0;
+    }
+    let mut covered = Vec::new();
+    for (number, name) in numbers.iter_mut().zip(names.iter()) {
+        if *number != Matrix::DROPPED {
+            *number = covered.len() as u32;
+            covered.push(name.as_str());
+        }
+    }
+    let renumbered = |row: &[u32]| row.iter().map(|&column| numbers[column as usize]).collect();
+    (coverage.rows().map(renumbered).collect(), covered)
 }
 
 fn changed_files(change: &Change) -> Vec<RequestedFile<'_>> {
@@ -128,7 +211,7 @@ fn changed_files(change: &Change) -> Vec<RequestedFile<'_>> {
 }
 
 /// Each merged element as that many plain ones, so that a command need know nothing of weights.
-fn unmerged(suite: &Suite) -> Vec<Vec<u32>> {
+pub fn unmerged(suite: &Suite) -> Vec<Vec<u32>> {
     let mut ranges = Vec::new();
     let mut end = 0;
     for weight in suite.weights() {
@@ -143,12 +226,21 @@ fn unmerged(suite: &Suite) -> Vec<Vec<u32>> {
 
 #[cfg(test)]
 mod tests {
-    use forerun_model::Matrix;
-
     use super::*;
 
     #[test]
-    fn a_command_gets_equal_columns_apart_and_no_uncovered_one() {
+    fn a_command_gets_the_names_of_the_covered_elements_by_their_numbers() {
+        let elements = Elements {
+            coverage: &Matrix::from_rows(4, [vec![0, 3], vec![2], vec![]]),
+            names: &["a", "b", "c", "d"].map(String::from).into(),
+        };
+        let (rows, names) = covered_only(elements);
+        assert_eq!(rows, [vec![0, 2], vec![1], vec![]]);
+        assert_eq!(names, ["a", "c", "d"]);
+    }
+
+    #[test]
+    fn equal_columns_are_set_apart_and_uncovered_ones_left_out() {
         let suite = Suite::new(
             &Matrix::from_rows(5, [vec![0, 4], vec![0, 2, 4], vec![]]),
             None,

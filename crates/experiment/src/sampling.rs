@@ -1,5 +1,7 @@
 //! Where a cell's suites come from, and how each is drawn.
 
+use std::sync::Arc;
+
 use forerun_model::{Budget, Criterion, Digest, Matrix, Regression, Rng, Suite, Test};
 use forerun_suites::{Failures, Generator, ScoredBuilds};
 
@@ -86,6 +88,30 @@ impl DrawnSuite<'_> {
         match self {
             Self::Members(subject, members, _) => subject.criteria[criterion].suite.subset(members),
             Self::Generated(matrix, costs, _) => Suite::new(matrix, costs.as_deref()),
+        }
+    }
+
+    /// The unmerged coverage and what its columns are called, if the subject has kept them.
+    pub fn elements(&self, criterion: &Criterion) -> Option<(Matrix, Arc<[String]>)> {
+        match self {
+            Self::Members(subject, members, _) => {
+                let whole = subject.data.coverage_under(criterion)?;
+                Some((whole.matrix.select(members), whole.names.clone()))
+            }
+            Self::Generated(matrix, ..) => {
+                let names = (1..=matrix.width()).map(|element| format!("e{element}"));
+                Some((matrix.clone(), names.collect()))
+            }
+        }
+    }
+
+    pub fn costs(&self) -> Option<Vec<f64>> {
+        match self {
+            Self::Members(subject, members, _) => {
+                let costs = subject.data.costs.as_ref()?;
+                Some(members.iter().map(|&test| costs[test]).collect())
+            }
+            Self::Generated(_, costs, _) => costs.clone(),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use forerun_algorithms::{Evidence, Failure, Lines, Need, ORIGINAL};
+use forerun_algorithms::{Elements, Evidence, Failure, Lines, Need, ORIGINAL};
 use forerun_model::{Rng, Task};
 use forerun_ordering::Replay;
 use forerun_store::Journal;
@@ -138,6 +138,7 @@ impl<'a> Scheduler<'a> {
             return Ok(());
         }
         let experiment = self.setup.experiment;
+        experiment.host.check_running()?;
         let (sampling, rng) = (
             &experiment.samplings[job.cell],
             experiment.suite_stream(job),
@@ -172,6 +173,10 @@ impl<'a> Scheduler<'a> {
             change = Some(subject.matched(&regression.change, coverage));
             lines = coverage.map(Lines::from);
         }
+        let gets_elements = |call: &Copies| experiment.configuration(call[0]).gets_elements();
+        let needs_elements = experiment.has_own_metrics() || calls.iter().any(gets_elements);
+        let elements = needs_elements.then(|| sample.elements(criterion)).flatten();
+        let costs = sample.costs();
         let others = experiment.objective_criteria();
         let other_criteria = Vec::from_iter(others.map(|other| sample.suite(&other)));
         let is_front = experiment.design.task == Task::Front;
@@ -189,8 +194,13 @@ impl<'a> Scheduler<'a> {
                 change: change.as_ref(),
                 lines,
                 texts: texts.as_deref(),
-                ids: None,
+                costs: costs.as_deref(),
+                elements: elements
+                    .as_ref()
+                    .map(|(coverage, names)| Elements { coverage, names }),
+                ..Evidence::default()
             },
+            true_costs: costs.as_deref(),
             rebuild: &|| sample.suite(criterion),
             covered: &suite,
             other_criteria: &other_criteria,
@@ -215,6 +225,7 @@ impl<'a> Scheduler<'a> {
             if self.has_failed.load(Ordering::Relaxed) {
                 return Ok(());
             }
+            self.setup.experiment.host.check_running()?;
             let rows =
                 perform(call).inspect_err(|_| self.has_failed.store(true, Ordering::Relaxed))?;
             Ok(self.journal.append(&rows)?)
@@ -227,8 +238,8 @@ impl<'a> Scheduler<'a> {
             return Ok(vec![(call[0], Record::Climbs(climbs))]);
         }
         let attempt = trial.run(call[0], None)?;
-        let record = |&row| (row, Record::Run(trial.record(row, &attempt)));
-        Ok(call.iter().map(record).collect())
+        let record = |&row| Ok((row, Record::Run(trial.record(row, &attempt)?)));
+        call.iter().map(record).collect()
     }
 
     fn replay(
@@ -246,7 +257,11 @@ impl<'a> Scheduler<'a> {
         };
         let (algorithm, mut rows) = (&experiment.configuration(call[0]).algorithm, Vec::new());
         replay.run(&**algorithm, builds, |turn, learner| {
+            experiment.host.check_running()?;
             let suite = turn.suite();
+            let durations = experiment
+                .has_own_metrics()
+                .then(|| turn.build.build.durations());
             let faults = turn.build.is_scored.then(|| turn.build.faults());
             let with_true_costs = faults.as_ref().zip(turn.evidence.lines);
             let covered =
@@ -257,6 +272,7 @@ impl<'a> Scheduler<'a> {
                 suite: &suite,
                 names: turn.names,
                 evidence: turn.evidence,
+                true_costs: durations.as_deref(),
                 rebuild: &|| turn.suite(),
                 covered: covered.as_ref().or(faults.as_ref()).unwrap_or(&suite),
                 other_criteria: &[],
@@ -266,7 +282,7 @@ impl<'a> Scheduler<'a> {
             let attempt = trial.run(call[0], learner)?;
             if turn.build.is_scored {
                 let suite = suite_index;
-                let run = trial.record(RowId { suite, ..call[0] }, &attempt);
+                let run = trial.record(RowId { suite, ..call[0] }, &attempt)?;
                 let copies = call.iter().map(|&row| RowId { suite, ..row });
                 let lacking = copies.filter(|&row| !self.journal.has(row));
                 let earlier = rows.len();

@@ -7,14 +7,17 @@ use forerun_algorithms::{
     CheckedOrder, Context, Evidence, Failure, Learner, Meter, Nature, Need, NoPermutation, Order,
 };
 use forerun_model::{
-    Budget, Covered, Goal, Measure, Metric, Objectives, Solution, Suite, Task, check_members,
-    check_subset, subset_of_order,
+    Budget, Covered, Goal, Matrix, Measure, Metric, Objectives, Solution, Suite, Task,
+    check_members, check_subset, subset_of_order,
 };
 use forerun_store::plan::{Plan, RowId};
 use forerun_store::record::{Bound, Run, SavedSolution};
 
 use crate::curves;
+use crate::error::MetricFailure;
 use crate::experiment::Experiment;
+use crate::host::HostSuite;
+use crate::request::{SuiteRequest, unmerged};
 
 /// What all trials of one experiment share.
 #[derive(Clone, Copy)]
@@ -33,6 +36,8 @@ pub struct Trial<'a> {
     pub suite: &'a Suite,
     pub names: &'a [&'a str],
     pub evidence: Evidence<'a>,
+    /// What a user's own metric gets as the costs.
+    pub true_costs: Option<&'a [f64]>,
     /// Makes the suite again, so that its making can be timed.
     pub rebuild: &'a (dyn Fn() -> Suite + Sync),
     /// What the metrics of coverage and time score. In a replay it has the true costs.
@@ -69,9 +74,7 @@ impl Trial<'_> {
         let is_timed = is_run && plan.design.timing;
         let (task, budget) = (plan.design.task, self.budget(row));
         let meter = Meter::new(configuration.budget);
-        let mut context = Context::new(experiment.run_stream(row, self.number), &meter, self.names);
-        context.evidence = self.evidence;
-        context.repetition = row.repetition;
+        let mut context = self.context(row, &meter);
         if !experiment.gets_text(row) {
             context.evidence.texts = None;
         }
@@ -79,10 +82,10 @@ impl Trial<'_> {
         // The thread's CPU clock is used, since it does not count the time of other runs.
         let clock = ThreadTime::now();
         let spent = || {
-            // For a command, this thread only starts the process and writes to it.
-            let here = match configuration.command {
-                Some(_) => Duration::ZERO,
-                None => clock.elapsed(),
+            // For a command or a function, this thread only hands the suite over.
+            let here = match configuration.is_foreign {
+                true => Duration::ZERO,
+                false => clock.elapsed(),
             };
             (here + meter.spent_elsewhere(), meter.evaluations())
         };
@@ -112,7 +115,7 @@ impl Trial<'_> {
                     self.pull_until_scored(&mut order, is_run && experiment.scores_faults())?;
                 }
                 let when_scored = spent();
-                if is_run && self.setup.saves_orders {
+                if is_run && (self.setup.saves_orders || experiment.has_own_metrics()) {
                     order.by_ref().for_each(drop);
                 }
                 let solution = match task {
@@ -131,6 +134,19 @@ impl Trial<'_> {
             time,
             evaluations,
         })
+    }
+
+    fn context<'a>(&'a self, row: RowId, meter: &'a Meter) -> Context<'a> {
+        let (experiment, design) = (self.setup.experiment, self.setup.plan.design);
+        let counts_budget = design.task == Task::Subset || design.metrics.contains(&Metric::Napfd);
+        let mut context = Context::new(experiment.run_stream(row, self.number), meter, self.names);
+        context.evidence = Evidence {
+            subject: Some(&design.cells[row.cell].subject),
+            budget: self.budget(row).filter(|_| counts_budget),
+            ..self.evidence
+        };
+        context.repetition = row.repetition;
+        context
     }
 
     fn budget(&self, row: RowId) -> Option<Budget> {
@@ -204,8 +220,36 @@ impl Trial<'_> {
         metric.score_within(self.budget(row), suite, solution.tests()?)
     }
 
+    /// Scores by any metric of the design. One that is the user's own may fail.
+    fn any_score(
+        &self,
+        row: RowId,
+        metric: Metric,
+        solution: &Solution,
+    ) -> Result<Option<f64>, Failure> {
+        let Some(own) = self.setup.experiment.host.metrics.get(metric.name()) else {
+            return Ok(self.score(row, metric, solution));
+        };
+        let (meter, no_settings) = (Meter::new(None), serde_json::Map::new());
+        let mut context = self.context(row, &meter);
+        context.evidence.costs = self.true_costs;
+        context.evidence.texts = None;
+        let mut request = SuiteRequest::new(self.covered, context, &no_settings);
+        request.task = metric.task();
+        let detected =
+            |faults: &Suite| Matrix::from_rows(faults.elements() as usize, unmerged(faults));
+        let suite = HostSuite {
+            faults: self.faults.map(detected),
+            ..request.for_host()?
+        };
+        (own.score)(suite, solution.tests().unwrap_or_default().into()).map_err(|cause| {
+            let metric = metric.name().into();
+            MetricFailure { metric, cause }.into()
+        })
+    }
+
     /// What is stored of an attempt.
-    pub fn record(&self, row: RowId, attempt: &Attempt) -> Run {
+    pub fn record(&self, row: RowId, attempt: &Attempt) -> Result<Run, Failure> {
         let (plan, solution) = (self.setup.plan, &attempt.solution);
         let algorithm = &self.setup.experiment.configuration(row).algorithm;
         let mut run = Run {
@@ -229,11 +273,11 @@ impl Trial<'_> {
             run.front = points.iter().map(|point| point.shares().into()).collect();
             let kept = || Solution::Front(subsets.into_iter().map(Vec::from).collect());
             run.saved = self.setup.saves_orders.then(|| save(&kept()));
-            return run;
+            return Ok(run);
         }
         run.scores = metrics
-            .map(|&metric| self.score(row, metric, solution))
-            .collect();
+            .map(|&metric| self.any_score(row, metric, solution))
+            .collect::<Result<_, _>>()?;
         run.saved = self.setup.saves_orders.then(|| save(solution));
         if let Some(metric) = plan.key(row).bounded_metric()
             && let Some((bound, tests)) = attempt.meter.bound().zip(solution.tests())
@@ -252,6 +296,6 @@ impl Trial<'_> {
                 run.convergence = Some(curve);
             }
         }
-        run
+        Ok(run)
     }
 }

@@ -48,6 +48,8 @@ pub struct SubjectFiles {
     pub allow_disjoint: bool,
     /// Whether the elements are placed in the code.
     pub needs_sources: bool,
+    /// Whether the elements' names are kept.
+    pub needs_names: bool,
     /// Whether the tests that only the history names join the others.
     pub adds_history_tests: bool,
 }
@@ -136,18 +138,25 @@ impl SubjectFiles {
             true => coverage.source_map(),
             false => SourceMap::default(),
         };
+        let names = |coverage: &Coverage| match self.needs_names {
+            true => coverage.elements.texts(),
+            false => Vec::new(),
+        };
         let others: Vec<_> = others
             .into_par_iter()
-            .map(|other| (sources(&other), other.rows_of(&first.tests)))
+            .map(|other| (sources(&other), names(&other), other.rows_of(&first.tests)))
             .collect();
         subject.are_numbered = first.are_tests_numbered();
-        let matrices = [(sources(&first), first.matrix)].into_iter().chain(others);
-        for ((criterion, _), (sources, matrix)) in self.coverage.iter().zip(matrices) {
+        let matrices = [(sources(&first), names(&first), first.matrix)]
+            .into_iter()
+            .chain(others);
+        for ((criterion, _), (sources, names, matrix)) in self.coverage.iter().zip(matrices) {
             let criterion = criterion.clone();
             subject.coverage.push(CoverageMatrix {
                 criterion,
                 matrix,
                 sources,
+                names: names.into(),
             });
         }
         (subject.tests, subject.costs) = (first.tests, first.costs);

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use forerun_algorithms::Registry;
-use forerun_experiment::Scheduler;
+use forerun_experiment::{Host, Scheduler};
 use forerun_questions::Filter;
 use forerun_store::design::Design;
 use forerun_store::plan::{Plan, RowId, Shard};
@@ -43,7 +43,7 @@ pub fn plan(
 ) -> Result<(Design, u64), Error> {
     on_threads(options.threads, || {
         observe(Event::Step("Reading the data"));
-        let design = forerun_experiment::load(spec, registry, true)?.design;
+        let design = forerun_experiment::load(spec, registry, &Host::default(), true)?.design;
         let runs = count_runs(&Plan::new(&design, options.shard), |_| true);
         Ok((design, runs))
     })
@@ -56,9 +56,21 @@ pub fn run(
     options: &RunOptions,
     observe: Observer,
 ) -> Result<Finished, Error> {
+    run_in(&Host::default(), spec, registry, options, observe)
+}
+
+/// As [`run`], with the functions of a program that has loaded forerun as a library.
+pub fn run_in(
+    host: &Host,
+    spec: &Path,
+    registry: &Registry,
+    options: &RunOptions,
+    observe: Observer,
+) -> Result<Finished, Error> {
     on_threads(options.threads, || {
         observe(Event::Step("Reading the data"));
-        let experiment = forerun_experiment::load(spec, registry, options.allows_commands)?;
+        let experiment = forerun_experiment::load(spec, registry, host, options.allows_commands)?;
+        host.check_running()?;
         for note in &experiment.design.notes {
             observe(Event::Reading(note));
         }
@@ -104,6 +116,7 @@ pub fn run(
         });
         scheduler.run(&|runs| observe(Event::Advance(runs)))?;
 
+        host.check_running()?;
         let mut stage = folder.stage()?;
         stage.write_rows(&journal, &experiment.sizes(), options.saves_orders)?;
         let verdicts = publish(&folder, stage, manifest.clone(), &Filter::new(), observe)?;

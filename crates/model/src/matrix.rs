@@ -143,6 +143,22 @@ impl Matrix {
             .map(|ends| &self.cells[ends[0]..ends[1]])
     }
 
+    /// The matrix of these rows, in this order.
+    pub fn select(&self, rows: &[usize]) -> Self {
+        let mut selected = Self::new(self.columns);
+        selected.reserve(rows.iter().map(|&row| self.row(row).len()).sum());
+        for &row in rows {
+            selected.cells.extend_from_slice(self.row(row));
+            selected.starts.push(selected.cells.len());
+        }
+        selected
+    }
+
+    /// Where each row starts, with the end of the last, and the columns of all rows.
+    pub fn into_parts(self) -> (Vec<usize>, Vec<u32>) {
+        (self.starts, self.cells)
+    }
+
     /// The rows' positions, the shortest first and the earlier among equals.
     pub fn shortest_first(&self) -> Vec<usize> {
         let mut rows = Vec::from_iter(0..self.height());

@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 use crate::covered::Covered;
 use crate::front::{Point, hypervolume};
 use crate::objective::{Fitness, Objective, area};
+use crate::own_metric::OwnMetric;
 use crate::solution::Task;
 use crate::subset::{Budget, BudgetOf};
 use crate::suite::{Suite, Test};
 
-/// A score: a share between 0 and 1, unless it [is a count](Self::is_count).
+/// A score. Most [are shares](Self::is_share).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Metric {
@@ -41,6 +42,9 @@ pub enum Metric {
     Hypervolume,
     /// How many points a front has.
     FrontSize,
+    /// A number that a user's function computes.
+    #[serde(skip)]
+    Own(OwnMetric),
 }
 
 impl From<Objective> for Metric {
@@ -75,6 +79,7 @@ impl Metric {
             Self::FaultLoss => "fault-loss",
             Self::Hypervolume => "hypervolume",
             Self::FrontSize => "front-size",
+            Self::Own(own) => own.name,
         }
     }
 
@@ -98,6 +103,7 @@ impl Metric {
             (Self::FaultLoss, _) => "Fault loss",
             (Self::Hypervolume, _) => "Hypervolume",
             (Self::FrontSize, _) => "Points on the front",
+            (Self::Own(own), _) => own.name,
         }
     }
 
@@ -112,6 +118,7 @@ impl Metric {
             | Self::Napfd
             | Self::Nrpa => Task::Order,
             Self::Hypervolume | Self::FrontSize => Task::Front,
+            Self::Own(own) => own.task,
             Self::Kept | Self::Reduction | Self::TimeSaved | Self::Coverage | Self::FaultLoss => {
                 Task::Subset
             }
@@ -121,6 +128,11 @@ impl Metric {
     /// Whether it is a whole number, and no share.
     pub fn is_count(self) -> bool {
         matches!(self, Self::Kept | Self::FrontSize)
+    }
+
+    /// Whether it is between 0 and 1, and so is shown in percent.
+    pub fn is_share(self) -> bool {
+        !self.is_count() && !matches!(self, Self::Own(_))
     }
 
     /// Whether it is about coverage.
@@ -153,7 +165,10 @@ impl Metric {
 
     /// Whether a higher score is a better one.
     pub fn is_more_better(self) -> bool {
-        !matches!(self, Self::FirstFailure | Self::Kept | Self::FaultLoss)
+        match self {
+            Self::Own(own) => own.is_more_better,
+            _ => !matches!(self, Self::FirstFailure | Self::Kept | Self::FaultLoss),
+        }
     }
 
     /// Scores a subset or an order. Unless the metric [needs it whole](Self::needs_whole_order), an
@@ -194,7 +209,7 @@ impl Metric {
             }
             Self::Napfd => napfd(suite, tests, budget.unwrap_or(usual_budget)),
             Self::Nrpa => nrpa(suite, tests),
-            Self::Hypervolume | Self::FrontSize => None,
+            Self::Hypervolume | Self::FrontSize | Self::Own(_) => None,
             Self::Kept => Some(tests.len() as f64),
             Self::FaultLoss => share(Covered::by(suite, tests).missing(), suite.elements()),
         }

@@ -7,7 +7,7 @@ use crate::goals::Objectives;
 use crate::suite::Test;
 
 /// The three problems of regression testing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Task {
     /// Prioritization: all tests, in the order in which to run them.

@@ -1,5 +1,7 @@
 //! All that is known of a program's tests.
 
+use std::sync::Arc;
+
 use foldhash::HashMap;
 
 use crate::change::{Change, SourceMap};
@@ -43,6 +45,8 @@ pub struct CoverageMatrix {
     pub matrix: Matrix,
     /// Where the columns are in the code. It is empty where that is unknown or not needed.
     pub sources: SourceMap,
+    /// What the columns are called. It is empty where that is not needed.
+    pub names: Arc<[String]>,
 }
 
 /// A change, and the tests that fail with it.

@@ -18,6 +18,7 @@ pub fn by_file(subject: &Subject) -> (Subject, Vec<Vec<Test>>) {
             criterion: coverage.criterion.clone(),
             matrix: Matrix::from_rows(coverage.matrix.width(), rows),
             sources: coverage.sources.clone(),
+            names: coverage.names.clone(),
         }
     };
     // Without costs each test counts 1, so that a file with more tests costs more.
@@ -80,6 +81,7 @@ mod tests {
                 criterion: "statement".into(),
                 matrix: Matrix::from_rows(3, [[2], [1], [0]]),
                 sources: Default::default(),
+                names: Default::default(),
             }],
             ..Subject::default()
         };

@@ -71,6 +71,7 @@ impl Inputs {
                     criterion: Criterion::USUAL.into(),
                     matrix: statements.rows_of(&subject.tests),
                     sources: statements.source_map(),
+                    names: Default::default(),
                 });
             }
             if subject

@@ -15,6 +15,6 @@ pub use inputs::Inputs;
 pub use prioritize::{Choice, Ordered, RISKIEST_FIRST, prioritize};
 pub use reduce::{Reduced, reduce};
 pub use replay::{Replay, Turn};
-pub use scores::{ScoredOrder, Scores, score};
+pub use scores::{ScoredOrder, Scorer, Scores, score};
 pub use summary::{duration, summary};
 pub use waits::{Waits, waits};

@@ -119,7 +119,7 @@ fn lacking(algorithm: &dyn Algorithm, subject: &Subject) -> Option<Need> {
         Need::Change => subject.change.is_none(),
         Need::History => subject.history.is_none(),
         Need::Text => subject.are_numbered && subject.texts.is_none(),
-        Need::Faults => true,
+        Need::Faults | Need::Elements => true,
     })
 }
 
@@ -154,6 +154,7 @@ fn order(
         lines: subject.lines().map(Lines::from),
         texts: texts.as_deref(),
         ids: ids.as_deref(),
+        ..Evidence::default()
     };
 
     let Some(mut learner) = algorithm.learner() else {

@@ -1,6 +1,6 @@
 //! One algorithm on a whole history, build after build. Studies and `forerun replay` both use it.
 
-use forerun_algorithms::{Algorithm, Evidence, Failure, Learner, Lines};
+use forerun_algorithms::{Algorithm, Elements, Evidence, Failure, Learner, Lines};
 use forerun_formats::{Checkout, match_change};
 use forerun_model::{CoverageMatrix, Matrix, Subject, Suite};
 use forerun_suites::{Builds, ReplayedBuild};
@@ -80,6 +80,16 @@ impl Replay<'_> {
                     .map(|(coverage, sources)| Lines { coverage, sources }),
                 texts: texts.as_deref(),
                 ids: Some(&ids),
+                build: Some(&build.build.id),
+                costs: Some(&build.expected_costs),
+                elements: measured
+                    .as_ref()
+                    .zip(self.coverage.filter(|whole| !whole.names.is_empty()))
+                    .map(|((coverage, _), whole)| Elements {
+                        coverage,
+                        names: &whole.names,
+                    }),
+                ..Evidence::default()
             };
             let turn = Turn {
                 build: &build,

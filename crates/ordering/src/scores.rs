@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use forerun_formats::{Log, ReadError, read_order};
-use forerun_model::{Metric, Objective, Suite, coverage_curve};
+use forerun_model::{Matrix, Metric, Objective, Subject, Suite, Test, coverage_curve};
 
 use crate::inputs::Inputs;
 
@@ -25,16 +25,51 @@ pub struct ScoredOrder {
     pub curve: Vec<(f64, f64)>,
 }
 
+/// Scores orders and subsets of one subject's tests.
+pub struct Scorer<'a> {
+    subject: &'a Subject,
+    covered: Suite,
+    faults: Option<Suite>,
+}
+
+impl<'a> Scorer<'a> {
+    /// Coverage is that of the subject's first criterion.
+    pub fn new(subject: &'a Subject) -> Self {
+        let suite = |matrix| Suite::new(matrix, subject.costs.as_deref());
+        let no_coverage = Matrix::without_columns(subject.tests.len());
+        let coverage = subject.coverage.first().map(|coverage| &coverage.matrix);
+        Self {
+            subject,
+            covered: suite(coverage.unwrap_or(&no_coverage)),
+            faults: subject.faults.as_ref().map(suite),
+        }
+    }
+
+    /// The score by each of these metrics for which the subject has the evidence.
+    pub fn scores(&self, metrics: &[Metric], tests: &[Test]) -> Vec<(Metric, Option<f64>)> {
+        let mut scores = Vec::new();
+        for &metric in metrics {
+            let lacks_costs = metric.needs_costs() && self.subject.costs.is_none();
+            let lacks_coverage = metric.needs_coverage() && self.subject.coverage.is_empty();
+            let suite = if metric.needs_faults() {
+                self.faults.as_ref()
+            } else {
+                Some(&self.covered)
+            };
+            if let Some(suite) = suite.filter(|_| !lacks_costs && !lacks_coverage) {
+                scores.push((metric, metric.score(suite, tests)));
+            }
+        }
+        scores
+    }
+}
+
 /// Scores the orders in these files. The inputs must have coverage.
 pub fn score(inputs: &Inputs, orders: &[PathBuf], log: &mut Log) -> Result<Scores, ReadError> {
     let reading = inputs.read_files(log)?;
     let subject = reading.subject;
     let (coverage, costs) = (&subject.coverage[0], subject.costs.as_deref());
-    let suite = Suite::new(&coverage.matrix, costs);
-    let fault_suite = subject
-        .faults
-        .as_ref()
-        .map(|faults| Suite::new(faults, costs));
+    let scorer = Scorer::new(&subject);
     let objective = if costs.is_some() {
         Objective::Ce
     } else {
@@ -43,21 +78,9 @@ pub fn score(inputs: &Inputs, orders: &[PathBuf], log: &mut Log) -> Result<Score
     let mut scored = Vec::new();
     for path in orders {
         let order = read_order(path, &subject.tests, log)?;
-        let mut scores = Vec::new();
-        for metric in Metric::AREAS
-            .into_iter()
-            .filter(|metric| costs.is_some() || !metric.needs_costs())
-        {
-            let of_metric = if metric.needs_faults() {
-                fault_suite.as_ref()
-            } else {
-                Some(&suite)
-            };
-            scores.extend(of_metric.map(|suite| (metric, metric.score(suite, &order))));
-        }
         scored.push(ScoredOrder {
-            scores,
-            curve: coverage_curve(&suite, &order, objective),
+            scores: scorer.scores(&Metric::AREAS, &order),
+            curve: coverage_curve(&scorer.covered, &order, objective),
         });
     }
     let criterion =

@@ -162,6 +162,7 @@ impl Knowledge {
                 criterion: Criterion::USUAL.into(),
                 matrix: self.measured.matrix(&subject.tests, &self.used_files),
                 sources: self.sources.clone(),
+                names: Default::default(),
             });
         }
         let is_skipped = |test| self.memory.skipped.contains(test);

@@ -21,6 +21,7 @@ pub struct Design {
     /// The source of all randomness.
     pub seed: u64,
     /// The scores of each run.
+    #[serde(with = "crate::stored_metrics")]
     pub metrics: Vec<Metric>,
     /// What the algorithms are asked for.
     #[serde(default)]

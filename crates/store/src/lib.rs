@@ -17,6 +17,7 @@ mod row_reader;
 mod row_writer;
 mod stage;
 mod stored;
+mod stored_metrics;
 
 pub use error::StoreError;
 pub use folder::Folder;

@@ -77,6 +77,11 @@ impl Cursor {
             .map_err(|_| self.wrong("a cell that is no number"))
     }
 
+    fn finite(&self, column: usize) -> Result<f64> {
+        let number = Some(self.parse(column)?).filter(|number: &f64| number.is_finite());
+        number.ok_or_else(|| self.wrong("a cell that is no number"))
+    }
+
     fn score(&self, column: usize) -> Result<Option<f64>> {
         if self.row[column].is_empty() {
             return Ok(None);
@@ -195,10 +200,12 @@ impl<'a> RowReader<'a> {
         }
         for (metric, column) in self.plan.design.metrics.iter().zip(first_value..) {
             run.scores
-                .push(if metric.is_count() && !self.runs.row[column].is_empty() {
+                .push(if metric.is_share() || self.runs.row[column].is_empty() {
+                    self.runs.score(column)?
+                } else if metric.is_count() {
                     Some(self.runs.parse::<u32>(column)?.into())
                 } else {
-                    self.runs.score(column)?
+                    Some(self.runs.finite(column)?)
                 });
         }
         self.runs.advance()?;

@@ -29,7 +29,8 @@ impl Chart<'_> {
     }
 
     fn spacing(&self, values: impl Iterator<Item = f64>) -> Spacing {
-        Spacing::of(values, self.quantity.is_more_better(), self.figure.scale)
+        let is_near_hundred_best = self.quantity.is_more_better() && !self.quantity.is_own();
+        Spacing::of(values, is_near_hundred_best, self.figure.scale)
     }
 
     fn boxplots(&self, rows: &[Vec<Facet>]) -> Vec<Vec<Panel>> {

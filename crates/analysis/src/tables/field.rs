@@ -64,11 +64,14 @@ impl<'a> Field<'a> {
         Self::number(fraction, |fraction| numbers::fixed(100.0 * fraction, 3))
     }
 
-    /// A score of this quantity. A count is shown as it is, and not in percent.
+    /// A score of this quantity. Only a share is shown in percent.
     pub fn of(self, quantity: Quantity) -> Self {
         match (self, quantity) {
             (Self::Number(value, _), Quantity::Score(metric)) if metric.is_count() => {
                 Self::two_decimals(value)
+            }
+            (Self::Number(value, _), Quantity::Score(metric)) if !metric.is_share() => {
+                Self::number(value, numbers::significant)
             }
             _ => self,
         }

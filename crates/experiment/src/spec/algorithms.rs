@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::document::{Node, Result};
 use super::sweep;
-use crate::command;
+use crate::{command, function};
 
 /// The keys of an entry that are not the algorithm's own settings.
 pub const ENTRY_KEYS: [&str; 4] = ["kind", "name", "label", "groups"];
@@ -61,7 +61,8 @@ fn entries_of(table: &Node) -> Result<Vec<AlgorithmEntry>> {
 
     let can_sweep = |key: &str| {
         let names_the_program = kind == command::KIND && ["command", "inputs"].contains(&key);
-        !ENTRY_KEYS.contains(&key) && !names_the_program
+        let names_inputs = kind == function::KIND && key == "inputs";
+        !ENTRY_KEYS.contains(&key) && !names_the_program && !names_inputs
     };
     let mut entries = Vec::new();
     for combination in sweep::expand(table, can_sweep)? {

@@ -16,6 +16,8 @@ use crate::command::{self, CommandAlgorithm};
 use crate::configuration::{Configuration, Configurations};
 use crate::error::SpecError;
 use crate::fingerprint;
+use crate::function::{self, FunctionAlgorithm, FunctionSettings};
+use crate::host::{Host, HostAlgorithm};
 use crate::stored_fronts::StoredFronts;
 
 const BUDGET: &str = "evaluations";
@@ -23,6 +25,7 @@ const MOST_CLIMBS: usize = 100_000;
 
 pub struct Builder<'a> {
     pub registry: &'a Registry,
+    pub host: &'a Host,
     pub groups: Vec<&'a str>,
     pub metrics: &'a [Metric],
     pub task: Task,
@@ -33,7 +36,7 @@ pub struct Builder<'a> {
     pub log: Log,
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
     /// Also completes the entry with what the algorithm says of itself.
     pub fn build(&mut self, entry: &mut AlgorithmEntry, table: &Node) -> Result<Configurations> {
         table.get("kind").ensure_known(
@@ -41,10 +44,11 @@ impl Builder<'_> {
             &entry.kind,
             self.registry
                 .kinds()
-                .chain([command::KIND, AlgorithmEntry::STORED]),
+                .chain([command::KIND, function::KIND, AlgorithmEntry::STORED]),
         )?;
         let settings = entry.settings.as_object().cloned().unwrap_or_default();
-        let usual = self.configure(&entry.kind, settings.clone(), table)?;
+        let function = self.function_of(entry, table)?;
+        let usual = self.configure(&entry.kind, function, settings.clone(), table)?;
         entry.bounds = usual.algorithm.bounded_metric(self.task, false);
         entry.bounds_within_budget = usual.algorithm.bounded_metric(self.task, true);
         if let Some(metric) = entry.bounds.filter(|_| self.task == Task::Order) {
@@ -67,7 +71,7 @@ impl Builder<'_> {
                 )?;
                 settings.insert(key.clone(), setting.value.clone());
             }
-            let configuration = self.configure(&entry.kind, settings, &own)?;
+            let configuration = self.configure(&entry.kind, function, settings, &own)?;
             own.ensure(
                 configuration.algorithm.bounded_metric(self.task, false) == entry.bounds,
                 "these settings put the bound on another metric, so they cannot differ by group",
@@ -85,19 +89,54 @@ impl Builder<'_> {
         Ok(configurations)
     }
 
+    /// The host's function, if the entry is of that kind.
+    fn function_of(
+        &self,
+        entry: &AlgorithmEntry,
+        table: &Node,
+    ) -> Result<Option<&'a HostAlgorithm>> {
+        if entry.kind != function::KIND {
+            return Ok(None);
+        }
+        let (name, functions) = (&entry.family, &self.host.algorithms);
+        table.get("kind").ensure(
+            !functions.is_empty(),
+            format!("this is a Python function: run the spec with forerun.run(spec, algorithms={{\"{name}\": ...}})"),
+        )?;
+        table
+            .get("name")
+            .ensure_known("function", name, functions.keys())?;
+        Ok(functions.get(name))
+    }
+
     fn configure(
         &mut self,
         kind: &str,
+        function: Option<&HostAlgorithm>,
         mut settings: Map<String, Value>,
         table: &Node,
     ) -> Result<Configuration> {
         let budget = settings.shift_remove(BUDGET).unwrap_or_default();
         let budget: Option<u64> = table.get(BUDGET).parse_instead(&budget)?;
         let (mut command, mut scripts) = (None, Vec::new());
+        let mut allows_reuse = true;
         let algorithm: Arc<dyn Algorithm> = if kind == command::KIND {
             let built = Arc::new(self.command(&settings, table, &mut scripts)?);
             settings.retain(|key, _| !["timeout", "reuse"].contains(&key.as_str()));
+            allows_reuse = built.reuse;
             command.insert(built).clone()
+        } else if let Some(function) = function {
+            table.refuse_misspellings(&[&function::OWN_KEYS[..], &["label", "groups"]].concat())?;
+            let written: FunctionSettings = table.parse_instead(&settings.clone().into())?;
+            let inputs = written.inputs.iter().map(|name| table.folder().join(name));
+            scripts = self.digests(inputs, table)?;
+            scripts.push(Digest::of(&function.code));
+            settings.shift_remove("reuse");
+            allows_reuse = written.reuse;
+            Arc::new(FunctionAlgorithm {
+                host: function.clone(),
+                settings: written.others,
+            })
         } else if kind == AlgorithmEntry::STORED {
             Arc::new(self.stored(&settings, table, &mut scripts)?)
         } else {
@@ -122,6 +161,8 @@ impl Builder<'_> {
         settings.sort_keys();
         Ok(Configuration {
             algorithm,
+            is_foreign: command.is_some() || function.is_some(),
+            allows_reuse,
             command,
             budget,
             identity: json!([kind, settings, budget, scripts]),
@@ -146,15 +187,26 @@ impl Builder<'_> {
             .iter()
             .map(in_folder)
             .filter(|path| path.is_file());
-        for path in named.chain(command.inputs.iter().map(in_folder)) {
+        *scripts = self.digests(named.chain(command.inputs.iter().map(in_folder)), table)?;
+        Ok(command)
+    }
+
+    /// The digests of the files that an entry's answers depend on.
+    fn digests(
+        &mut self,
+        paths: impl Iterator<Item = PathBuf>,
+        table: &Node,
+    ) -> Result<Vec<Digest>> {
+        let mut digests = Vec::new();
+        for path in paths {
             if !self.scripts.contains_key(&path) {
                 let digest = fingerprint::of_file(&path)
                     .map_err(|error| table.get("inputs").error(error))?;
                 self.scripts.insert(path.clone(), digest);
             }
-            scripts.push(self.scripts[&path].clone());
+            digests.push(self.scripts[&path].clone());
         }
-        Ok(command)
+        Ok(digests)
     }
 
     fn stored(
@@ -188,7 +240,7 @@ impl Builder<'_> {
             !settings.contains_key(BUDGET),
             "a climb goes to its top, so it takes no budget",
         )?;
-        let mut usual = self.configure("hill-climbing", settings.clone(), table)?;
+        let mut usual = self.configure("hill-climbing", None, settings.clone(), table)?;
         usual.identity = json!([usual.identity, climbs]);
         let landscape = Landscape {
             climbs,

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use forerun_algorithms::{Need, Registry};
 use forerun_formats::Log;
-use forerun_model::{Goal, limits};
+use forerun_model::{Goal, Metric, limits};
 use forerun_store::design::{self, AlgorithmEntry, Cell, Design};
 use forerun_store::dimension::BUDGET;
 use indexmap::{IndexMap, IndexSet};
@@ -17,10 +17,12 @@ use super::needs::Available;
 use super::subjects::SubjectTable;
 use super::suites::Family;
 use super::written::WrittenSpec;
-use super::{algorithms, each, published, questions, sources, task};
+use super::{algorithms, each, own_metrics, published, questions, sources, task};
 use crate::configuration::Configurations;
 use crate::error::Error;
 use crate::experiment::Experiment;
+use crate::function;
+use crate::host::Host;
 use crate::loaded_subject::LoadedSubject;
 use crate::privacy::shown_path;
 use crate::sampling::Sampling;
@@ -29,11 +31,13 @@ use crate::sampling::Sampling;
 pub fn load(
     path: &Path,
     registry: &Registry,
+    host: &Host,
     allows_commands: bool,
 ) -> std::result::Result<Experiment, Error> {
     let document = Document::read(path)?;
     let root = document.root();
-    let written = WrittenSpec::read(&root)?;
+    let mut written = WrittenSpec::read(&root)?;
+    written.read_metrics(&root, own_metrics::read(&root, host, written.task)?)?;
     task::check(&root, &written)?;
     sources::check_fetched(&root, path)?;
     let name = path
@@ -74,6 +78,7 @@ pub fn load(
     let metrics = design.metrics.clone();
     let mut builder = Builder {
         registry,
+        host,
         groups: groups.iter().map(String::as_str).collect(),
         metrics: &metrics,
         task: design.task,
@@ -82,6 +87,13 @@ pub fn load(
         log: Log::hashing(),
     };
     let configurations = build_algorithms(&root, &mut builder, &mut design)?;
+    for name in host.algorithms.keys() {
+        let is_called =
+            |entry: &AlgorithmEntry| entry.kind == function::KIND && entry.family == *name;
+        if !design.algorithms.iter().any(is_called) {
+            notes.push(format!("the function `{name}` is not used: no [[algorithm]] has that name and kind = \"python\""));
+        }
+    }
     let has_budgets = design
         .cells
         .iter()
@@ -91,6 +103,7 @@ pub fn load(
         "an algorithm sweeps a setting `budget`, and runs.csv has one column of that name: rename it",
     )?;
     check_size(&root, &design)?;
+    own_metrics::check_factors(&root, &design)?;
     questions::check(&root, &design)?;
     design.questions.published = published::read(&root, &design)?;
     for subject in &mut subject_tables {
@@ -154,6 +167,7 @@ pub fn load(
         subjects,
         samplings,
         algorithms: configurations,
+        host: host.clone(),
     })
 }
 
@@ -254,7 +268,7 @@ fn build_algorithms(
     Ok(built)
 }
 
-/// Faults and text are read only where something needs them.
+/// Faults, text and the elements' names are read only where something needs them.
 fn find_needed_files(
     subject: &mut SubjectTable,
     design: &Design,
@@ -263,11 +277,21 @@ fn find_needed_files(
     for metric in design.metrics.iter().filter(|metric| metric.needs_faults()) {
         subject.find_faults(metric.name())?;
     }
+    if design
+        .metrics
+        .iter()
+        .any(|metric| matches!(metric, Metric::Own(_)))
+    {
+        subject.find_any_faults()?;
+        subject.files.needs_names = true;
+    }
     if design.objectives.contains(&Goal::FailedBefore) {
         subject.find_earlier_failures()?;
     }
     for (entry, configurations) in design.algorithms.iter().zip(algorithms) {
-        let needs = configurations.for_group(&subject.group).algorithm.needs();
+        let configuration = configurations.for_group(&subject.group);
+        subject.files.needs_names |= configuration.gets_elements();
+        let needs = configuration.algorithm.needs();
         if needs.contains(&Need::Faults) {
             subject.find_faults(&entry.name)?;
         }

@@ -7,6 +7,7 @@ mod each;
 mod load;
 mod needs;
 mod new_questions;
+mod own_metrics;
 mod published;
 mod questions;
 mod sources;

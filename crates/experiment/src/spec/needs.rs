@@ -22,12 +22,12 @@ impl Available<'_> {
     /// What the user can do to supply the evidence. `None` if it is there.
     fn cure(&self, need: Need) -> Option<&'static str> {
         let Some(subject) = self.subject else {
-            return (!matches!(need, Need::Coverage | Need::Costs))
+            return (!matches!(need, Need::Coverage | Need::Elements | Need::Costs))
                 .then_some("generated suites have only coverage and costs");
         };
         let is_replay = matches!(self.sampling.method, Method::Replay { .. });
         let (is_there, cure) = match need {
-            Need::Coverage => (
+            Need::Coverage | Need::Elements => (
                 self.cell.criteria != [Criterion::None],
                 "give this subject a `path`",
             ),

@@ -24,6 +24,9 @@ pub fn read_questions(path: &Path, stored: &Design) -> std::result::Result<Desig
     if !must_match(&root, "task") {
         written.task = stored.task;
     }
+    let mut own_metrics = stored.metrics.clone();
+    own_metrics.retain(|metric| matches!(metric, Metric::Own(_)));
+    written.read_metrics(&root, own_metrics)?;
     let mut design = stored.clone();
     design.questions = written.questions(&path.file_stem().unwrap_or_default().to_string_lossy());
 

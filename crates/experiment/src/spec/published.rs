@@ -59,7 +59,7 @@ fn read_one(table: &Node, design: &Design) -> Result<Vec<Published>, Error> {
     let are_counts = design
         .metrics
         .iter()
-        .any(|known| known.name() == metric && known.is_count());
+        .any(|known| known.name() == metric && !known.is_share());
     let series = design.series();
     let mut ours: IndexMap<String, IndexSet<&str>> = IndexMap::new();
     let mut by_source: IndexMap<String, Vec<(Filter, f64)>> = IndexMap::new();

@@ -76,7 +76,7 @@ pub fn check_filter(node: &Node, filter: &Filter, design: &Design) -> Result<()>
 }
 
 /// The values of a front that depend on the other algorithms, and so are in no row.
-const AGAINST_RIVALS: [&str; 2] = ["igd", "non-dominated"];
+pub const AGAINST_RIVALS: [&str; 2] = ["igd", "non-dominated"];
 
 /// Checks `where` and `value`, which claims and figures share.
 fn check_selection(

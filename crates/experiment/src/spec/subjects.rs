@@ -223,14 +223,14 @@ impl<'a> SubjectTable<'a> {
 
     /// Finds the faults that `user` needs. A replay has its own.
     pub fn find_faults(&mut self, user: &str) -> Result<()> {
-        if self.files.faults.is_some() || self.is_only_replayed() {
-            return Ok(());
-        }
-        self.files.faults = self.beside(find_faults)?;
+        self.find_any_faults()?;
         let message = format!(
             "`{user}` needs faults: put faults.csv in this subject's folder, or name a file with `faults`"
         );
-        self.table.ensure(self.files.faults.is_some(), message)
+        self.table.ensure(
+            self.files.faults.is_some() || self.is_only_replayed(),
+            message,
+        )
     }
 
     /// Without a file of its own, `failed-before` takes the tests that detect a fault.
@@ -243,6 +243,14 @@ impl<'a> SubjectTable<'a> {
             "with the method `changes` the faults are still to come: name a file with `failed_before`",
         )?;
         self.find_faults(Goal::FailedBefore.name())
+    }
+
+    /// Finds the faults, if there are any.
+    pub fn find_any_faults(&mut self) -> Result<()> {
+        if self.files.faults.is_none() && !self.is_only_replayed() {
+            self.files.faults = self.beside(find_faults)?;
+        }
+        Ok(())
     }
 
     /// Finds the tests' text, if there is any.

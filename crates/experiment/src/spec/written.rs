@@ -18,7 +18,12 @@ pub struct WrittenSpec {
     title: Option<String>,
     description: String,
     seed: Option<u64>,
-    metrics: Option<Vec<Metric>>,
+    #[serde(rename = "metrics")]
+    _metrics: Vec<String>,
+    #[serde(skip)]
+    listed_metrics: Vec<Metric>,
+    #[serde(skip)]
+    own_metrics: Vec<Metric>,
     pub timing: bool,
     pub task: Task,
     objectives: Option<Vec<Goal>>,
@@ -50,9 +55,18 @@ impl WrittenSpec {
             .items()
             .iter()
             .try_for_each(check_claim_keys)?;
-        let written: Self = root.parse()?;
-        root.get("metrics").distinct_names()?;
-        Ok(written)
+        root.parse()
+    }
+
+    /// Finds the metrics that the spec lists, among forerun's and the user's `own`.
+    pub fn read_metrics(&mut self, root: &Node, own: Vec<Metric>) -> Result<()> {
+        for (name, node) in root.get("metrics").distinct_names()? {
+            let known = own.iter().find(|metric| metric.name() == name);
+            self.listed_metrics
+                .push(known.copied().map_or_else(|| node.parse(), Ok)?);
+        }
+        self.own_metrics = own;
+        Ok(())
     }
 
     pub fn seed(&self) -> u64 {
@@ -72,7 +86,13 @@ impl WrittenSpec {
             Task::Subset => &[Metric::Kept, Metric::Reduction, Metric::TimeSaved],
             Task::Front => &[Metric::Hypervolume, Metric::FrontSize],
         };
-        self.metrics.clone().unwrap_or(usual.into())
+        let listed = if self.listed_metrics.is_empty() {
+            usual
+        } else {
+            &self.listed_metrics
+        };
+        let unlisted = self.own_metrics.iter().filter(|own| !listed.contains(own));
+        listed.iter().chain(unlisted).copied().collect()
     }
 
     pub fn objectives(&self) -> Vec<Goal> {
