@@ -19,7 +19,7 @@ git -C "$scratch/clone" -c user.name=forerun -c user.email= commit --quiet --mes
 cargo install --quiet --locked --git "file://$scratch/clone" --root "$scratch/from-git" forerun
 
 cd "$scratch/clone"
-cargo package --quiet --locked --workspace --no-verify
+cargo package --quiet --locked --workspace --exclude forerun-python --no-verify
 version=$(cargo pkgid --package forerun | sed 's/.*[@#]//')
 mkdir "$scratch/packages"
 cd "$scratch/packages"

@@ -1,0 +1,61 @@
+"""Arrays and plain values, on their way to and from the compiled code."""
+
+from __future__ import annotations
+
+import json
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from .errors import InputError
+
+if TYPE_CHECKING:
+    from _forerun._native import _RowsIn, _RowsOut
+
+
+def matrix_of(rows: _RowsOut) -> sparse.csr_array:
+    """A matrix of ones, whose indices are the very memory of `rows`."""
+    starts, columns, width = rows
+    ones = np.ones(len(columns), dtype=np.int32)
+    return sparse.csr_array((ones, columns.view(np.int32), starts.astype(np.int32)), shape=(len(starts) - 1, width))
+
+
+def numbers(what: str, values: Any, dimensions: int) -> Any:
+    """The argument as a sparse or dense array of real numbers."""
+    try:
+        array: Any = values if sparse.issparse(values) and dimensions == 2 else np.asarray(values)
+    except ValueError as error:
+        raise InputError(f"`{what}` is no array: give all its rows one length") from error
+    if array.ndim != dimensions:
+        wanted = "a row for each test, and columns" if dimensions == 2 else "one number for each test"
+        raise InputError(f"`{what}` has the shape {array.shape}: it needs {wanted}")
+    if array.dtype.kind not in "buif":
+        raise InputError(f"`{what}` holds values that are no numbers: their type is {array.dtype}")
+    return array
+
+
+def rows_of(what: str, values: Any) -> _RowsIn:
+    """The cells above zero of a dense or sparse matrix. A CSR matrix without stored zeros is not copied."""
+    array = numbers(what, values, 2)
+    if not sparse.issparse(array):
+        _check_cells(what, array)
+        array = array != 0
+    matrix = sparse.csr_array(array)
+    if matrix.nnz and not matrix.data.min() > 0:
+        _check_cells(what, matrix.data)
+        matrix = matrix.copy()
+        matrix.eliminate_zeros()
+    starts = np.ascontiguousarray(matrix.indptr, dtype=np.int64)
+    return starts, np.ascontiguousarray(matrix.indices, dtype=np.int32), matrix.shape[1]
+
+
+def _check_cells(what: str, cells: NDArray[Any]) -> None:
+    if cells.size and not cells.min() >= 0:
+        raise InputError(f"`{what}` has the cell {cells.min()}: each must be 0, or above 0 where a test reaches it")
+
+
+def to_json(value: object) -> str:
+    """Arrays and other iterables become lists, and numpy's numbers plain ones."""
+    return json.dumps(value, default=lambda other: other.tolist() if hasattr(other, "tolist") else list(other))

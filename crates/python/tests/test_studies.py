@@ -1,0 +1,235 @@
+import html
+import re
+import signal
+import traceback
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+
+import forerun
+
+
+def greedy(suite):
+    return np.argsort(-suite.coverage.sum(axis=1), kind="stable")
+
+
+def apfd(suite, order):
+    firsts = suite.faults[order].toarray().argmax(axis=0) + 1
+    return 1 - firsts.mean() / len(suite) + 1 / (2 * len(suite)) if len(firsts) else None
+
+
+def rows_of(results, algorithm):
+    return results.runs.filter(algorithm=algorithm).drop("algorithm").rows()
+
+
+def test_a_function_gets_the_rows_and_the_report_of_a_built_in(spec):
+    claim = '[[claim]]\ntext = "The same"\nkind = "alike"\nalgorithms = ["mine", "greedy"]'
+    results = forerun.run(spec(entry=claim), out="out", algorithms={"mine": greedy})
+    assert len(rows_of(results, "mine")) == 12
+    assert rows_of(results, "mine") == rows_of(results, "greedy")
+    assert results.tables["claims"]["claim"].to_list() == ["The same"]
+    assert results.timings.filter(algorithm="mine")["seconds"].min() > 0
+    shown = html.unescape(re.search('srcdoc="(.*?)"', results._repr_html_(), re.DOTALL)[1])
+    assert shown.replace('<base href="about:srcdoc">', "") == Path("out/report.html").read_text()
+    assert forerun.Results("out").runs.equals(results.runs)
+
+
+def test_a_suite_has_the_subjects_own_rows_and_columns(spec, data):
+    suites = []
+    forerun.run(spec(entry="power = [1, 2]"), algorithms={"mine": lambda suite: suites.append(suite) or greedy(suite)})
+    subject = forerun.read(data / "schedule")
+    rows = {test: row for row, test in enumerate(subject.tests)}
+    assert {suite.settings["power"] for suite in suites} == {1, 2}
+    assert len({suite.seed for suite in suites}) == 24
+    for suite in suites:
+        members = [rows[test] for test in suite.tests]
+        assert (suite.coverage != subject.coverage[members]).nnz == 0
+        assert suite.costs.tolist() == subject.costs[members].tolist()
+        assert (suite.subject, suite.elements) == ("schedule", subject.elements)
+        assert suite.faults is suite.build is suite.budget is suite.change is None
+
+
+def test_a_subset_keeps_a_budget_in_the_unit_of_the_costs(spec):
+    def cheapest(suite):
+        assert (suite.task, suite.budget_of, suite.budget) == ("subset", "time", pytest.approx(suite.costs.sum() / 2))
+        order = np.argsort(suite.costs)
+        return {"subset": order[suite.costs[order].cumsum() <= suite.budget]}
+
+    study = spec('task = "subset"\nbudget = 0.5', metrics=False)
+    results = forerun.run(study, algorithms={"mine": cheapest}, metrics={"size": lambda suite, kept: len(kept)})
+    assert results.runs["size"].to_list() == results.runs["kept"].to_list()
+    assert results.runs.filter(algorithm="mine")["reduction"].max() <= 0.6
+
+
+def test_an_order_gives_a_front(spec):
+    results = forerun.run(spec('task = "front"', metrics=False), algorithms={"mine": greedy})
+    assert rows_of(results, "mine") == rows_of(results, "greedy")
+
+
+def test_a_metric_is_scored_claimed_and_reported_again_without_python(spec, command):
+    claim = '[[claim]]\ntext = "Sooner"\nkind = "better"\nalgorithms = "greedy"\nthan = "mine"\nvalue = "lead"'
+    lead = forerun.Metric(lambda suite, order: -1000 * suite.coverage[order[:1]].sum(), lower_is_better=True)
+    study = spec(entry=claim)
+    results = forerun.run(
+        study, out="out", algorithms={"mine": lambda suite: greedy(suite)[::-1]}, metrics={"own": apfd, "lead": lead}
+    )
+    assert results.runs["own"].to_list() == pytest.approx(results.runs["apfd"].to_list())
+    assert results.runs["lead"].max() < -1000
+    assert results.tables["claims"]["holds"].to_list() == [True]
+    command("report", "out", "--spec", study, "--out", "again")
+    assert forerun.Results("again").tables["claims"].equals(results.tables["claims"])
+
+
+class MostFailed:
+    def __init__(self):
+        self.failures, self.asked = {}, []
+
+    def order(self, suite):
+        self.asked.append(suite.build)
+        assert self.asked == [f"b{build + 1}" for build in range(len(self.asked))]
+        self.tests = suite.tests
+        return sorted(range(len(suite)), key=lambda test: -self.failures.get(suite.tests[test], 0))
+
+    def learn(self, results):
+        assert results["test"].to_list() == self.tests
+        assert sorted(results["duration"]) == [size + len(self.asked) / 10 for size in (1, 2, 3)]
+        for test in results.filter(pl.col("failed"))["test"]:
+            self.failures[test] = self.failures.get(test, 0) + 1
+
+
+@pytest.mark.parametrize("learner", [MostFailed, MostFailed()])
+def test_each_replay_has_a_fresh_learner(replay, learner):
+    metrics = {"own": apfd, "time": lambda suite, order: suite.costs.min()}
+    results = forerun.run(replay(), algorithms={"mine": learner}, metrics=metrics)
+    assert rows_of(results, "mine") == rows_of(results, "most-failed")
+    assert results.runs["own"].to_list() == pytest.approx(results.runs["apfd"].to_list())
+    assert results.runs["time"].to_list() == pytest.approx((1 + results.runs["suite"] / 10).to_list())
+
+
+class Counted:
+    """Greedy, which raises `exception` once it has answered `most` times."""
+
+    def __init__(self, most=None, exception=ZeroDivisionError):
+        self.calls, self.most, self.exception = 0, most, exception
+
+    def __call__(self, suite):
+        if self.calls == self.most:
+            raise self.exception("enough")
+        self.calls += 1
+        return greedy(suite)
+
+
+def calls_of(study, **options):
+    function = Counted()
+    forerun.run(study, algorithms={"mine": function}, **options)
+    return function.calls
+
+
+def test_rows_are_reused_only_where_the_entry_and_the_metrics_say_so(spec):
+    assert [calls_of(spec()), calls_of(spec())] == [12, 12]
+    study = spec(entry="reuse = true")
+    assert calls_of(study) == 0
+    assert calls_of(study, fresh=True) == 12
+    assert [calls_of(study, metrics={"own": apfd}) for _ in range(2)] == [12, 12]
+    assert calls_of(study, metrics={"own": forerun.Metric(apfd, reuse=True)}) == 0
+
+
+def test_no_row_is_reused_after_an_edit(spec):
+    study = spec(entry='reuse = true\ninputs = ["model.txt"]')
+    Path("model.txt").write_text("1")
+    assert [calls_of(study), calls_of(study)] == [12, 0]
+    Path("model.txt").write_text("2")
+    assert calls_of(study) == 12
+    first = forerun.run(study, algorithms={"mine": lambda suite: greedy(suite)[::1]})
+    second = forerun.run(study, algorithms={"mine": lambda suite: greedy(suite)[::-1]})
+    assert rows_of(first, "mine") != rows_of(second, "mine")
+
+
+def test_an_exception_comes_back_with_its_traceback_and_its_suite_and_rows_are_kept(spec):
+    study = spec(entry="reuse = true")
+    message = r"`mine` failed on suite \d+ of `small` on `schedule`.*ZeroDivisionError: enough"
+    with pytest.raises(forerun.AlgorithmError, match=message) as raised:
+        forerun.run(study, algorithms={"mine": Counted(most=5)})
+    assert traceback.extract_tb(raised.value.__cause__.__traceback__)[-1].line == 'raise self.exception("enough")'
+    assert calls_of(study) == 7
+
+
+def test_a_metric_or_a_learner_that_fails_is_named(spec, replay):
+    for metric, cause in [(lambda *_: 1 / 0, "ZeroDivision"), (lambda *_: "1", "Type"), (lambda *_: np.inf, "Value")]:
+        with pytest.raises(forerun.AlgorithmError, match=f"the metric `own` failed on suite .*{cause}Error"):
+            forerun.run(spec(), algorithms={"mine": greedy}, metrics={"own": metric})
+
+    class Forgetful(MostFailed):
+        def learn(self, results):
+            raise KeyError(results.height)
+
+    with pytest.raises(forerun.AlgorithmError, match="KeyError: 3.*`learn`") as raised:
+        forerun.run(replay(), algorithms={"mine": Forgetful})
+    assert isinstance(raised.value.__cause__, KeyError)
+
+
+@pytest.mark.parametrize("answer", [None, [], [0, 0], [-1], [0.5], ["t1"], np.zeros((2, 2)), {"subset": [0]}, object()])
+def test_an_answer_that_is_no_order_fails_the_study(spec, answer):
+    with pytest.raises(forerun.AlgorithmError, match="`mine` failed on suite"):
+        forerun.run(spec(), algorithms={"mine": lambda suite: answer})
+
+
+def test_ctrl_c_in_a_function_stops_it_and_the_study_resumes(spec):
+    def interrupted(_):
+        signal.raise_signal(signal.SIGINT)
+        pytest.fail("the function went on")
+
+    study = spec(entry="reuse = true")
+    with pytest.raises(KeyboardInterrupt):
+        forerun.run(study, algorithms={"mine": Counted(most=5, exception=interrupted)})
+    assert calls_of(study) == 7
+
+
+def test_ctrl_c_stops_a_study_of_built_in_algorithms(data):
+    Path("long.toml").write_text(
+        f'[[subject]]\nname = "s"\npath = "{data.as_posix()}/schedule"\n[[algorithm]]\nkind = "genetic"\n'
+        '[suites.all]\nmethod = "whole"\nrepetitions = 1000000'
+    )
+
+    def once_it_runs(*_):
+        if Path("results/long").exists():
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            signal.raise_signal(signal.SIGINT)
+
+    signal.signal(signal.SIGALRM, once_it_runs)
+    signal.setitimer(signal.ITIMER_REAL, 0.1, 0.1)
+    with pytest.raises(KeyboardInterrupt):
+        forerun.run("long.toml")
+    # The next study waits for the folder, which a million runs would hold for days.
+    Path("long.toml").write_text(Path("long.toml").read_text().replace("1000000", "1"))
+    assert len(forerun.run("long.toml").runs) == 1
+
+
+@pytest.mark.parametrize(
+    ("top", "options", "message"),
+    [
+        ("sed = 1", {}, r"(?s)study.toml, line 3.*seed"),
+        ("", {"algorithms": {}}, "this is a Python function"),
+        ("", {"algorithms": {"nine": greedy}}, "unknown function `mine`"),
+        ("", {"metrics": {"apfd": apfd}}, "their own `apfd`"),
+        ("", {"metrics": {"seconds": apfd}}, "their own `seconds`"),
+        ("", {"metrics": {"a/b": apfd}}, "cannot be named `a/b`"),
+    ],
+)
+def test_a_bad_spec_is_refused_with_its_line(spec, top, options, message):
+    with pytest.raises(forerun.SpecError, match=message):
+        forerun.run(spec(top), **{"algorithms": {"mine": greedy}, **options})
+
+
+def test_other_mistakes_have_their_own_types(spec):
+    with pytest.raises(forerun.InputError, match="neither a function"):
+        forerun.run(spec(), algorithms={"mine": "greedy"})
+    with pytest.raises(forerun.InputError, match="missing.toml"):
+        forerun.run("missing.toml")
+    Path("file").touch()
+    with pytest.raises(forerun.FolderError):
+        forerun.run(spec(), out="file", algorithms={"mine": greedy})
+    with pytest.raises(forerun.FolderError, match="no finished results"):
+        forerun.Results(".")

@@ -1,0 +1,122 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy import sparse
+
+import forerun
+
+COVERAGE = [[1, 0, 0, 0], [1, 1, 1, 0], [0, 0, 0, 1]]
+
+
+def test_a_folder_gives_the_orders_subsets_and_scores_of_the_command(data, command):
+    folder = data / "sed"
+    files = [folder, "--costs", folder / "costs.csv.gz", "--criterion", "decision"]
+    subject = forerun.read(folder, criterion="decision")
+    assert subject.coverage.shape == (360, len(subject.elements))
+    assert len(subject.costs) == subject.faults.shape[0] == len(subject.tests)
+
+    names = forerun.order(subject, "additional", ties="random", seed=7)
+    printed = command("order", *files, "--algorithm", "additional", "--set", "ties=random", "--seed", 7).stdout
+    assert names == printed.splitlines()
+    assert forerun.reduce(subject, "hgs") == command("reduce", *files, "--algorithm", "hgs").stdout.splitlines()
+    Path("order.txt").write_text(printed)
+    scored = command("score", *files, "--faults", folder / "faults.csv.gz", "--order", "order.txt", "--json")
+    assert forerun.score(subject, names) == json.loads(scored.stdout)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        list,
+        np.array,
+        lambda rows: np.asfortranarray(rows, dtype=bool),
+        lambda rows: 2.5 * np.array(rows),
+        sparse.csr_matrix,
+        sparse.csc_array,
+        sparse.coo_array,
+        lambda rows: pl.DataFrame(rows, orient="row"),
+        # It has a stored zero, a repeated cell and a row that is not sorted.
+        lambda _: sparse.csr_array(([1, 0, 1, 1, 1, 1, 1], [0, 3, 2, 0, 1, 2, 3], [0, 2, 6, 7])),
+    ],
+)
+def test_every_form_of_a_matrix_gives_one_subject(form):
+    subject = forerun.Subject(coverage=form(COVERAGE), costs=pl.Series([1, 2, 3]), tests=np.array(["a", "b", "c"]))
+    assert subject.coverage.toarray().tolist() == COVERAGE
+    assert subject.costs.tolist() == [1, 2, 3]
+    assert forerun.order(subject, "additional") == ["b", "c", "a"]
+
+
+def test_a_subset_is_scored_as_one_and_as_the_start_of_an_order():
+    subject = forerun.Subject(COVERAGE, faults=[[1, 0], [0, 1], [0, 0]])
+    assert forerun.reduce(subject, budget=0.4) == ["1"]
+    kept = forerun.reduce(subject)
+    assert kept == ["1", "2"]
+    assert forerun.score(subject, kept) == pytest.approx(
+        {
+            "apxc": 0.75,
+            "apfd": 0.5,
+            "kept": 2,
+            "reduction": 1 / 3,
+            "time-saved": 1 / 3,
+            "coverage": 1,
+            "fault-loss": 0.5,
+        }
+    )
+
+
+def outside():
+    matrix = sparse.csr_array(COVERAGE)
+    matrix.indices[0] = -1
+    return matrix
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({}, "no test"),
+        ({"coverage": [1, 0]}, r"shape \(2,\)"),
+        ({"coverage": [[1], [1, 0]]}, "one length"),
+        ({"coverage": [["1"]]}, "no numbers"),
+        ({"coverage": [[np.nan]]}, "cell nan"),
+        ({"coverage": sparse.csr_array([[-1]])}, "cell -1"),
+        ({"coverage": outside()}, "an index is outside"),
+        ({"coverage": sparse.csr_array((1, 2**40))}, "past the limit"),
+        ({"coverage": COVERAGE, "faults": [[1]]}, "`faults` has 1 row for 3 tests"),
+        ({"coverage": COVERAGE, "tests": ["a", "b"]}, "`coverage` has 3 rows for 2 tests"),
+        ({"coverage": COVERAGE, "tests": ["a", "b", "a"]}, "`a` is repeated"),
+        ({"coverage": COVERAGE, "costs": [1, 2]}, "2 values for 3 tests"),
+        ({"coverage": COVERAGE, "costs": [[1, 2, 3]]}, "shape"),
+        ({"coverage": COVERAGE, "costs": [1, np.nan, 2]}, "`1` is NaN"),
+        ({"coverage": COVERAGE, "costs": pl.Series([1, None, 2])}, "`1` is NaN"),
+        ({"coverage": COVERAGE, "costs": [1, 2, np.inf]}, "`2` is inf"),
+        ({"coverage": COVERAGE, "costs": [-1, 2, 3]}, "`0` is -1"),
+    ],
+)
+def test_bad_arrays_are_refused(arguments, message):
+    with pytest.raises(forerun.InputError, match=message):
+        forerun.Subject(**arguments)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda subject: forerun.order(subject, "aditional"), "additional"),
+        (lambda subject: forerun.order(subject, "greedy", tie="random"), "ties"),
+        (lambda subject: forerun.order(subject, "genetic", mutation=np.nan), "finite"),
+        (lambda subject: forerun.order(subject, "decay"), "needs earlier builds"),
+        (lambda subject: forerun.order(subject, seed=-1), "seed"),
+        (lambda subject: forerun.order(COVERAGE), "no subject"),
+        (lambda subject: forerun.reduce(subject, budget=np.nan), "share from 0 to 1"),
+        (lambda subject: forerun.reduce(subject, budget_of="test"), "tests"),
+        (lambda subject: forerun.score(subject, ["0", "x"]), "`x` is not a known test"),
+        (lambda subject: forerun.score(subject, ["0", "0"]), "`0` is repeated"),
+        (lambda subject: forerun.read("missing.csv"), "missing.csv: cannot be read"),
+        (lambda subject: forerun.read(), "name a file"),
+    ],
+)
+def test_bad_arguments_are_refused(call, message):
+    with pytest.raises(forerun.InputError, match=message):
+        call(forerun.Subject(COVERAGE))
