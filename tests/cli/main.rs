@@ -12,6 +12,8 @@ mod claims;
 #[cfg(all(unix, feature = "lab"))]
 mod commands;
 #[cfg(feature = "lab")]
+mod features;
+#[cfg(feature = "lab")]
 mod fetching;
 #[cfg(feature = "lab")]
 mod folders;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use forerun_model::{Budget, Change, CoverageMatrix, Matrix, Rng, SourceMap};
+use forerun_model::{Budget, Change, CoverageMatrix, Features, Matrix, Rng, SourceMap};
 
 use crate::kernels::vector::Vectors;
 use crate::meter::Meter;
@@ -69,6 +69,8 @@ pub struct Evidence<'a> {
     pub costs: Option<&'a [f64]>,
     /// The coverage by name, for an algorithm that [needs](Need::Elements) it.
     pub elements: Option<Elements<'a>>,
+    /// The tests' features, if the spec names any.
+    pub features: Option<&'a Features>,
 }
 
 /// Coverage whose columns are the subject's own, with none merged or dropped.
@@ -117,6 +119,8 @@ pub enum Need {
     History,
     /// The tests' names or source text.
     Text,
+    /// Numbers about each test, from a table or from a history's further columns.
+    Features,
     /// The faults themselves. Such an algorithm is an oracle: the elements of the suite that it
     /// gets are the faults, and it is marked wherever it is shown.
     Faults,
@@ -132,6 +136,7 @@ impl Need {
             Self::Change => "a change",
             Self::History => "earlier builds",
             Self::Text => "the tests' names or text",
+            Self::Features => "features",
             Self::Faults => "faults",
         }
     }

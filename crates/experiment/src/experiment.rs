@@ -95,6 +95,9 @@ impl Experiment {
             {
                 parts.push(json!(subject.faults.as_ref().map(|faults| &faults.digest)));
             }
+            if !subject.data.features.is_empty() {
+                parts.push(json!(subject.digests.features));
+            }
             if configuration.is_some() && self.gets_text(row) {
                 parts.push(json!(subject.digests.texts));
             }

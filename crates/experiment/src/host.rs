@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use forerun_algorithms::Failure;
-use forerun_model::{Matrix, Test};
+use forerun_model::{Features, Matrix, Test};
 use indexmap::IndexMap;
 
 use crate::error::Error;
@@ -75,6 +75,8 @@ pub struct HostSuite {
     pub costs: Vec<f64>,
     /// A sum of those costs, or a number of tests.
     pub budget: Option<f64>,
+    /// The tests' features, if the spec names any.
+    pub features: Option<Features>,
     /// Only a metric gets them.
     pub faults: Option<Matrix>,
 }

@@ -2,6 +2,7 @@
 
 use forerun_algorithms::{Context, Elements, Evidence};
 use forerun_model::{Budget, BudgetOf, Change, Matrix, Measure, Objectives, Suite, Task, TestRun};
+use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -46,6 +47,9 @@ struct CommandRequest<'a> {
     coverage: Vec<Vec<u32>>,
     elements: Vec<&'a str>,
     costs: &'a [u64],
+    /// A missing value is `null`.
+    #[serde(skip_serializing_if = "IndexMap::is_empty")]
+    features: IndexMap<&'a str, &'a [f64]>,
     /// In the unit of `costs`, or in tests.
     #[serde(skip_serializing_if = "Option::is_none")]
     budget: Option<u64>,
@@ -147,7 +151,15 @@ impl<'a> SuiteRequest<'a> {
             Some(elements) => covered_only(elements),
             None => (unmerged(self.suite), Vec::new()),
         };
+        let features = self
+            .evidence
+            .features
+            .iter()
+            .flat_map(|features| &features.columns);
         serde_json::to_vec(&CommandRequest {
+            features: features
+                .map(|(name, values)| (&**name, &**values))
+                .collect(),
             request: self,
             coverage,
             elements,
@@ -173,6 +185,7 @@ impl<'a> SuiteRequest<'a> {
             elements,
             budget: evidence.budget.map(limit),
             costs,
+            features: evidence.features.cloned(),
             faults: None,
         })
     }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use forerun_algorithms::{Elements, Evidence, Failure, Lines, Need, ORIGINAL};
-use forerun_model::{Rng, Task};
+use forerun_model::{Features, Rng, Task};
 use forerun_ordering::Replay;
 use forerun_store::Journal;
 use forerun_store::plan::RowId;
@@ -177,6 +177,10 @@ impl<'a> Scheduler<'a> {
         let needs_elements = experiment.has_own_metrics() || calls.iter().any(gets_elements);
         let elements = needs_elements.then(|| sample.elements(criterion)).flatten();
         let costs = sample.costs();
+        let tables = experiment
+            .subject(job.cell)
+            .map(|subject| &subject.data.features);
+        let features = tables.and_then(|tables| Features::of(tables, None, &names));
         let others = experiment.objective_criteria();
         let other_criteria = Vec::from_iter(others.map(|other| sample.suite(&other)));
         let is_front = experiment.design.task == Task::Front;
@@ -195,6 +199,7 @@ impl<'a> Scheduler<'a> {
                 lines,
                 texts: texts.as_deref(),
                 costs: costs.as_deref(),
+                features: features.as_ref(),
                 elements: elements
                     .as_ref()
                     .map(|(coverage, names)| Elements { coverage, names }),

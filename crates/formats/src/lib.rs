@@ -9,6 +9,7 @@ mod dates;
 mod decimals;
 mod diff;
 mod error;
+mod features;
 mod folders;
 mod fronts;
 mod history;

@@ -1,19 +1,22 @@
 //! Puts a subject together from its files.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::slice;
 
 use forerun_model::{
-    CoverageMatrix, Criterion, Digest, History, Regression, SourceMap, Subject, Test,
+    CoverageMatrix, Criterion, Digest, FeatureTable, History, Regression, SourceMap, Subject, Test,
 };
-use forerun_wording::{counted, some_of};
+use forerun_wording::{counted, quoted, some_of};
 use rayon::prelude::*;
 use serde_json::json;
 
 use crate::costs::{read_costs, read_failed_before};
 use crate::coverage::{Coverage, Format, Options, read_coverage, read_faults};
 use crate::error::{Problem, Result};
-use crate::history::{read_build_changes, read_fault_changes, read_history};
+use crate::features::{read_features, read_history_features};
+use crate::history::{read_build_changes, read_fault_changes, read_history_beside};
+use crate::known_tests::KnownTests;
 use crate::log::Log;
 use crate::texts::Texts;
 
@@ -36,6 +39,10 @@ pub struct SubjectFiles {
     pub history: Vec<PathBuf>,
     /// Each build's changed files.
     pub build_changes: Vec<PathBuf>,
+    /// Tables of features.
+    pub features: Vec<PathBuf>,
+    /// The headings of the history's columns that are features. One may end in `*`.
+    pub history_features: Vec<String>,
     /// The coverage's format, if it is not to be detected.
     pub format: Option<Format>,
     /// The same for the faults.
@@ -73,6 +80,7 @@ pub struct Digests {
     pub regressions: Digest,
     pub texts: Digest,
     pub history: Digest,
+    pub features: Digest,
 }
 
 /// Gives `read` a log of its own, and returns its value with a digest of the bytes that it parsed.
@@ -133,6 +141,12 @@ impl SubjectFiles {
         if let Some(path) = &self.failed_before {
             subject.failed_before = Some(read_failed_before(path, &first, log)?);
         }
+
+        let bytes;
+        (subject.features, bytes) = digested(&self.features, log, |log| {
+            self.read_features(&first, subject.history.as_ref(), log)
+        })?;
+        digests.features = Digest::of(json!([bytes, self.history_features]).to_string());
 
         let sources = |coverage: &Coverage| match self.needs_sources {
             true => coverage.source_map(),
@@ -229,6 +243,43 @@ impl SubjectFiles {
         Ok(())
     }
 
+    fn read_features(
+        &self,
+        tests: &Coverage,
+        history: Option<&History>,
+        log: &mut Log,
+    ) -> Result<Vec<FeatureTable>> {
+        let mut tables = Vec::new();
+        if let Some(history) = history.filter(|_| !self.history_features.is_empty()) {
+            let path = &self.history[0];
+            tables.push((
+                path,
+                read_history_features(path, &self.history_features, history, log)?,
+            ));
+        }
+        for path in &self.features {
+            let mut names = tests.tests.clone();
+            names.extend(
+                history
+                    .into_iter()
+                    .flat_map(|history| lacking(tests, &history.tests)),
+            );
+            let known = KnownTests {
+                tests: &names,
+                are_numbered: tests.are_tests_numbered(),
+            };
+            tables.push((path, read_features(path, known, history, log)?));
+        }
+        let mut names = HashSet::new();
+        for (path, table) in &tables {
+            if let Some(name) = table.names.iter().find(|&name| !names.insert(name)) {
+                let message = format!("{} is the name of two features: rename one", quoted(name));
+                return Err(Problem::Ambiguous(message).of(path));
+            }
+        }
+        Ok(tables.into_iter().map(|(_, table)| table).collect())
+    }
+
     fn read_history(
         &self,
         tests: &mut Coverage,
@@ -237,7 +288,8 @@ impl SubjectFiles {
     ) -> Result<History> {
         let paths = [&self.history[..], &self.build_changes].concat();
         let (history, bytes) = digested(&paths, log, |log| {
-            let mut history = read_history(&self.history, &tests.tests, log)?;
+            let mut history =
+                read_history_beside(&self.history_features, &self.history, &tests.tests, log)?;
             if !self.build_changes.is_empty() {
                 read_build_changes(&self.build_changes, &mut history, log)?;
             }

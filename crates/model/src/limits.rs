@@ -30,6 +30,8 @@ pub const FRONTS_BYTES: Limit = limit(64 << 20, "bytes in a file of stored front
 pub const SPEC_BYTES: Limit = limit(4 << 20, "bytes in a spec");
 /// The most results of tests in a history.
 pub const RESULTS: Limit = limit(250_000_000, "results of tests in a history");
+/// The most values in a table of features.
+pub const FEATURE_VALUES: Limit = limit(100_000_000, "values in a table of features");
 /// The most planned runs.
 pub const RUNS: Limit = limit(10_000_000, "planned runs");
 /// The most combinations in a sweep.

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use crate::change::{Change, SourceMap};
 use crate::criterion::Criterion;
+use crate::features::FeatureTable;
 use crate::history::{History, MeanDurations};
 use crate::matrix::Matrix;
 use crate::suite::Test;
@@ -29,6 +30,8 @@ pub struct Subject {
     pub failed_before: Option<Vec<bool>>,
     /// Each test's source text.
     pub texts: Option<Vec<String>>,
+    /// What a learned ranker may use.
+    pub features: Vec<FeatureTable>,
     /// Earlier builds.
     pub history: Option<History>,
     /// The change that is about to be tested.

@@ -27,7 +27,7 @@ fn cure(need: Need) -> &'static str {
         Need::Change => "pass a diff with --changed",
         Need::History => "pass them with --history",
         Need::Text => "these tests are only numbered, so pass their text with --text",
-        Need::Elements => "only a study has them, so run it from a spec",
+        Need::Elements | Need::Features => "only a study has them, so run it from a spec",
         Need::Faults => "it is a bound for studies, and cannot order a run that is still to come",
     }
 }

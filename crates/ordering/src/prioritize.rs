@@ -119,7 +119,7 @@ fn lacking(algorithm: &dyn Algorithm, subject: &Subject) -> Option<Need> {
         Need::Change => subject.change.is_none(),
         Need::History => subject.history.is_none(),
         Need::Text => subject.are_numbered && subject.texts.is_none(),
-        Need::Faults | Need::Elements => true,
+        Need::Faults | Need::Elements | Need::Features => true,
     })
 }
 

@@ -2,7 +2,7 @@
 
 use forerun_algorithms::{Algorithm, Elements, Evidence, Failure, Learner, Lines};
 use forerun_formats::{Checkout, match_change};
-use forerun_model::{CoverageMatrix, Matrix, Subject, Suite};
+use forerun_model::{CoverageMatrix, Features, Matrix, Subject, Suite};
 use forerun_suites::{Builds, ReplayedBuild};
 
 /// What is known in a replay besides the builds.
@@ -73,7 +73,9 @@ impl Replay<'_> {
                     (Matrix::from_rows(matrix.width(), rows), sources)
                 },
             );
+            let features = Features::of(&self.subject.features, Some(&build.build.id), &names);
             let evidence = Evidence {
+                features: features.as_ref(),
                 change: change.as_ref(),
                 lines: measured
                     .as_ref()

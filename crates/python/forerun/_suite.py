@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -54,6 +55,7 @@ class Suite:
         elements: Names,
         costs: NDArray[np.float64],
         budget: float | None,
+        features: list[tuple[str, NDArray[np.float64]]],
         faults: _RowsOut | None,
     ) -> None:
         told = json.loads(request)
@@ -63,7 +65,7 @@ class Suite:
         self.settings, self.task = told.get("settings", {}), told.get("task", "order")
         self.costs, self.budget, self.budget_of = costs, budget, told.get("budget_of")
         self.objectives = told.get("objectives", [])
-        self._coverage, self._elements, self._faults = coverage, elements, faults
+        self._coverage, self._elements, self._features, self._faults = coverage, elements, features, faults
 
     @cached_property
     def coverage(self) -> sparse.csr_array:
@@ -74,6 +76,11 @@ class Suite:
     def elements(self) -> list[str]:
         """What the columns of `coverage` are called."""
         return self._elements.to_list()
+
+    @cached_property
+    def features(self) -> pl.DataFrame | None:
+        """A column for each feature that the spec names, with null for a missing value."""
+        return pl.DataFrame(dict(self._features), nan_to_null=True) if self._features else None
 
     @cached_property
     def faults(self) -> sparse.csr_array | None:

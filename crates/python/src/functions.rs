@@ -117,6 +117,12 @@ fn suite_out(py: Python<'_>, suite: HostSuite) -> PyResult<Bound<'_, PyDict>> {
     parts.set_item("elements", Names(suite.elements))?;
     parts.set_item("costs", suite.costs.into_pyarray(py))?;
     parts.set_item("budget", suite.budget)?;
+    let columns = suite
+        .features
+        .into_iter()
+        .flat_map(|features| features.columns);
+    let columns = columns.map(|(name, values)| (name, values.into_pyarray(py)));
+    parts.set_item("features", Vec::from_iter(columns))?;
     parts.set_item("faults", suite.faults.map(|faults| rows_out(py, faults)))?;
     Ok(parts)
 }

@@ -48,7 +48,7 @@ def test_a_suite_has_the_subjects_own_rows_and_columns(spec, data):
         assert (suite.coverage != subject.coverage[members]).nnz == 0
         assert suite.costs.tolist() == subject.costs[members].tolist()
         assert (suite.subject, suite.elements) == ("schedule", subject.elements)
-        assert suite.faults is suite.build is suite.budget is suite.change is None
+        assert suite.faults is suite.build is suite.budget is suite.change is suite.features is None
 
 
 def test_a_subset_keeps_a_budget_in_the_unit_of_the_costs(spec):
@@ -106,6 +106,21 @@ def test_each_replay_has_a_fresh_learner(replay, learner):
     assert rows_of(results, "mine") == rows_of(results, "most-failed")
     assert results.runs["own"].to_list() == pytest.approx(results.runs["apfd"].to_list())
     assert results.runs["time"].to_list() == pytest.approx((1 + results.runs["suite"] / 10).to_list())
+
+
+def test_features_reach_a_function_by_build_and_test(replay):
+    Path("sizes.csv").write_text("test,size\nc,3\na,1")
+    suites = []
+    study = replay('history_features = ["churn"]\nfeatures = "sizes.csv"')
+    forerun.run(study, algorithms={"mine": lambda suite: suites.append(suite) or range(3)})
+    assert len(suites) == 14
+    for suite in suites:
+        tens = 10 * int(suite.build[1:])
+        rows = {"a": (tens + 1, 1), "b": (tens + 4, None), "c": (tens + 9, 3)}
+        assert suite.features.columns == ["churn", "size"]
+        assert suite.features.rows() == [rows[test] for test in suite.tests]
+    with pytest.raises(forerun.InputError, match="can never be features"):
+        forerun.run(replay('history_features = ["duration"]'), algorithms={"mine": greedy})
 
 
 class Counted:

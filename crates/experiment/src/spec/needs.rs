@@ -55,6 +55,14 @@ impl Available<'_> {
                 is_replay || !subject.data.are_numbered || subject.data.texts.is_some(),
                 "its tests are only numbered, so name a file with `text`",
             ),
+            Need::Features => (
+                subject
+                    .data
+                    .features
+                    .iter()
+                    .any(|table| is_replay || !table.is_by_build()),
+                "name a table with `features`, or a history's columns with `history_features`",
+            ),
             Need::Faults => (
                 is_replay || subject.faults.is_some(),
                 "name a file with `faults`",

@@ -35,6 +35,9 @@ struct WrittenSubject {
     _changes: IgnoredAny,
     #[serde(rename = "text")]
     _text: String,
+    #[serde(rename = "features")]
+    _features: IgnoredAny,
+    history_features: Vec<String>,
     #[serde(rename = "group")]
     _group: String,
     suites: Option<Vec<String>>,
@@ -139,12 +142,18 @@ impl<'a> SubjectTable<'a> {
             failed_before: table.get("failed_before").paths()?.pop(),
             text: table.get("text").paths()?.pop(),
             history: or_each("history").paths()?,
+            features: table.get("features").paths()?,
+            history_features: written.history_features,
             format: written.format,
             faults_format: written.faults_format,
             roots: written.roots,
             allow_disjoint: written.allow_disjoint,
             ..SubjectFiles::default()
         };
+        table.get("history_features").ensure(
+            files.history_features.is_empty() || !files.history.is_empty(),
+            "these are columns of a history: name one with `history`",
+        )?;
         let group = table.get("group").name_or(&name)?;
         let mut subject = Self {
             table,
@@ -275,6 +284,7 @@ fn names_all_of_match(table: &Node) -> Result<bool> {
         "faults",
         "changes",
         "failed_before",
+        "features",
     ] {
         named.extend(table.get(key).paths()?);
     }

@@ -9,6 +9,7 @@ use super::columns::Columns;
 use super::verdicts::check_rivals;
 use crate::decimals::{DecimalMark, MarkEvidence};
 use crate::error::{InFile, Problem, Result, invalid};
+use crate::features::is_named;
 use crate::table::{Row, Table, Unit};
 
 /// Durations, which wait until the table has shown its decimal mark.
@@ -84,6 +85,7 @@ pub fn read(
     table: Table,
     columns: &Columns,
     known: &[String],
+    features: &[String],
     builder: &mut HistoryBuilder,
 ) -> Result<Vec<String>> {
     let path = Path::to_owned(table.path());
@@ -113,6 +115,7 @@ pub fn read(
     builder.rename_tests(&names.in_file(&path)?);
     let optional = [columns.date, columns.time_of_day, columns.label];
     used.extend(optional.into_iter().flatten());
+    used.extend((0..header.width()).filter(|&column| is_named(header.cell(column), features)));
     set_aside.extend(header.describe_other_columns(&used));
     if durations.negative > 0 {
         set_aside.push(format!("{} durations below zero", durations.negative));

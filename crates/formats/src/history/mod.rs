@@ -11,4 +11,6 @@ mod verdicts;
 mod wide;
 
 pub use changes::{read_build_changes, read_fault_changes};
-pub use reader::read_history;
+pub use columns::{BUILD_HEADINGS, Columns};
+pub use reader::{read_history, read_history_beside};
+pub use verdicts::VerdictColumns;

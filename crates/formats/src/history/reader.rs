@@ -18,6 +18,16 @@ use crate::text::Text;
 /// Reads one table, a folder with a JUnit file or folder for each build, or several of those
 /// files or folders. The `known` tests, if there are any, decide how its tests are named.
 pub fn read_history(paths: &[PathBuf], known: &[String], log: &mut Log) -> Result<History> {
+    read_history_beside(&[], paths, known, log)
+}
+
+/// The same for a history whose columns with the names in `features` are read elsewhere.
+pub fn read_history_beside(
+    features: &[String],
+    paths: &[PathBuf],
+    known: &[String],
+    log: &mut Log,
+) -> Result<History> {
     let paths = &distinct(paths);
     let path = paths.first().map_or(Path::new(""), PathBuf::as_path);
     let mut builder = HistoryBuilder::default();
@@ -31,7 +41,7 @@ pub fn read_history(paths: &[PathBuf], known: &[String], log: &mut Log) -> Resul
             text if text.is_xml() => reports::read(paths, known, &mut builder, log)?,
             text => {
                 log.append(table_log);
-                read_table(text, known, &mut builder)?
+                read_table(text, known, features, &mut builder)?
             }
         }
     };
@@ -58,13 +68,18 @@ pub fn read_history(paths: &[PathBuf], known: &[String], log: &mut Log) -> Resul
     Ok(history)
 }
 
-fn read_table(text: Text, known: &[String], builder: &mut HistoryBuilder) -> Result<Vec<String>> {
+fn read_table(
+    text: Text,
+    known: &[String],
+    features: &[String],
+    builder: &mut HistoryBuilder,
+) -> Result<Vec<String>> {
     let path = text.path.clone();
     let table = Table::with_heading(text, &BUILD_HEADINGS).ok_or_else(|| {
         invalid!("has no column for the build: head a table `build,test,verdict,duration`, or name a folder of JUnit XML").of(&path)
     })?;
     match Columns::of(&table).map_err(|problem| problem.at(&path, table.top().line()))? {
-        Some(columns) => long::read(table, &columns, known, builder),
+        Some(columns) => long::read(table, &columns, known, features, builder),
         None => wide::read(table, builder),
     }
 }

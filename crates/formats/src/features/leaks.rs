@@ -1,0 +1,117 @@
+//! Keeps a build's own verdicts and durations from being its features.
+
+use forerun_model::{FeatureTable, History, TestRun};
+use forerun_wording::quoted;
+
+use crate::error::{Problem, invalid};
+use crate::history::{Columns, VerdictColumns};
+use crate::table::headings::Role;
+use crate::table::{DurationHeading, Row};
+
+/// With fewer changes of a test's result, a column may follow the results by chance.
+const CONVINCING_CHANGES: usize = 3;
+
+/// Refuses one of the `chosen` columns whose heading says that it holds results. `history` is
+/// given if the table is one.
+pub fn check_headings(
+    header: &Row,
+    chosen: &[usize],
+    history: Option<&Columns>,
+) -> Result<(), Problem> {
+    let mut results = Vec::from_iter(history.and_then(|columns| Some(columns.duration?.0)));
+    if let Some(verdict) = VerdictColumns::of(header) {
+        results.extend(verdict.columns());
+        results.extend(verdict.rivals(header));
+    }
+    // A further word, as in `mean_duration`, may say that it is about earlier builds.
+    let is_plain = |word: &String| matches!(Role::of(word.as_bytes()), Role::Time | Role::Test);
+    let is_duration = |column| {
+        DurationHeading::of(header.cell(column)).is_some_and(|it| it.words.iter().all(is_plain))
+    };
+    match chosen
+        .iter()
+        .find(|&&column| results.contains(&column) || is_duration(column))
+    {
+        None => Ok(()),
+        Some(&column) => Err(invalid!(
+            "{} holds a build's own verdicts or durations, which can never be features: leave it out, \
+             or rename it if it is about earlier builds",
+            header.describe_column(column)
+        )),
+    }
+}
+
+/// Refuses a feature that follows the builds' own results, whatever its heading.
+pub fn check_values(table: &FeatureTable, history: &History) -> Result<(), Problem> {
+    let mut rows = Vec::new();
+    for build in &history.builds {
+        let tests = Vec::from_iter(
+            build
+                .runs
+                .iter()
+                .map(|run| &*history.tests[run.test as usize]),
+        );
+        let own = table
+            .rows(Some(&build.id), &tests)
+            .into_iter()
+            .zip(&build.runs);
+        rows.extend(own.filter_map(|(row, run)| Some((row?, run))));
+    }
+    for (column, name) in table.names.iter().enumerate() {
+        let cells = rows.iter().map(|&(row, run)| (row[column], run));
+        let cells = cells.filter(|(value, _)| !value.is_nan());
+        let what = if follows_verdicts(cells.clone(), history) {
+            "verdicts"
+        } else if follows_durations(cells, history) {
+            "durations"
+        } else {
+            continue;
+        };
+        return Err(invalid!(
+            "the column {} follows each build's own {what}, which can never be features: leave it out, \
+             or take its values from the build before",
+            quoted(name)
+        ));
+    }
+    Ok(())
+}
+
+/// Whether the values are above 0 just where a test fails, or just where it passes.
+fn follows_verdicts<'a>(
+    cells: impl Iterator<Item = (f64, &'a TestRun)> + Clone,
+    history: &History,
+) -> bool {
+    let mut agreements = cells
+        .clone()
+        .map(|(value, run)| (value > 0.0) == run.has_failed);
+    let first = agreements.next();
+    agreements.all(|agrees| Some(agrees) == first)
+        && is_convincing(cells.map(|(_, run)| (run.test, run.has_failed)), history)
+}
+
+/// Whether the values are the durations in some unit. Zeros are passed over, since a history
+/// takes them for very short times.
+fn follows_durations<'a>(
+    cells: impl Iterator<Item = (f64, &'a TestRun)> + Clone,
+    history: &History,
+) -> bool {
+    let timed = cells.filter_map(|(value, run)| Some((value, run.test, run.seconds()?)));
+    let timed = timed.filter(|&(value, ..)| value != 0.0);
+    let mut ratios = timed.clone().map(|(value, _, seconds)| value / seconds);
+    let unit = ratios.next().unwrap_or(1.0);
+    ratios.all(|ratio| (ratio / unit - 1.0).abs() < 1e-6)
+        && is_convincing(timed.map(|(_, test, seconds)| (test, seconds)), history)
+}
+
+/// Results that never change are also those of the build before, and so give nothing away.
+fn is_convincing<T: Copy + PartialEq>(
+    results: impl Iterator<Item = (u32, T)>,
+    history: &History,
+) -> bool {
+    let (mut last, mut changes) = (vec![None; history.tests.len()], 0);
+    for (test, result) in results {
+        let earlier = last[test as usize].replace(result);
+        changes += usize::from(earlier.is_some_and(|earlier| earlier != result));
+    }
+    changes >= CONVINCING_CHANGES
+}
