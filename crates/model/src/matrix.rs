@@ -60,7 +60,11 @@ impl Matrix {
     pub fn push(&mut self, row: impl IntoIterator<Item = u32>) {
         let start = self.cells.len();
         self.cells.extend(row);
-        if !self.cells[start..].is_sorted_by(|a, b| a < b) {
+        // A fold compares many pairs at once, where `is_sorted` would stop and look at each.
+        let pairs = self.cells[start..]
+            .iter()
+            .zip(self.cells.get(start + 1..).unwrap_or_default());
+        if !pairs.fold(true, |ascends, (one, next)| ascends & (one < next)) {
             self.sort_from(start);
         }
         let last = self.cells[start..].last();
