@@ -13,9 +13,14 @@ use crate::quantity::Quantity;
 use crate::scope::Scope;
 
 pub fn table(everything: &Scope) -> Table {
-    let note = "Elements that the pool covers, of all that were measured, and the mean number of tests in a suite. \
-        A build is scored if it is not skipped, and has a failure and two tests or more.";
-    let mut table = Table::new("subjects", "Subjects", "subject,quantity,of,value", note);
+    let mut note = "Elements that the pool covers, of all that were measured, and the mean number of tests in a suite. \
+        A build is scored if it is not skipped, and has a failure and two tests or more.".to_owned();
+    for (name, written) in &everything.design().suites {
+        if written["builds"] == "all" {
+            note += &format!(" Under `{name}`, all that are not skipped are scored.");
+        }
+    }
+    let mut table = Table::new("subjects", "Subjects", "subject,quantity,of,value", &note);
     let size = |subject: &str, criterion: &str| everything.results.size(subject, criterion);
     let cells = everything
         .cells()
