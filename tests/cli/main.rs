@@ -20,6 +20,8 @@ mod folders;
 mod lab;
 #[cfg(feature = "lab")]
 mod listings;
+#[cfg(feature = "lab")]
+mod mutation;
 #[cfg(all(unix, feature = "lab"))]
 mod one_order;
 mod ordering;

@@ -74,8 +74,8 @@ impl Algorithm for Quickest {
     }
 }
 
-/// Additional Greedy on the faults themselves, with the true costs. Where each test detects one
-/// fault at most, as in a replay, no order is better.
+/// Additional Greedy on the faults themselves, with the true costs and severities. Where each test
+/// detects one fault at most, as in a replay, no order finds the faults sooner.
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Oracle {
@@ -98,10 +98,10 @@ impl Algorithm for Oracle {
         faults: &'a Suite,
         mut context: Context<'a>,
     ) -> Result<Order<'a>, Failure> {
-        let objective = if self.per_cost {
-            Objective::Ce
+        let (objective, faults) = if self.per_cost {
+            (Objective::Ce, faults.by_severity())
         } else {
-            Objective::Apxc
+            (Objective::Apxc, faults)
         };
         let precedence = self.ties.precedence(faults, &mut context.rng);
         Ok(by_gain_per_cost(

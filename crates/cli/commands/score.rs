@@ -26,12 +26,15 @@ pub struct ScoreArgs {
     /// Every test's name once, one a line. Repeat it to compare orders
     #[arg(long = "order", required = true, value_name = "FILE")]
     orders: Vec<PathBuf>,
-    /// Which test detects which fault, in any format that coverage may have
+    /// Which test detects which fault, in any format of coverage, or as JUnit XML for each mutant
     #[arg(long, value_name = "FILE")]
     faults: Option<PathBuf>,
     /// The format of the faults [default: detected, or else as --format]
     #[arg(long, value_name = "NAME", value_parser = format, requires = "faults")]
     faults_format: Option<Format>,
+    /// A table `fault,severity`, by which APFDc weighs the faults
+    #[arg(long, value_name = "FILE", requires = "faults", requires = "costs")]
+    severities: Option<PathBuf>,
     /// Print a line of JSON for each order, with fractions at full precision
     #[arg(long)]
     json: bool,
@@ -46,6 +49,7 @@ impl ScoreArgs {
         let mut log = Log::default();
         let mut inputs = self.reading.of(self.coverage);
         (inputs.files.faults, inputs.files.faults_format) = (self.faults, self.faults_format);
+        inputs.files.severities = self.severities;
         let scores = forerun_ordering::score(&inputs, &self.orders, &mut log);
         drop(progress);
         tell_notes(log.notes());

@@ -52,10 +52,12 @@ impl LoadedSubject {
             let no_coverage = Matrix::without_columns(data.tests.len());
             criteria.push((Criterion::None, whole(&no_coverage, &Digest::default())));
         }
-        let faults = data
-            .faults
-            .take()
-            .map(|faults| whole(&faults, &digests.faults));
+        let faults = data.fault_suite().zip(data.faults.take());
+        let faults = faults.map(|(suite, matrix)| WholeSuite {
+            suite,
+            elements: matrix.width(),
+            digest: digests.faults.clone(),
+        });
         if !files.needs_sources && !files.needs_names {
             data.coverage.clear();
         }

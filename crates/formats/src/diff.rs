@@ -91,9 +91,12 @@ fn named_file(operation: &FileOperation<[u8]>) -> ChangedFile {
         }
         FileOperation::Modify { original, modified } => {
             let (old, new) = (text(original), text(modified));
-            // First folders that differ are prefixes, as `a/` and `b/` are.
+            // First folders that differ are prefixes, as `a/` and `b/` are. Two files that
+            // `diff` was given by name have none.
             match (old.split_once('/'), new.split_once('/')) {
-                (Some((a, old)), Some((b, new))) if a != b => (old.to_owned(), new.to_owned()),
+                (Some((a, old)), Some((b, new))) if a != b && (old == new || a.len() == 1) => {
+                    (old.to_owned(), new.to_owned())
+                }
                 _ => (old, new),
             }
         }

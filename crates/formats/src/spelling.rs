@@ -28,11 +28,12 @@ pub fn check_test_name(name: &[u8]) -> Result<&str, Problem> {
 }
 
 /// What is left of a name without its letter case, its form of accents, and the punctuation in
-/// which Java's tools differ: `a.B#c()`, `a/B/c`, `a.B::c` and `a.B[c]` have one key.
+/// which Java's tools differ: `a.B#c()`, `a/B/c`, `a.B::c` and `a.B[c]` have one key. So have
+/// JavaScript's `group > test` and `group test`.
 pub fn key(name: &str) -> String {
     let mut key = String::new();
     let mut is_in_parameters = false;
-    for character in name.to_lowercase().nfc() {
+    for character in name.to_lowercase().replace(" > ", " ").nfc() {
         match character {
             '(' if key.ends_with(char::is_alphanumeric) => is_in_parameters = true,
             ')' if is_in_parameters => is_in_parameters = false,

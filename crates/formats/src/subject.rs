@@ -18,6 +18,7 @@ use crate::features::{read_features, read_history_features};
 use crate::history::{read_build_changes, read_fault_changes, read_history_beside};
 use crate::known_tests::KnownTests;
 use crate::log::Log;
+use crate::severities::read_severities;
 use crate::texts::Texts;
 
 /// Where a subject's data is, and how it is read. Any file may be missing.
@@ -29,6 +30,8 @@ pub struct SubjectFiles {
     pub costs: Vec<PathBuf>,
     /// The faults that each test detects.
     pub faults: Option<PathBuf>,
+    /// How severe each of them is.
+    pub severities: Option<PathBuf>,
     /// The change that brings each fault.
     pub fault_changes: Option<PathBuf>,
     /// A number for each test, which is above 0 if it has failed before.
@@ -227,6 +230,11 @@ impl SubjectFiles {
         (faults, digests.faults) = digested(slice::from_ref(path), log, |log| {
             read_faults(path, tests, options, self.format, log)
         })?;
+        if let Some(path) = &self.severities {
+            let severities = read_severities(path, &faults, log)?;
+            digests.faults = Digest::of(json!([digests.faults, severities]).to_string());
+            subject.severities = Some(severities);
+        }
         if let Some(path) = &self.fault_changes {
             let changes;
             (changes, digests.regressions) = digested(slice::from_ref(path), log, |log| {

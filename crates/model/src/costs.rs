@@ -39,6 +39,12 @@ pub(crate) fn rounded_ticks(costs: &[f64], elements: usize) -> Vec<u64> {
         .collect()
 }
 
+/// Whole numbers in the proportions of `severities`, whose sum is about 2^30 at most.
+pub(crate) fn weights(severities: &[f64]) -> Vec<u32> {
+    let ticks = ticks(severities, 1 << 31);
+    ticks.into_iter().map(|tick| tick as u32).collect()
+}
+
 /// The most ticks of a whole suite. Up to 1e15, a float holds every whole number exactly.
 fn most_ticks(elements: usize) -> f64 {
     (2f64.powi(61) / elements.max(1) as f64).min(1e15)

@@ -20,7 +20,7 @@ pub enum Metric {
     Ce,
     /// The average percentage of faults detected, over the tests.
     Apfd,
-    /// The same over the time.
+    /// The same over the time, with each fault weighted by its severity.
     Apfdc,
     /// The share of the time that has passed when the first failing test ends.
     FirstFailure,
@@ -189,19 +189,20 @@ impl Metric {
             share: Self::DEFAULT_BUDGET,
             of: BudgetOf::Time,
         };
-        let fitness = |objective: Objective| objective.fitness(suite, tests.iter().copied());
         match self {
             Self::Apxc | Self::Ce | Self::Reduction | Self::TimeSaved | Self::Coverage => {
                 self.score_of_loss(suite, self.loss(suite, tests)?)
             }
             Self::Apfd => Self::Apxc.score(suite, tests),
             Self::Apfdc => {
+                let suite = suite.by_severity();
+                let fitness = Objective::Ce.fitness(suite, tests.iter().copied());
                 let mut detected = Covered::nothing(suite);
                 let own_costs = tests
                     .iter()
                     .map(|&test| detected.add(test) * suite.costs()[test])
                     .sum();
-                area(suite, suite.duration(), fitness(Objective::Ce), own_costs)
+                area(suite, suite.duration(), fitness, own_costs)
             }
             Self::FirstFailure => {
                 let first = tests.iter().position(|&test| suite.size(test) > 0)?;

@@ -9,7 +9,7 @@ use crate::criterion::Criterion;
 use crate::features::FeatureTable;
 use crate::history::{History, MeanDurations};
 use crate::matrix::Matrix;
-use crate::suite::Test;
+use crate::suite::{Suite, Test};
 
 /// All that is known of a program's tests. Studies, `order`, `replay` and `test` all start from it.
 #[derive(Default)]
@@ -24,6 +24,8 @@ pub struct Subject {
     pub costs: Option<Vec<f64>>,
     /// For each test, the faults that it detects.
     pub faults: Option<Matrix>,
+    /// How severe each fault is, where a file says so.
+    pub severities: Option<Vec<f64>>,
     /// The changes that bring those faults.
     pub regressions: Vec<Regression>,
     /// Whether each test has failed before, where a file says so.
@@ -72,6 +74,15 @@ impl Subject {
     pub fn lines(&self) -> Option<&CoverageMatrix> {
         self.coverage_under(&Criterion::USUAL.into())
             .or(self.coverage.first())
+    }
+
+    /// The tests as a suite whose elements are the faults.
+    pub fn fault_suite(&self) -> Option<Suite> {
+        let (faults, costs) = (self.faults.as_ref()?, self.costs.as_deref());
+        Some(match &self.severities {
+            Some(severities) => Suite::with_severities(faults, severities, costs),
+            None => Suite::new(faults, costs),
+        })
     }
 
     /// Where each of `names` is among the tests.

@@ -21,6 +21,7 @@ pub struct Suite {
     sizes: Vec<u32>,
     costs: Vec<u64>,
     elements: u64,
+    by_severity: Option<Box<Suite>>,
 }
 
 impl Suite {
@@ -37,6 +38,38 @@ impl Suite {
     /// no longer keep their exact proportions.
     pub fn with_rounded_costs(coverage: &Matrix, costs: &[f64]) -> Self {
         Self::with_ticks(coverage, costs::rounded_ticks(costs, coverage.width()))
+    }
+
+    /// As [`Self::new`], for faults that each have a severity.
+    pub fn with_severities(faults: &Matrix, severities: &[f64], costs: Option<&[f64]>) -> Self {
+        let weights = costs::weights(severities);
+        let weight = |fault: &u32| weights[*fault as usize];
+        let weighty_rows = faults
+            .rows()
+            .map(|row| row.iter().copied().filter(|fault| weight(fault) > 0));
+        let weighty = Matrix::from_rows(faults.width(), weighty_rows);
+        let sizes = weighty
+            .rows()
+            .map(|row| row.iter().map(weight).sum())
+            .collect();
+        let ticks = match costs {
+            Some(costs) => costs::ticks(costs, weights.iter().sum::<u32>() as usize),
+            None => vec![1; faults.height()],
+        };
+        Self {
+            by_severity: Some(Box::new(Self::merged(
+                weighty.rows(),
+                &weights,
+                sizes,
+                ticks,
+            ))),
+            ..Self::new(faults, costs)
+        }
+    }
+
+    /// The same suite with each fault weighted by its severity, if the faults have any.
+    pub fn by_severity(&self) -> &Self {
+        self.by_severity.as_deref().unwrap_or(self)
     }
 
     /// The same tests and costs, with other coverage of at most as many elements.
@@ -57,6 +90,14 @@ impl Suite {
 
     /// The suite of these tests, in this order.
     pub fn subset(&self, members: &[Test]) -> Self {
+        let by_severity = self.by_severity.as_ref();
+        Self {
+            by_severity: by_severity.map(|whole| Box::new(whole.merged_subset(members))),
+            ..self.merged_subset(members)
+        }
+    }
+
+    fn merged_subset(&self, members: &[Test]) -> Self {
         let (sizes, costs) = members
             .iter()
             .map(|&test| (self.sizes[test], self.costs[test]))
@@ -135,6 +176,7 @@ impl Suite {
             weights,
             sizes,
             costs,
+            by_severity: None,
         }
     }
 

@@ -96,6 +96,37 @@ fn nrpa_ranks_failing_tests_first_and_then_the_shorter() {
 }
 
 #[test]
+fn apfdc_with_severities_is_elbaums_formula_on_any_part_of_a_suite() {
+    let mut rng = Rng::named(1, &["severities"]);
+    for _ in 0..200 {
+        let rows =
+            Vec::from_iter((0..8).map(|_| Vec::from_iter((0..6).filter(|_| rng.below(4) == 0))));
+        let costs = Vec::from_iter((0..8).map(|_| 0.1 + rng.unit()));
+        let severities = Vec::from_iter((0..6).map(|_| rng.below(3) as f64 * (0.5 + rng.unit())));
+        let members = &rng.permutation(8)[..5];
+        let cost_from = |position: usize| {
+            members[position..]
+                .iter()
+                .map(|&test| costs[test])
+                .sum::<f64>()
+        };
+        let (mut found, mut all) = (0.0, 0.0);
+        for (fault, severity) in (0..).zip(&severities) {
+            if let Some(first) = members.iter().position(|&test| rows[test].contains(&fault)) {
+                found += severity * (cost_from(first) - costs[members[first]] / 2.0);
+                all += severity * cost_from(0);
+            }
+        }
+        let faults = Matrix::from_rows(6, rows);
+        let suite = Suite::with_severities(&faults, &severities, Some(&costs)).subset(members);
+        match Metric::Apfdc.score(&suite, &[0, 1, 2, 3, 4]) {
+            Some(score) => assert!((score - found / all).abs() < 1e-6),
+            None => assert_eq!(all, 0.0),
+        }
+    }
+}
+
+#[test]
 fn random_draws_are_pinned() {
     let mut rng = Rng::named(1, &["schedule", "small"]);
     let drawn = (

@@ -35,13 +35,12 @@ pub struct Scorer<'a> {
 impl<'a> Scorer<'a> {
     /// Coverage is that of the subject's first criterion.
     pub fn new(subject: &'a Subject) -> Self {
-        let suite = |matrix| Suite::new(matrix, subject.costs.as_deref());
         let no_coverage = Matrix::without_columns(subject.tests.len());
         let coverage = subject.coverage.first().map(|coverage| &coverage.matrix);
         Self {
             subject,
-            covered: suite(coverage.unwrap_or(&no_coverage)),
-            faults: subject.faults.as_ref().map(suite),
+            covered: Suite::new(coverage.unwrap_or(&no_coverage), subject.costs.as_deref()),
+            faults: subject.fault_suite(),
         }
     }
 

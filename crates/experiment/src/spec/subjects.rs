@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use forerun_formats::{
     Format, ReadError, SubjectFiles, find_coverage, find_faults, find_table, find_text,
+    is_mutation_run,
 };
 use forerun_model::{Criterion, Goal};
 use serde::Deserialize;
@@ -27,6 +28,8 @@ struct WrittenSubject {
     _costs: IgnoredAny,
     #[serde(rename = "faults")]
     _faults: String,
+    #[serde(rename = "severities")]
+    _severities: String,
     #[serde(rename = "failed_before")]
     _failed_before: String,
     #[serde(rename = "history")]
@@ -139,6 +142,7 @@ impl<'a> SubjectTable<'a> {
             coverage,
             costs: table.get("costs").paths()?,
             faults: table.get("faults").paths()?.pop(),
+            severities: table.get("severities").paths()?.pop(),
             failed_before: table.get("failed_before").paths()?.pop(),
             text: table.get("text").paths()?.pop(),
             history: or_each("history").paths()?,
@@ -167,6 +171,13 @@ impl<'a> SubjectTable<'a> {
             folder,
         };
         subject.find_costs_and_changes()?;
+        if subject.files.severities.is_some() {
+            subject.table.get("severities").ensure(
+                !subject.is_only_replayed(),
+                "a replay's faults are its failing tests, and have no severities",
+            )?;
+            subject.find_faults("severities")?;
+        }
         Ok(subject)
     }
 
@@ -187,10 +198,17 @@ impl<'a> SubjectTable<'a> {
         }
         let mut changes = self.table.get("changes").paths()?;
         if self.has_method(MethodName::Changes) {
-            self.table
-                .get("changes")
-                .ensure(changes.len() < 2, "the changes of faults are one table")?;
-            self.files.fault_changes = changes.pop().map_or_else(
+            self.table.get("changes").ensure(
+                changes.len() < 2,
+                "the changes of faults are one file or folder",
+            )?;
+            // A mutation run has its changes where it has its faults.
+            let mutation_run = self
+                .files
+                .faults
+                .clone()
+                .filter(|path| is_mutation_run(path));
+            self.files.fault_changes = changes.pop().or(mutation_run).map_or_else(
                 || self.beside(|folder| find_table(folder, "changes")),
                 |path| Ok(Some(path)),
             )?;
@@ -282,6 +300,7 @@ fn names_all_of_match(table: &Node) -> Result<bool> {
         "text",
         "costs",
         "faults",
+        "severities",
         "changes",
         "failed_before",
         "features",

@@ -78,7 +78,7 @@ impl Coverage {
     pub fn names_every_test(&self) -> bool {
         !matches!(
             self.format,
-            Format::Pairs | Format::CoveragePy | Format::Pit
+            Format::Pairs | Format::CoveragePy | Format::Pit | Format::Junit
         )
     }
 

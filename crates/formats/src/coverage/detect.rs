@@ -7,7 +7,7 @@ use super::lcov::Tracefiles;
 use super::options::Format;
 use super::{
     bare, bits, coverage_py, gcov, gzoltar, lists, matrix, pairs, pickle, pit, raise, revealing,
-    selectqa,
+    selectqa, stryker,
 };
 use crate::error::{InFile, Problem, Result, invalid};
 use crate::table::Table;
@@ -15,8 +15,8 @@ use crate::text::Text;
 use crate::xml;
 
 const KNOWN: &str = "forerun reads CSV and TSV matrices and pair lists, coverage.py's database, \
-    lcov, gcov JSON, and the files of FAST, AGA, RAISE, GZoltar, Major and PIT; name one of \
-    those, or its kind with --format";
+    lcov, gcov JSON, and the files of FAST, AGA, RAISE, GZoltar, Major, PIT and Stryker; name \
+    one of those, or its kind with --format";
 
 /// Reads any number of files into one collector.
 pub struct FileReader<'a> {
@@ -83,6 +83,10 @@ impl<'a> FileReader<'a> {
             Format::Revealing => revealing::read(text, collector),
             Format::Selectqa => selectqa::read(text, collector),
             Format::Pit => pit::read(text, collector),
+            Format::Stryker => stryker::read(text, collector),
+            Format::Junit => Err(invalid!(
+                "is one file, and `junit` is for faults: name a folder with a report for each mutant"
+            ).of(path)),
             Format::Pickle => {
                 Err(invalid!("is no pickle by its name: end that in .pickle").of(path))
             }
@@ -139,7 +143,8 @@ fn by_signature(text: &Text) -> Result<Option<Format>, Problem> {
         return match xml::root(text.head()).as_deref() {
             Some(b"mutations") => Ok(Some(Format::Pit)),
             _ => Err(invalid!(
-                "is XML, which has no per-test coverage (JUnit XML goes in --costs): {KNOWN}"
+                "is XML, which has no per-test coverage (JUnit XML goes in --costs, and a folder with a \
+                 report for each mutant in --faults): {KNOWN}"
             )),
         };
     }
@@ -152,7 +157,12 @@ fn by_signature(text: &Text) -> Result<Option<Format>, Problem> {
         return Ok(Some(Format::Lcov));
     }
     if first == b"{" || starts_with(&[b"{\"", b"{ "]) {
-        return Ok(Some(Format::Gcov));
+        let is_stryker = stryker::is_report(text);
+        return Ok(Some(if is_stryker {
+            Format::Stryker
+        } else {
+            Format::Gcov
+        }));
     }
     if text.head_lines().take(3).all(gzoltar::is_row) {
         return Ok(Some(Format::Gzoltar));

@@ -6,8 +6,9 @@ use forerun_wording::quoted;
 
 use super::detect::FileReader;
 use super::gcov::test_of_folder;
+use super::mutant_reports;
 use crate::error::{Result, invalid};
-use crate::folders::{TABLE_ENDINGS, ends_in, entries, files_below, name, stem};
+use crate::folders::{TABLE_ENDINGS, ends_in, entries, files_below, is_xml, name, stem};
 use crate::subject_folder::find_coverage;
 
 const GCOV_ENDINGS: [&str; 2] = [".gcov.json.gz", ".gcov.json"];
@@ -35,6 +36,10 @@ pub fn read(folder: &Path, is_one_of_many: bool, reader: &mut FileReader) -> Res
         .find(|path| path.is_file())
     {
         return reader.read(&file, None);
+    }
+    let are_faults = !reader.collector.known_tests.is_empty();
+    if are_faults && files_below(folder)?.iter().any(|file| is_xml(file)) {
+        return mutant_reports::read(folder, &mut reader.collector);
     }
     let entries = entries(folder)?;
     if entries.iter().any(|entry| ends_in(entry, &GCOV_ENDINGS))

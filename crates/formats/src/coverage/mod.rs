@@ -13,6 +13,7 @@ pub(crate) mod gzoltar;
 mod lcov;
 mod lists;
 mod matrix;
+mod mutant_reports;
 mod options;
 mod pairs;
 mod pickle;
@@ -21,7 +22,9 @@ mod raise;
 mod reader;
 mod revealing;
 mod selectqa;
+pub(crate) mod stryker;
 pub(crate) mod sysmon;
+mod undetected;
 
 pub use data::Coverage;
 pub use matrix::write_matrix;

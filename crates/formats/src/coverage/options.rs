@@ -33,6 +33,10 @@ pub enum Format {
     CoveragePy,
     /// PIT's `mutations.xml`, with the full mutation matrix.
     Pit,
+    /// Stryker's JSON report.
+    Stryker,
+    /// Faults as a folder with JUnit XML for each mutant.
+    Junit,
     /// SelectQA's `X_coverage.txt`, beside its `X_costs.txt`.
     Selectqa,
     /// FAST's fault matrix.
@@ -58,6 +62,8 @@ impl Format {
             Self::Revealing => "the tests that reveal one fault",
             Self::Selectqa => "SelectQA's lists",
             Self::Pit => "a PIT matrix",
+            Self::Stryker => "Stryker's report",
+            Self::Junit => "JUnit XML for each mutant",
         }
     }
 }

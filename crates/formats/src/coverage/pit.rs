@@ -3,6 +3,7 @@
 use forerun_wording::counted;
 
 use super::collector::Collector;
+use super::undetected::{Cause, Undetected};
 use crate::error::{Problem, Result, invalid};
 use crate::text::Text;
 use crate::xml::{self, Node};
@@ -12,11 +13,15 @@ pub fn read(text: Text, collector: &mut Collector) -> Result<()> {
     let mut mutants = 0;
     let mut is_detected = false;
     let mut without_killer = 0;
+    let mut undetected = Undetected::default();
     xml::walk(&text.into_bytes()?, &path, |node| {
         match node {
             Node::Open(tag) if tag.local_name().as_ref() == b"mutation" => {
                 mutants += 1;
                 is_detected = xml::attribute(tag, "detected")? == "true";
+                if !is_detected {
+                    undetected.add(Cause::Survival, &format!("mutant {mutants}"));
+                }
             }
             Node::Close(b"killingTest", _) => {
                 return Err(invalid!(
@@ -38,6 +43,7 @@ pub fn read(text: Text, collector: &mut Collector) -> Result<()> {
         }
         Ok(())
     })?;
+    collector.set_aside.extend(undetected.describe());
     if without_killer > 0 {
         let mutants = counted(without_killer, "mutant");
         collector.set_aside.push(format!(

@@ -1,4 +1,4 @@
-//! Tables of changed files: for each build of a history, or for each fault of a subject.
+//! Changed files: for each build of a history, or for each fault of a subject.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -8,9 +8,10 @@ use forerun_wording::{counted, quoted, some_of};
 use indexmap::IndexMap;
 
 use super::columns::BUILD_HEADINGS;
-use crate::coverage::Coverage;
+use crate::coverage::{Coverage, stryker};
 use crate::error::{Problem, Result, invalid, mismatch};
 use crate::log::Log;
+use crate::mutant_folder::read_diffs;
 use crate::numbers::whole;
 use crate::sources::normal;
 use crate::spelling::respell;
@@ -41,11 +42,10 @@ pub fn read_build_changes(paths: &[PathBuf], history: &mut History, log: &mut Lo
     let mut changes_of_commits: HashMap<String, Change> = HashMap::new();
     let mut commits = Vec::new();
     for path in paths {
-        let table = open(
-            path,
+        let table = as_table(
+            Text::open(path, log)?,
             &[&BUILD_HEADINGS[..], &COMMIT_HEADINGS].concat(),
             "build,file",
-            log,
         )?;
         let columns = [&BUILD_HEADINGS[..], &COMMIT_HEADINGS, &FILE_HEADINGS]
             .map(|headings| table.top().column(headings));
@@ -95,47 +95,91 @@ pub fn read_build_changes(paths: &[PathBuf], history: &mut History, log: &mut Lo
     Ok(())
 }
 
-/// Reads `fault,file,line,removed,added`. Returns each fault's column in `faults`, and its change.
+/// Reads a table `fault,file,line,removed,added`, a folder with a diff for each fault, or Stryker's
+/// report. Returns each detected fault's column in `faults`, and its change.
 pub fn read_fault_changes(
     path: &Path,
     faults: &Coverage,
     log: &mut Log,
 ) -> Result<Vec<(u32, Change)>> {
-    let table = open(path, &FAULT_HEADINGS, "fault,file,line,removed,added", log)?;
-    let key = table.top().column(&FAULT_HEADINGS).unwrap_or(0);
-    let known = faults.elements.texts();
     let (mut names, read): (Vec<String>, Vec<Change>) =
-        read_changes(table, key, log)?.into_iter().unzip();
+        changes_by_fault(path, log)?.into_iter().unzip();
+    let known = faults.elements.texts();
     respell(&mut names, &known);
+    let killers = faults.matrix.transposed();
+    let is_detected = |column: u32| !killers.row(column as usize).is_empty();
     let mut columns: HashMap<String, u32> = known.into_iter().zip(0..).collect();
-    let mut changes = Vec::new();
+    let (mut changes, mut undetected, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
     for (fault, change) in names.into_iter().zip(read) {
-        let Some(column) = columns.remove(&fault) else {
-            return Err(mismatch!(
-                "names the fault {}, which the faults lack: use the same names",
-                quoted(fault)
-            )
-            .of(path));
-        };
-        changes.push((column, change));
+        match columns.remove(&fault) {
+            Some(column) if is_detected(column) => changes.push((column, change)),
+            Some(_) => undetected.push(fault),
+            None => unknown.push(fault),
+        }
     }
-    if !columns.is_empty() {
-        let mut left_out: Vec<String> = columns.into_keys().collect();
-        left_out.sort();
-        log.note(
-            path,
-            format!(
-                "has no change for {}, which get no suite",
-                some_of(&left_out)
-            ),
-        );
+    // A mutant that hangs leaves a diff and no report.
+    let may_lack_results = path.is_dir() && !changes.is_empty();
+    if let Some(fault) = unknown.first().filter(|_| !may_lack_results) {
+        let fault = quoted(fault);
+        return Err(mismatch!(
+            "names the fault {fault}, which the faults lack: use the same names"
+        )
+        .of(path));
+    }
+    if changes.is_empty() {
+        return Err(mismatch!("has no change for a fault that a test detects: add one").of(path));
+    }
+    columns.retain(|_, column| is_detected(*column));
+    let mut left_out: Vec<String> = columns.into_keys().collect();
+    left_out.sort();
+    for (names, what) in [
+        (left_out, "has no change for"),
+        (unknown, "the faults have no results for"),
+        (undetected, "no test detects"),
+    ] {
+        if !names.is_empty() {
+            log.note(
+                path,
+                format!("{what} {}, so no suite is made", some_of(&names)),
+            );
+        }
     }
     Ok(changes)
 }
 
-fn open(path: &Path, headings: &[&str], usual_header: &str, log: &mut Log) -> Result<Table> {
-    Table::with_heading(Text::open(path, log)?, headings)
-        .ok_or_else(|| invalid!("is no table of changes: head it `{usual_header}`").of(path))
+fn changes_by_fault(path: &Path, log: &mut Log) -> Result<Changes> {
+    let (changes, set_aside) = if path.is_dir() {
+        read_diffs(path, log)?
+    } else {
+        let text = Text::open(path, log)?;
+        if !text.head().trim_ascii_start().starts_with(b"{") {
+            let table = as_table(text, &FAULT_HEADINGS, "fault,file,line,removed,added")?;
+            let key = table.top().column(&FAULT_HEADINGS).unwrap_or(0);
+            return read_changes(table, key, log);
+        }
+        (stryker::read_changes(text)?, Vec::new())
+    };
+    note_reading(path, &changes, &set_aside, log)?;
+    Ok(changes)
+}
+
+fn as_table(text: Text, headings: &[&str], usual_header: &str) -> Result<Table> {
+    let path = text.path.clone();
+    Table::with_heading(text, headings)
+        .ok_or_else(|| invalid!("is no table of changes: head it `{usual_header}`").of(&path))
+}
+
+fn note_reading(path: &Path, changes: &Changes, set_aside: &[String], log: &mut Log) -> Result<()> {
+    let Some((first, _)) = changes.first() else {
+        return Err(invalid!("has no changes: export it again").of(path));
+    };
+    let count = counted(changes.len(), "change");
+    log.note_reading(
+        path,
+        format!("read as {count} from {}", quoted(first)),
+        set_aside,
+    );
+    Ok(())
 }
 
 fn read_changes(table: Table, key: usize, log: &mut Log) -> Result<Changes> {
@@ -179,19 +223,8 @@ fn read_changes(table: Table, key: usize, log: &mut Log) -> Result<Changes> {
     for file in changes.values_mut().flat_map(|change| &mut change.files) {
         file.hunks.sort_by_key(|hunk| hunk.line);
     }
-    let Some((first, _)) = changes.first() else {
-        return Err(invalid!("has no changes: export it again").of(&path));
-    };
     set_aside.extend(header.describe_other_columns(&used));
-    log.note_reading(
-        &path,
-        format!(
-            "read as {} from {}",
-            counted(changes.len(), "change"),
-            quoted(first)
-        ),
-        &set_aside,
-    );
+    note_reading(&path, &changes, &set_aside, log)?;
     Ok(changes)
 }
 

@@ -9,6 +9,7 @@ mod histories;
 mod identities;
 mod joins;
 mod junit;
+mod mutation;
 mod research;
 mod round_trips;
 mod selectqa;
