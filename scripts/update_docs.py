@@ -110,6 +110,17 @@ def published(study: str) -> str:
     return table(["Algorithm", "Values", "Mean difference", "Largest", "Equal to four decimals"], lines)
 
 
+def beside(study: str) -> str:
+    """Each subject's mean for our algorithms, and then for those that only a paper has."""
+    cells: dict[str, dict[str, str]] = {}
+    for row in read(study, "means"):
+        cells.setdefault(labels(study)[row["algorithm"]], {})[row["subject"]] = percent(row["mean"], 1)
+    for row in read(study, "published"):
+        cells.setdefault(row["source"], {})[row["subject"]] = percent(row["published"], 1)
+    names = list(next(iter(cells.values())))
+    return table(["Algorithm", *names], ([label, *(row[name] for name in names)] for label, row in cells.items()))
+
+
 def spreads(study: str) -> str:
     """How far the best of some algorithms is ahead of the worst of them, on each subject."""
     sets = {
@@ -190,7 +201,7 @@ def variants(study: str) -> str:
 
 
 MAKERS: list[Callable[..., str]] = [claims, failures, means, scores, gaps, upsets, effects, landscape, variants]
-MAKERS += [verdicts, pooled, subjects, across, published, spreads, adequate]
+MAKERS += [verdicts, pooled, subjects, across, published, beside, spreads, adequate]
 
 
 def filled(marked: re.Match[str]) -> str:
