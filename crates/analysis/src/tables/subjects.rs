@@ -17,7 +17,7 @@ pub fn table(everything: &Scope) -> Table {
         A build is scored if it is not skipped, and has a failure and two tests or more.".to_owned();
     for (name, written) in &everything.design().suites {
         if written["builds"] == "all" {
-            note += &format!(" Under `{name}`, all that are not skipped are scored.");
+            note += &format!(" In the suites “{name}”, it needs neither.");
         }
     }
     let mut table = Table::new("subjects", "Subjects", "subject,quantity,of,value", &note);
