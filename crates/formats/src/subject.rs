@@ -139,6 +139,9 @@ impl SubjectFiles {
         }
         if let Some(path) = &self.faults {
             self.read_faults(path, &first, &mut subject, &mut digests, log)?;
+        } else if let Some(path) = &self.severities {
+            let message = "has severities, and there are no faults to weigh: name those too";
+            return Err(Problem::Mismatch(message.into()).of(path));
         }
 
         if let Some(path) = &self.failed_before {

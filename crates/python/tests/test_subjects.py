@@ -27,6 +27,16 @@ def test_a_folder_gives_the_orders_subsets_and_scores_of_the_command(data, comma
     assert forerun.score(subject, names) == json.loads(scored.stdout)
 
 
+def test_severities_weigh_apfdc():
+    Path("faults.csv").write_text("test,slight,grave\na,1,0\nb,0,1\n")
+    Path("costs.csv").write_text("test,cost\na,1\nb,3\n")
+    Path("severities.csv").write_text("fault,severity\nslight,1\ngrave,9\n")
+    subject = forerun.read(costs="costs.csv", faults="faults.csv", severities="severities.csv")
+    assert forerun.score(subject, ["a", "b"])["apfdc"] == 17 / 40
+    with pytest.raises(forerun.InputError, match="no faults to weigh"):
+        forerun.read(costs="costs.csv", severities="severities.csv")
+
+
 @pytest.mark.parametrize(
     "form",
     [
