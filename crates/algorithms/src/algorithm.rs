@@ -78,6 +78,12 @@ pub trait Algorithm: Send + Sync {
         true
     }
 
+    /// Whether its subset is the tests that a change can break. That subset is bound neither by a
+    /// budget nor by the suite's coverage. In a replay, it comes from [`Learner::select`].
+    fn selects(&self) -> bool {
+        false
+    }
+
     /// The metric whose least [loss](Metric::loss) it gives to [`crate::Meter::prove`], if any.
     fn bounded_metric(&self, task: Task, _has_budget: bool) -> Option<Metric> {
         (task == Task::Order && self.nature() == Nature::Exact).then(|| self.objective().into())
@@ -115,6 +121,11 @@ pub trait Algorithm: Send + Sync {
 pub trait Learner {
     /// Orders the next build. [`crate::Evidence::ids`] gives its tests' numbers in the history.
     fn order(&mut self, suite: &Suite, context: Context) -> Result<Vec<Test>, Failure>;
+
+    /// The tests to run in the next build, if its algorithm [selects](Algorithm::selects).
+    fn select(&mut self, _suite: &Suite, _: Context) -> Result<Vec<Test>, Failure> {
+        Err("it selects no tests".into())
+    }
 
     /// Takes in the results of one build, which it may or may not have ordered.
     fn learn(&mut self, results: &[TestRun]);

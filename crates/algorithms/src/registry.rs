@@ -51,6 +51,7 @@ impl Default for Registry {
             .with::<reduction::gre::Gre>("gre")
             .with::<reduction::fast_cs::FastCs>("fast-cs")
             .with::<reduction::fast_plus::FastPlus>("fast-plus")
+            .with::<change::affected::Affected>("affected")
             .with::<fronts::weighted_sum::WeightedSum>("weighted-sum")
             .with::<fronts::nsga2::Nsga2>("nsga2")
             .with::<fronts::pareto::Pareto>("pareto")

@@ -92,9 +92,16 @@ impl Trial<'_> {
         let rebuilt = is_timed.then(self.rebuild);
         let suite = for_oracle.or(rebuilt.as_ref()).unwrap_or(self.suite);
         let algorithm = &configuration.algorithm;
-        // A learner gives only orders, and an oracle does not see what a subset must cover.
+        // A learner that does not select gives only orders, and an oracle does not see what a subset must cover.
         let gives_order = learner.is_some() || for_oracle.is_some();
         let (solution, (time, evaluations)) = match task {
+            Task::Subset if algorithm.selects() => {
+                let selected = match learner {
+                    Some(learner) => learner.select(suite, context)?,
+                    None => algorithm.subset(suite, budget, context)?,
+                };
+                (Solution::Subset(selected), spent())
+            }
             Task::Subset if !gives_order => (
                 Solution::Subset(algorithm.subset(suite, budget, context)?),
                 spent(),
@@ -127,7 +134,7 @@ impl Trial<'_> {
                 (solution, when_scored)
             }
         };
-        self.check(task, budget, &solution)?;
+        self.check(row, &solution)?;
         Ok(Attempt {
             solution,
             meter,
@@ -174,17 +181,15 @@ impl Trial<'_> {
         )
     }
 
-    fn check(
-        &self,
-        task: Task,
-        budget: Option<Budget>,
-        solution: &Solution,
-    ) -> Result<(), Failure> {
+    fn check(&self, row: RowId, solution: &Solution) -> Result<(), Failure> {
         let tests = self.suite.len();
-        match (task, solution) {
+        let selects = self.setup.experiment.configuration(row).algorithm.selects();
+        match (self.setup.plan.design.task, solution) {
             // Such an order was checked as it was pulled.
             (Task::Order, _) => {}
-            (Task::Subset, Solution::Subset(subset)) => check_subset(self.suite, budget, subset)?,
+            (Task::Subset, Solution::Subset(subset)) if !selects => {
+                check_subset(self.suite, self.budget(row), subset)?
+            }
             (_, Solution::Order(members) | Solution::Subset(members)) => {
                 check_members(members, tests)?
             }

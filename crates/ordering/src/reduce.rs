@@ -1,6 +1,6 @@
 //! The part of a suite that is worth keeping, by the same algorithms that the studies measure.
 
-use forerun_algorithms::{Context, Meter, Registry};
+use forerun_algorithms::{Context, Invalid, Meter, Registry};
 use forerun_model::{
     Budget, Covered, Matrix, Metric, Rng, Subject, Suite, Task, Test, check_subset,
 };
@@ -27,6 +27,11 @@ pub fn reduce(
 ) -> Result<Reduced, Error> {
     let kind = choice.kind.as_deref().unwrap_or("minimum");
     let algorithm = choice.build(kind, Task::Subset, subject, registry)?;
+    if algorithm.selects() {
+        let message =
+            format!("`{kind}` selects by a change, and reduces no suite: use it in a spec");
+        return Err(Invalid::new("kind", message).into());
+    }
     let no_coverage = Matrix::without_columns(subject.tests.len());
     let coverage = subject
         .coverage

@@ -104,7 +104,9 @@ impl Available<'_> {
             );
             needs.extend(metric.needs_costs().then_some((metric.name(), Need::Costs)));
         }
-        if design.task == Task::Subset && self.sampling.budget.is_none() {
+        let selects = |own: &Configurations| own.for_group(&self.cell.group).algorithm.selects();
+        let must_cover = self.sampling.budget.is_none() && !algorithms.iter().all(selects);
+        if design.task == Task::Subset && must_cover {
             needs.push(("subset", Need::Coverage));
         }
         for objective in &design.objectives {
