@@ -41,6 +41,8 @@ mod runners;
 mod runs;
 mod scoring;
 #[cfg(feature = "lab")]
+mod selecting;
+#[cfg(feature = "lab")]
 mod shards;
 #[cfg(all(unix, feature = "lab"))]
 mod snapshots;

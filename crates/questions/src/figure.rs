@@ -45,6 +45,8 @@ pub enum FigureKind {
     Means,
     /// Means against the budget.
     Budgets,
+    /// The faults that subsets catch against the time that they save.
+    Savings,
     /// Each subject's mean for each algorithm, as a coloured grid.
     Heatmap,
     /// Time against suite size.

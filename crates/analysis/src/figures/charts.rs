@@ -82,6 +82,9 @@ impl Chart<'_> {
             FigureKind::Budgets => lines::by_algorithm(scope, |algorithm| {
                 lines::budgets(algorithm, self.quantity, self.figure.unit)
             }),
+            FigureKind::Savings => lines::by_algorithm(scope, |algorithm| {
+                lines::savings(algorithm, self.figure.unit)
+            }),
             FigureKind::TimeBySize => lines::time_by_size(scope, self.quantity),
             FigureKind::Landscape => lines::landscape(scope),
             FigureKind::Failures => lines::by_algorithm(scope, lines::failures),
@@ -154,6 +157,7 @@ impl Chart<'_> {
         match self.figure.kind {
             FigureKind::Coverage => Some("Covered (%)"),
             FigureKind::Landscape => Some("Points below best"),
+            FigureKind::Savings => Some("Faults caught (%)"),
             FigureKind::Failures => Some("Have failed (%)"),
             _ => None,
         }
@@ -178,6 +182,7 @@ impl Chart<'_> {
             FigureKind::Convergence => ("Evaluations (log scale)".into(), Spacing::Log),
             FigureKind::Landscape => ("Climbs, best first (%)".into(), Spacing::Linear),
             FigureKind::History => ("Build".into(), Spacing::Linear),
+            FigureKind::Savings => ("Time saved (%)".into(), Spacing::Linear),
             FigureKind::Budgets => share_of("Budget"),
             FigureKind::Failures => share_of("Time"),
             _ => share_of("Tests run"),

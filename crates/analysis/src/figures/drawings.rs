@@ -146,6 +146,9 @@ fn reading(kind: FigureKind) -> &'static str {
         }
         FigureKind::Means => "Points are means, and bars reach one standard deviation.",
         FigureKind::Budgets => "Points are means.",
+        FigureKind::Savings => {
+            "Points are means, and a line joins those of an algorithm's budgets. The upper right is best."
+        }
         FigureKind::Heatmap => {
             "Each cell is a mean. The darker it is, the further it lies behind the best of its subject, which has a frame."
         }

@@ -47,7 +47,7 @@ pub fn split<'a>(figure: &'a Figure, runs: &Scope<'a>) -> Vec<Vec<Facet<'a>>> {
         _ => vec![whose],
     };
     never_pooled.extend(runs.suites_dimensions());
-    if figure.kind == FigureKind::Budgets {
+    if matches!(figure.kind, FigureKind::Budgets | FigureKind::Savings) {
         never_pooled.retain(|dimension| dimension.name() != BUDGET);
     }
     let mut down = vec![rows];

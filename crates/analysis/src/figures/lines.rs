@@ -96,6 +96,23 @@ pub fn budgets(algorithm: &Scope, quantity: Quantity, unit: Unit) -> Points {
     points
 }
 
+/// The mean time saved and the mean share of the faults caught, at each budget.
+pub fn savings(algorithm: &Scope, unit: Unit) -> Points {
+    let point = |runs: &Scope| {
+        let mean_of = |metric| mean(in_unit(runs, Quantity::Score(metric), unit));
+        Some((
+            mean_of(Metric::TimeSaved)?,
+            100.0 - mean_of(Metric::FaultLoss)?,
+        ))
+    };
+    let budgets = algorithm.split(&[Dimension::Factor(BUDGET)]);
+    let mut points = Points::from_iter(budgets.iter().filter_map(point));
+    points.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // An algorithm that selects has the same point at every budget.
+    points.dedup();
+    points
+}
+
 /// For each subject, the medians of runs whose sizes lie within a factor of two.
 pub fn time_by_size(scope: &Scope, quantity: Quantity) -> Vec<PlotLine> {
     let line = |subject: Scope| {

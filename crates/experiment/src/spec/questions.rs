@@ -179,6 +179,13 @@ fn check_figure(node: &Node, figure: &Figure, design: &Design) -> Result<()> {
         FigureKind::Failures if !design.metrics.contains(&Metric::FirstFailure) => {
             "`first-failure` among the metrics"
         }
+        FigureKind::Savings
+            if ![Metric::TimeSaved, Metric::FaultLoss]
+                .iter()
+                .all(|metric| design.metrics.contains(metric)) =>
+        {
+            "`time-saved` and `fault-loss` among the metrics"
+        }
         FigureKind::Fronts if design.objectives.len() < 2 => {
             "the task `front`, with two objectives or more"
         }
