@@ -90,6 +90,18 @@ def adequate(study: str, metric: str, *names: str) -> str:
     return table(["Subject", *labels(study).values()], ([name, *row] for name, row in by_subject.items()))
 
 
+def savings(study: str, group: str, *choices: str) -> str:
+    """The time saved and the faults caught by each algorithm. One that heeds a budget is written as `risk@0.1`."""
+    lines = []
+    for choice in choices:
+        name, _, budget = choice.partition("@")
+        rows = read(study, "summary", group=group, algorithm=name)
+        mean = {row["metric"]: float(row["mean"]) for row in rows if not budget or f"={budget}]" in row["suites"]}
+        label = labels(study)[name] + (f", within {percent(budget, 0)}% of the time" if budget else "")
+        lines.append([label, percent(mean["time-saved"], 1), percent(1 - mean["fault-loss"], 1)])
+    return table(["Algorithm", "Time saved", "Faults caught"], lines)
+
+
 def across(study: str, metric: str, group: str) -> str:
     """The mean of the subjects' means, for each value of `suites`."""
     rows = read(study, "ranking", metric=metric, group=group)
@@ -201,7 +213,7 @@ def variants(study: str) -> str:
 
 
 MAKERS: list[Callable[..., str]] = [claims, failures, means, scores, gaps, upsets, effects, landscape, variants]
-MAKERS += [verdicts, pooled, subjects, across, published, beside, spreads, adequate]
+MAKERS += [verdicts, pooled, subjects, across, published, beside, spreads, adequate, savings]
 
 
 def filled(marked: re.Match[str]) -> str:

@@ -79,6 +79,10 @@ fn every_bundled_spec_is_sound_and_the_first_study_has_all_its_runs() {
             }),
             "{listed}"
         );
+        // Two specs may have the same source.
+        if lab.path("downloads").exists() {
+            std::fs::remove_dir_all(lab.path("downloads")).unwrap();
+        }
     }
 }
 
