@@ -4,17 +4,22 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::input::Input;
+
 /// What a test or a file of tests used while it was measured.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Footprint {
-    /// A test's id, or a file for what all its tests share. It is empty for the lines that ran
-    /// while modules were imported.
+    /// A test's id, or a file for what all its tests share. It is empty for what all files share.
     pub name: String,
     /// The lines that ran, by their file.
     pub lines: HashMap<String, Vec<u32>>,
-    /// The modules that were loaded, and the other files that were read.
-    pub files: Vec<String>,
+    /// A line of each function that was entered, if `lines` does not show that.
+    pub entered: Option<HashMap<String, Vec<u32>>>,
+    /// What else it used.
+    pub inputs: Vec<Input>,
+    /// For a file of several tests, their ids.
+    pub tests: Vec<String>,
     /// How it fared without the other tests.
     pub alone: Alone,
 }
@@ -28,12 +33,12 @@ pub enum Alone {
     Unknown,
     /// It passes.
     Passes,
-    /// It is a file that passes. Its tests were too quick to try each alone, and they showed no
-    /// sign of needing each other.
+    /// It is a file that passes and whose tests can run apart, or it is such a test. Tests that are
+    /// too quick to try each alone have passed both in their order and in reverse.
     Divisible,
     /// It fails, and may be broken.
     Fails,
-    /// It fails, and passes among the others.
+    /// It ends otherwise than among the others.
     NeedsOthers,
 }
 

@@ -13,6 +13,7 @@ mod footprint;
 mod front;
 mod goals;
 mod history;
+mod input;
 pub mod limits;
 mod matrix;
 mod metric;
@@ -35,6 +36,7 @@ pub use footprint::{Alone, Footprint};
 pub use front::{MOST_OBJECTIVES, Point, hypervolume, igd, non_dominated};
 pub use goals::{Goal, Measure, ObjectiveValues, Objectives};
 pub use history::{Build, History, MeanDurations, TestRun, Verdict};
+pub use input::{Input, Setup, Survey, Untraced};
 pub use matrix::Matrix;
 pub use metric::Metric;
 pub use objective::{Fitness, Objective, coverage_curve};
@@ -46,4 +48,4 @@ pub use subset::{
     Budget, BudgetOf, SubsetError, check_members, check_subset, is_permutation, subset_of_order,
 };
 pub use suite::{Suite, Test};
-pub use test_id::{TestId, is_source_file};
+pub use test_id::{TestId, is_script_test_file, is_source_file};

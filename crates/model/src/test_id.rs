@@ -66,3 +66,9 @@ pub fn is_source_file(name: &str) -> bool {
     let extension = name.rsplit_once('.').map(|(_, extension)| extension);
     EXTENSIONS.split(' ').any(|known| Some(known) == extension)
 }
+
+/// Whether a file is named as those of Jest's and Vitest's tests are by default.
+pub fn is_script_test_file(path: &str) -> bool {
+    let marks = [".test.", ".spec.", "__tests__/"];
+    is_source_file(path) && marks.iter().any(|mark| path.contains(mark))
+}

@@ -1,19 +1,14 @@
 //! All that a project's git state and memory say about its next run.
 
-use std::collections::HashMap;
-
 use forerun_formats::TestResult;
-use forerun_model::{
-    Alone, Change, CoverageMatrix, Criterion, History, SourceMap, Subject, TestId, limits,
-};
+use forerun_model::{Change, CoverageMatrix, Criterion, History, SourceMap, Subject, limits};
 use forerun_wording::counted;
 use indexmap::IndexSet;
-use rayon::prelude::*;
 
 use crate::error::{GitError, StateError};
 use crate::project::Project;
 use crate::state::{
-    CommandRun, Followed, Footprints, Memory, RunFacts, Snapshot, UsedFile, code_hash, now,
+    CommandRun, Followed, Footprints, Memory, RunFacts, Snapshot, Traces, UsedFile, now,
 };
 
 /// All that a project's git state and memory say about its next run.
@@ -27,6 +22,7 @@ pub struct Knowledge {
     pub grounds: Vec<String>,
     /// What is missing or old, a line for each.
     pub notes: Vec<String>,
+    pub(crate) traces: Traces,
     history: History,
     measured: Footprints,
     followed: Followed,
@@ -36,15 +32,6 @@ pub struct Knowledge {
     used_files: Vec<UsedFile>,
     commit: Option<String>,
     version: Option<u32>,
-}
-
-/// What is known from measuring a test or a file of tests, whose own code has not changed since.
-#[derive(Clone, Copy, Debug)]
-pub struct Measurement {
-    /// How it fared alone.
-    pub alone: Alone,
-    /// Whether something that it used has changed.
-    pub is_stale: bool,
 }
 
 impl Knowledge {
@@ -86,7 +73,14 @@ impl Knowledge {
             }
         }
         self.history = self.memory.history();
-        match project.state.read::<Footprints>() {
+        let (footprints, traces) = rayon::join(|| project.state.read(), || project.state.read());
+        match traces {
+            Ok(traces) => self.traces = traces,
+            Err(error) => self
+                .notes
+                .push(format!("no measurement is used, since {error}")),
+        }
+        match footprints {
             Ok(measured) => self.measured = measured,
             Err(error) => self
                 .notes
@@ -173,31 +167,6 @@ impl Knowledge {
             *cost += overhead;
         }
         subject
-    }
-
-    /// By the names of tests and of files of tests. An edited file may have come to need other
-    /// tests, so what was measured of it is left out.
-    pub fn measurements(&self, project: &Project) -> HashMap<&str, Measurement> {
-        let own_files: IndexSet<&str> = self
-            .measured
-            .names()
-            .map(|name| TestId(name).path())
-            .collect();
-        let hash = |path: &&str| code_hash(&project.root, path);
-        let hashes: Vec<_> = Vec::from_iter(&own_files)
-            .into_par_iter()
-            .map(hash)
-            .collect();
-        let are_stale = self.measured.are_stale(&self.followed);
-        let mut measurements = HashMap::new();
-        for (entry, is_stale) in self.measured.entries.iter().zip(are_stale) {
-            let own_file = own_files.get_index_of(TestId(&entry.name).path());
-            if own_file.is_some_and(|file| hashes[file] == entry.own_code) {
-                let alone = entry.alone;
-                measurements.insert(entry.name.as_str(), Measurement { alone, is_stale });
-            }
-        }
-        measurements
     }
 
     /// The measured files that have been edited since, as they are today.

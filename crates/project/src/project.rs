@@ -3,11 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use forerun_model::{Footprint, History, TestId};
+use forerun_model::{Footprint, History, Survey, TestId};
 
 use crate::error::{GitError, StateError};
 use crate::git::Repository;
-use crate::state::{FOLDER, Followed, Footprints, Memory, StateFolder, now};
+use crate::state::{FOLDER, Followed, Footprints, Memory, StateFolder, Traces, now};
+use crate::tracing::Tracing;
+use crate::tree::Tree;
 
 /// A user's project: its root, its repository and its `.forerun/`.
 pub struct Project {
@@ -19,6 +21,20 @@ pub struct Project {
     pub pull_request_base: Vec<String>,
     pub(crate) repository: Result<Repository, GitError>,
     pub(crate) state: StateFolder,
+}
+
+/// What a job with `--collect` has found.
+pub struct Collected<'a> {
+    /// The files at its start.
+    pub tree: &'a Tree,
+    /// What the runner said of them.
+    pub survey: &'a Survey,
+    /// What the measured tests used.
+    pub footprints: Vec<Footprint>,
+    /// The tests and files that failed in the full run.
+    pub failed: HashSet<&'a str>,
+    /// All files of tests that the command finds, if they can stand for a listing.
+    pub test_files: Option<Vec<String>>,
 }
 
 impl Project {
@@ -67,26 +83,84 @@ impl Project {
         Followed::of(&measured.files, &self.root, || self.files())
     }
 
-    /// Remembers what tests were seen to use. Returns how many files have lines that ran.
-    pub fn remember_footprints(&self, footprints: Vec<Footprint>) -> Result<usize, StateError> {
+    /// Today's files.
+    pub fn tree(&self) -> Tree {
+        Tree::of(&self.root, self.files())
+    }
+
+    /// Why the project's files cannot be listed, if they cannot.
+    pub fn lack_of_git(&self) -> Option<String> {
+        self.repository.as_ref().err().map(GitError::to_string)
+    }
+
+    /// Remembers what tests were seen to use. Returns how many files, besides the tests' own, have
+    /// lines that ran.
+    pub fn remember_collected(&self, collected: Collected) -> Result<usize, StateError> {
+        let Collected {
+            tree,
+            survey,
+            footprints,
+            failed,
+            test_files,
+        } = collected;
+        let wanted = self.wanted_names()?;
+        self.state.update(|traces: &mut Traces| {
+            let mut tracing = Tracing::new(tree, &self.root);
+            tracing.add_older(std::mem::take(traces), &survey.broken, |name| {
+                wanted.contains(name)
+            });
+            tracing.add_measured(&footprints, survey.setup, now());
+            tracing.add_failures(&failed);
+            if let Some(files) = test_files {
+                tracing.add_listing(survey.setup, files);
+            }
+            *traces = tracing.finish();
+        })?;
         let measured = Footprints::of(footprints, &self.root, now());
         let covered_files = measured.covered_files();
-        self.remember_coverage(measured)?;
+        self.remember_coverage(measured, &wanted)?;
         Ok(covered_files)
     }
 
-    /// Adds to the remembered coverage. That of tests which have not run for long is dropped.
-    pub(crate) fn remember_coverage(&self, new: Footprints) -> Result<(), StateError> {
+    /// Takes in what another worker has measured.
+    pub(crate) fn remember_from_worker(
+        &self,
+        coverage: Footprints,
+        other: Traces,
+    ) -> Result<(), StateError> {
+        let (wanted, tree) = (self.wanted_names()?, self.tree());
+        self.state.update(|traces: &mut Traces| {
+            let mut tracing = Tracing::new(&tree, &self.root);
+            for part in [std::mem::take(traces), other] {
+                tracing.add_older(part, &[], |name| wanted.contains(name));
+            }
+            *traces = tracing.finish();
+        })?;
+        self.remember_coverage(coverage, &wanted)
+    }
+
+    /// The remembered tests and their files. What was measured of others is dropped.
+    fn wanted_names(&self) -> Result<HashSet<String>, StateError> {
         let memory: Memory = self.state.read()?;
         let names = memory.tests().iter().chain(&memory.skipped);
-        let mut wanted: HashSet<String> = new.names().cloned().collect();
-        wanted.extend(names.flat_map(|test| [test.clone(), TestId(test).path().into()]));
+        Ok(names
+            .flat_map(|test| [test.clone(), TestId(test).path().into()])
+            .collect())
+    }
+
+    fn remember_coverage(
+        &self,
+        new: Footprints,
+        wanted: &HashSet<String>,
+    ) -> Result<(), StateError> {
+        let new_names: HashSet<String> = new.names().cloned().collect();
         self.state.update(|measured: &mut Footprints| {
             let parts = [std::mem::take(measured), new].map(|part| {
                 let followed = self.follow(&part);
                 (part, followed)
             });
-            *measured = Footprints::merged(parts.into(), |name| wanted.contains(name));
+            let is_wanted = |name: &str| wanted.contains(name) || new_names.contains(name);
+            *measured = Footprints::merged(parts.into(), is_wanted);
         })
     }
 }

@@ -9,7 +9,7 @@ use forerun_wording::counted;
 use crate::error::{Error, StateError};
 use crate::knowledge::Knowledge;
 use crate::project::Project;
-use crate::state::{FOLDER, Footprints, Memory, StateFolder, one_per_test};
+use crate::state::{FOLDER, Footprints, Memory, StateFolder, Traces, one_per_test};
 
 /// Remembers all JUnit XML among `paths` as one build, and takes in what each `.forerun/` among
 /// them remembers. Returns a line for each thing that it did.
@@ -20,6 +20,7 @@ pub fn record(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result<Vec
             Some(folder) => workers.push((
                 folder.read::<Memory>()?,
                 folder.read::<Footprints>()?,
+                folder.read::<Traces>()?,
                 folder.path,
             )),
             None => reports.push(path.clone()),
@@ -29,13 +30,13 @@ pub fn record(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result<Vec
     if !reports.is_empty() {
         done.push(record_reports(project, &reports, log)?);
     }
-    for (other, measured, path) in workers {
+    for (other, measured, traces, path) in workers {
         let mut added = 0;
         project
             .state
             .update(|memory: &mut Memory| added = memory.merge(other))?;
         if measured.names().next().is_some() {
-            project.remember_coverage(measured)?;
+            project.remember_from_worker(measured, traces)?;
         }
         let runs = counted(added, "run");
         done.push(format!("Took in {runs} from {}.", path.display()));

@@ -1,13 +1,14 @@
-//! What each test was seen to use, and a hash of each line of those files.
+//! The lines and files that each test uses, for ordering, and a hash of each line of those files.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use forerun_model::{Alone, Footprint, Matrix, TestId};
+use forerun_model::{Footprint, Input, Matrix, TestId};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::snapshot::{Followed, Snapshot, code_hash, line_hashes};
+use super::numbers::Numbers;
+use super::snapshot::{Followed, Snapshot, line_hashes};
 
 /// The lines of all files are numbered in one sequence, from 0.
 #[derive(Default, Serialize, Deserialize)]
@@ -27,46 +28,12 @@ pub struct MeasuredTest {
     pub lines: Numbers,
     /// The files that it loaded or read, by their positions.
     pub files: Numbers,
-    pub alone: Alone,
-    /// A hash of the file that it is in, if its name tells that.
-    pub own_code: Option<u32>,
-    /// Whether what it used had changed by the time that its lines were last numbered.
-    pub is_stale: bool,
 }
 
 /// A changed file that tests load or read, and the element that stands for it.
 pub struct UsedFile {
     pub file: usize,
     pub element: u32,
-}
-
-/// A set of numbers, each as its distance from the one before, which takes a byte or two.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Numbers(Vec<u32>);
-
-impl FromIterator<u32> for Numbers {
-    fn from_iter<I: IntoIterator<Item = u32>>(numbers: I) -> Self {
-        let mut numbers = Vec::from_iter(numbers);
-        numbers.sort_unstable();
-        numbers.dedup();
-        for position in (1..numbers.len()).rev() {
-            numbers[position] -= numbers[position - 1];
-        }
-        Self(numbers)
-    }
-}
-
-impl Numbers {
-    pub fn iter(&self) -> impl Iterator<Item = u32> {
-        self.0.iter().scan(0, |number, gap| {
-            *number += gap;
-            Some(*number)
-        })
-    }
-
-    pub fn are_below(&self, end: usize) -> bool {
-        self.0.is_empty() || self.0.iter().map(|&gap| u64::from(gap)).sum::<u64>() < end as u64
-    }
 }
 
 /// Where a file is in a [`Footprints`].
@@ -113,7 +80,6 @@ impl Footprints {
                 Some(files.add(path, hashes))
             })
         };
-        let mut own_code = HashMap::new();
         let mut entries: IndexMap<String, MeasuredTest> = IndexMap::new();
         for footprint in footprints {
             let own_file = TestId(&footprint.name).path().to_owned();
@@ -128,22 +94,30 @@ impl Footprints {
                     .filter(|n| (1..=place.lines).contains(n));
                 lines.extend(within.map(|number| place.first_line + number - 1));
             }
-            let others = footprint.files.into_iter().filter(|file| *file != own_file);
+            let others = footprint
+                .inputs
+                .into_iter()
+                .filter_map(|input| match input {
+                    Input::Module(file) | Input::File(file) if file != own_file => Some(file),
+                    _ => None,
+                });
             let used = others.filter_map(&mut place_of).map(|place| place.file);
             *entry = MeasuredTest {
                 name: footprint.name,
                 time,
                 lines: lines.into_iter().collect(),
                 files: entry.files.iter().chain(used).collect(),
-                alone: footprint.alone,
-                own_code: *own_code
-                    .entry(own_file)
-                    .or_insert_with_key(|file| code_hash(&root, file)),
-                is_stale: footprint.alone == Alone::Fails,
             };
         }
+        let shared = entries.shift_remove("").unwrap_or_default();
+        for entry in entries
+            .values_mut()
+            .filter(|it| TestId(&it.name).path() == it.name)
+        {
+            entry.files = entry.files.iter().chain(shared.files.iter()).collect();
+        }
         Self {
-            at_import: entries.shift_remove("").unwrap_or_default().lines,
+            at_import: shared.lines,
             entries: entries.into_values().collect(),
             files: files.snapshot,
         }
@@ -212,12 +186,16 @@ impl Footprints {
         is_marked
     }
 
-    /// How many files have a line that ran.
+    /// How many files, besides those of tests, have a line that ran.
     pub fn covered_files(&self) -> usize {
         let in_tests = self.entries.iter().flat_map(|entry| entry.lines.iter());
         let has_run = self.marked(in_tests.chain(self.at_import.iter()));
-        self.ranges()
-            .filter(|lines| has_run[lines.clone()].contains(&true))
+        let of_tests = HashSet::<&str>::from_iter(self.names().map(|name| TestId(name).path()));
+        let files = self.files.iter().zip(self.ranges());
+        files
+            .filter(|((path, _), lines)| {
+                !of_tests.contains(path.as_str()) && has_run[lines.clone()].contains(&true)
+            })
             .count()
     }
 
@@ -227,7 +205,6 @@ impl Footprints {
         let mut entries: IndexMap<String, MeasuredTest> = IndexMap::new();
         let mut at_import = Vec::new();
         for (part, followed) in parts {
-            let are_stale = part.are_stale(&followed);
             let (mut files_today, mut lines_today) = (Vec::new(), Vec::new());
             for ((_, hashes), file) in part.files.iter().zip(followed.files) {
                 let Some(file) = file else {
@@ -247,13 +224,12 @@ impl Footprints {
                     .collect()
             };
             at_import.extend(renumbered(&part.at_import, &lines_today).iter());
-            for (entry, is_stale) in part.entries.into_iter().zip(are_stale) {
+            for entry in part.entries {
                 let known = entries.get(&entry.name);
                 if is_wanted(&entry.name) && known.is_none_or(|known| known.time <= entry.time) {
                     let entry = MeasuredTest {
                         lines: renumbered(&entry.lines, &lines_today),
                         files: renumbered(&entry.files, &files_today),
-                        is_stale,
                         ..entry
                     };
                     entries.insert(entry.name.clone(), entry);

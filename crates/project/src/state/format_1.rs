@@ -9,8 +9,9 @@ use forerun_model::{TestId, Verdict, is_source_file};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::footprints::{Footprints, MeasuredTest, Numbers};
+use super::footprints::{Footprints, MeasuredTest};
 use super::memory::{Memory, RunFacts, one_per_test};
+use super::numbers::Numbers;
 use super::snapshot::Snapshot;
 use crate::git::Repository;
 
@@ -96,8 +97,6 @@ impl Coverage {
             name,
             time,
             lines: lines.into_iter().collect(),
-            // It was not measured alone.
-            is_stale: true,
             ..MeasuredTest::default()
         };
         Some(Footprints {

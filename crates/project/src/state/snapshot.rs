@@ -101,14 +101,6 @@ impl FollowedFile {
             lines,
         }
     }
-
-    /// Whether lines have been inserted just before the measured one at this position.
-    pub fn has_insertion_before(&self, position: usize) -> bool {
-        let before = position.checked_sub(1).map(|before| self.lines[before]);
-        let expected = before.map_or(0, |before| before.index + 1);
-        let found = self.lines.get(position).map(|line| line.index);
-        found.unwrap_or(self.hashes.len() as u32) > expected
-    }
 }
 
 impl Followed {

@@ -1,4 +1,4 @@
-//! The two files of `.forerun/` that hold data.
+//! The files of `.forerun/` that hold data.
 
 use std::path::Path;
 
@@ -7,6 +7,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::footprints::{Footprints, MeasuredTest};
 use super::format_1::{Builds, Coverage};
 use super::memory::Memory;
+use super::traces::Traces;
 
 pub trait StateFile: Default + Serialize + DeserializeOwned {
     const FILE: &str;
@@ -43,5 +44,18 @@ impl StateFile for Footprints {
         let is_sound =
             |entry: &MeasuredTest| entry.lines.are_below(lines) && entry.files.are_below(files);
         self.at_import.are_below(lines) && self.entries.iter().all(is_sound)
+    }
+}
+
+impl StateFile for Traces {
+    const FILE: &str = "traces";
+
+    fn from_format_1(_: &[u8], _: &Path) -> Option<Self> {
+        None
+    }
+
+    fn is_sound(&self) -> bool {
+        let mut traces = self.by_name.values();
+        traces.all(|trace| trace.uses.are_below(self.inputs.len()))
     }
 }

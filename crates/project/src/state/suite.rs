@@ -10,8 +10,6 @@ use super::memory::{Memory, StoredBuild};
 pub struct KnownSuite {
     /// Its tests.
     pub tests: Vec<String>,
-    /// Whether one run has had them all.
-    pub is_whole: bool,
     /// The seconds that a run takes besides its tests and their fixtures.
     pub start_seconds: f64,
     /// The seconds that pass for each second of the tests. It is below 1 if they run in parallel.
@@ -53,7 +51,6 @@ impl Memory {
         let name = |number: u32| self.tests()[number as usize].clone();
         let mut suite = KnownSuite {
             tests: numbers.into_iter().map(name).collect(),
-            is_whole: whole.is_some(),
             start_seconds: f64::INFINITY,
             pace: 1.0,
             is_sharded: nearest.iter().any(|(_, command, _)| command.is_sharded),

@@ -1,0 +1,101 @@
+//! What is known from measuring each test, and whether that still holds.
+
+use std::collections::HashMap;
+
+use forerun_model::{Alone, Survey, TestId};
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use crate::comparison::{Cause, Comparison, changed_files};
+use crate::knowledge::Knowledge;
+use crate::project::Project;
+use crate::state::code_hash;
+use crate::tree::Tree;
+
+/// What is known from measuring a test, or what the tests of a file share.
+#[derive(Clone, Debug)]
+pub struct Measurement<'a> {
+    /// How it fared alone.
+    pub alone: Alone,
+    /// Whether its own file has been edited, so that it may have come to need other tests.
+    pub is_edited: bool,
+    /// For a file of several tests, their ids.
+    pub tests: &'a [String],
+    /// Why it no longer holds, once it has been compared with today's project.
+    pub cause: Option<Cause>,
+}
+
+/// All measurements of a project.
+#[derive(Default)]
+pub struct Measurements<'a> {
+    /// By the names of tests and of files of tests.
+    pub by_name: HashMap<&'a str, Measurement<'a>>,
+    /// The files of tests that the command found when it was measured, if that is known.
+    pub test_files: Option<&'a [String]>,
+    /// Whether the command can find no other file today.
+    pub has_all_files: bool,
+}
+
+impl Knowledge {
+    /// The measurements, as they were made.
+    pub fn measurements(&self, project: &Project) -> Measurements<'_> {
+        let names = self.traces.by_name.keys();
+        let own_files = IndexSet::<&str>::from_iter(names.map(|name| TestId(name).path()));
+        let hash = |path: &&str| code_hash(&project.root, path);
+        let hashes: Vec<_> = Vec::from_iter(&own_files)
+            .into_par_iter()
+            .map(hash)
+            .collect();
+        let mut measurements = Measurements::default();
+        for (name, trace) in &self.traces.by_name {
+            let own_file = own_files.get_index_of(TestId(name).path());
+            let measurement = Measurement {
+                alone: trace.alone,
+                is_edited: own_file.is_none_or(|file| hashes[file] != trace.own_code),
+                tests: &trace.tests,
+                cause: None,
+            };
+            measurements.by_name.insert(name, measurement);
+        }
+        measurements
+    }
+
+    /// The measured modules that have been edited since.
+    pub fn edited_modules(&self, tree: &Tree) -> Vec<String> {
+        let files = &self.traces.files;
+        let changed = changed_files(&self.traces, tree)
+            .into_iter()
+            .map(|(path, _)| path);
+        let has_outline = |path: &&String| files.get(*path).is_some_and(|it| it.outline.is_some());
+        changed.filter(has_outline).cloned().collect()
+    }
+
+    /// The measurements, each with what has changed for it since.
+    pub fn compared_measurements(
+        &self,
+        project: &Project,
+        tree: &Tree,
+        survey: &Survey,
+    ) -> Measurements<'_> {
+        let mut measurements = self.measurements(project);
+        let comparison = Comparison::of(&self.traces, tree, &survey.broken);
+        for (name, cause) in self
+            .traces
+            .by_name
+            .keys()
+            .zip(comparison.causes(Some(survey)))
+        {
+            if let Some(measurement) = measurements.by_name.get_mut(name.as_str()) {
+                measurement.cause = cause;
+            }
+        }
+        let listing = self
+            .traces
+            .listings
+            .iter()
+            .find(|(setup, _)| *setup == survey.setup);
+        measurements.test_files = listing.map(|(_, files)| &files[..]);
+        measurements.has_all_files = listing.is_some() && comparison.keeps_structure;
+        measurements
+    }
+}

@@ -1,0 +1,237 @@
+//! Makes traces of what was measured, and moves older ones to today's version of the project.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
+
+use forerun_model::{Alone, Footprint, Input, Setup, TestId};
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use crate::comparison::Comparison;
+use crate::state::{FileVersion, Numbers, Trace, Traces, code_hash};
+use crate::tree::{ABSENT, Tree};
+
+/// The listings of older commands are forgotten.
+const MOST_LISTINGS: usize = 20;
+
+/// Traces of today's project that are being put together.
+pub struct Tracing<'a> {
+    tree: &'a Tree,
+    root: &'a Path,
+    traces: Traces,
+    own_code: HashMap<String, Option<u32>>,
+}
+
+impl<'a> Tracing<'a> {
+    pub fn new(tree: &'a Tree, root: &'a Path) -> Self {
+        let mut traces = Traces::default();
+        for (path, &digest) in &tree.files {
+            let outline = None;
+            traces
+                .files
+                .insert(path.clone(), FileVersion { digest, outline });
+        }
+        Self {
+            tree,
+            root,
+            traces,
+            own_code: HashMap::new(),
+        }
+    }
+
+    pub fn finish(mut self) -> Traces {
+        let listings = &mut self.traces.listings;
+        listings.drain(..listings.len().saturating_sub(MOST_LISTINGS));
+        self.traces
+    }
+
+    /// Takes over the traces that are wanted, unless it has a newer one. `broken` is as in a survey.
+    pub fn add_older(
+        &mut self,
+        older: Traces,
+        broken: &[String],
+        is_wanted: impl Fn(&str) -> bool,
+    ) {
+        let comparison = Comparison::of(&older, self.tree, broken);
+        let causes = comparison.causes(None);
+        if comparison.keeps_structure {
+            for (setup, files) in older.listings {
+                self.add_listing(setup, files);
+            }
+        }
+        let (mut positions, mut modules) = (vec![None; older.inputs.len()], BTreeSet::new());
+        for ((name, mut trace), cause) in older.by_name.into_iter().zip(causes) {
+            let known = self.traces.by_name.get(&name);
+            if !is_wanted(&name) || known.is_some_and(|known| known.time > trace.time) {
+                continue;
+            }
+            trace.is_stale = cause.is_some();
+            let mut uses = Vec::new();
+            // A stale trace needs no inputs, and one that holds has passed with today's code.
+            if !trace.is_stale {
+                trace.own_code = self.own_code(&name);
+                for old in trace.uses.iter().map(|old| old as usize) {
+                    let (input, _) = &older.inputs[old];
+                    uses.push(*positions[old].get_or_insert_with(|| {
+                        if let Input::Module(path) = input {
+                            modules.insert(path);
+                        }
+                        self.position(input.clone())
+                    }));
+                }
+            }
+            trace.uses = uses.into_iter().collect();
+            self.traces.by_name.insert(name, trace);
+        }
+        for path in &modules {
+            let (today, before) = (&mut self.traces.files[*path], older.files.get(*path));
+            if let Some(before) = before.filter(|before| before.digest == today.digest) {
+                today.outline = before.outline.clone();
+            }
+        }
+        self.add_outlines(modules.into_iter().cloned().collect());
+    }
+
+    /// Adds what a run has just measured. A name may have several footprints.
+    pub fn add_measured(&mut self, footprints: &[Footprint], setup: Setup, time: u64) {
+        let names = self.outline_modules(footprints);
+        let mut functions = HashMap::new();
+        let mut uses: HashMap<&str, Vec<u32>> = HashMap::new();
+        for footprint in footprints {
+            let own = uses.entry(&footprint.name).or_default();
+            own.extend(
+                footprint
+                    .inputs
+                    .iter()
+                    .map(|input| self.position(input.clone())),
+            );
+            for (file, lines) in footprint.entered.as_ref().unwrap_or(&footprint.lines) {
+                for &line in lines {
+                    let around = functions.entry((file, line));
+                    own.extend(
+                        &*around.or_insert_with(|| self.functions_around(&names[file], line)),
+                    );
+                }
+            }
+        }
+        let of_all_files = uses.remove("").unwrap_or_default();
+        let has_moved_on = |(input, _): &(Input, u64)| match input {
+            Input::File(path) | Input::Module(path) => self.tree.has_moved_on(path),
+            _ => false,
+        };
+        let is_uncertain = Vec::from_iter(self.traces.inputs.iter().map(has_moved_on));
+        for (&name, own) in &uses {
+            let shared = of_all_files.iter().filter(|_| TestId(name).path() == name);
+            let uses = Numbers::from_iter(own.iter().chain(shared).copied());
+            let is_stale = uses.iter().any(|input| is_uncertain[input as usize]);
+            let trace = Trace {
+                time,
+                setup,
+                uses,
+                is_stale,
+                own_code: self.own_code(name),
+                ..Trace::default()
+            };
+            self.traces.by_name.insert(name.into(), trace);
+        }
+        for footprint in footprints {
+            if let Some(trace) = self.traces.by_name.get_mut(&footprint.name) {
+                trace.alone = footprint.alone;
+                trace.is_stale |= footprint.alone == Alone::Fails;
+                trace.tests.clone_from(&footprint.tests);
+            }
+        }
+    }
+
+    /// A test that fails among the others, although it passes alone, can be judged only among them.
+    pub fn add_failures(&mut self, tests: &HashSet<&str>) {
+        for name in tests.iter().flat_map(|&test| [test, TestId(test).path()]) {
+            if let Some(trace) = self.traces.by_name.get_mut(name) {
+                if trace.alone.passes() {
+                    trace.alone = Alone::NeedsOthers;
+                }
+                trace.is_stale = true;
+            }
+        }
+    }
+
+    pub fn add_listing(&mut self, setup: Setup, files: Vec<String>) {
+        self.traces.listings.retain(|(other, _)| *other != setup);
+        self.traces.listings.push((setup, files));
+    }
+
+    /// Outlines the files that were loaded or entered. Returns the name of each that was entered.
+    fn outline_modules<'f>(&mut self, footprints: &'f [Footprint]) -> HashMap<&'f String, String> {
+        let (mut names, mut modules) = (HashMap::new(), IndexSet::new());
+        for footprint in footprints {
+            for file in footprint
+                .entered
+                .as_ref()
+                .unwrap_or(&footprint.lines)
+                .keys()
+            {
+                names.entry(file).or_insert_with(|| self.tree.name_of(file));
+            }
+            for input in &footprint.inputs {
+                if let Input::Module(path) = input {
+                    modules.insert(path);
+                }
+            }
+        }
+        modules.extend(names.values());
+        let modules = Vec::from_iter(modules.into_iter().cloned());
+        modules.iter().for_each(|path| self.add_file(path));
+        self.add_outlines(modules);
+        names
+    }
+
+    fn add_outlines(&mut self, mut paths: Vec<String>) {
+        let files = &self.traces.files;
+        paths.retain(|path| files[path].outline.is_none() && files[path].digest != ABSENT);
+        let outline = |path: &String| self.tree.outline(path, files[path].digest);
+        let outlines: Vec<_> = paths.par_iter().map(outline).collect();
+        for (path, outline) in paths.iter().zip(outlines) {
+            self.traces.files[path].outline = outline;
+        }
+    }
+
+    /// The positions of a line's module, and of the functions that hold the line.
+    fn functions_around(&mut self, path: &String, line: u32) -> Vec<u32> {
+        let mut inputs = vec![Input::Module(path.clone())];
+        for function in self.traces.files[path]
+            .outline
+            .iter()
+            .flat_map(|it| &it.functions)
+        {
+            if function.lines.contains(&line) {
+                inputs.push(Input::Function(path.clone(), function.name.clone()));
+            }
+        }
+        inputs
+            .into_iter()
+            .map(|input| self.position(input))
+            .collect()
+    }
+
+    fn position(&mut self, input: Input) -> u32 {
+        if let Input::File(path) | Input::Module(path) = &input {
+            self.add_file(path);
+        }
+        let digest = self.tree.state_of(&input);
+        self.traces.inputs.insert_full((input, digest)).0 as u32
+    }
+
+    fn add_file(&mut self, path: &String) {
+        if !self.traces.files.contains_key(path) {
+            let (digest, outline) = (self.tree.digest(path), None);
+            self.traces
+                .files
+                .insert(path.clone(), FileVersion { digest, outline });
+        }
+    }
+
+    fn own_code(&mut self, name: &str) -> Option<u32> {
+        let file = self.own_code.entry(TestId(name).path().into());
+        *file.or_insert_with_key(|file| code_hash(self.root, file))
+    }
+}
