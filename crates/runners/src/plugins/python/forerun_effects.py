@@ -14,7 +14,7 @@ from forerun_job import ROOT
 # What is written in these folders is no state of a test.
 CACHES = ("/__pycache__", "/.pytest_cache", "/.hypothesis", "/site-packages/")
 # After these, a test may have changed a database or a server.
-REMOTE_EVENTS = {"socket.connect", "subprocess.Popen", "os.system", "os.posix_spawn"}
+REMOTE_EVENTS = {"socket.connect", "subprocess.Popen", "os.system", "os.posix_spawn", "os.fork"}
 PATH_EVENTS = {"open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "shutil.rmtree", "sqlite3.connect"}
 LINK_EVENTS = {"os.symlink", "os.link"}
 # Tests may replace these functions.

@@ -11,6 +11,8 @@ from types import ModuleType
 # sitecustomize has set this.
 FOLDER: str = globals()["FOLDER"]
 SCRATCH = os.path.dirname(FOLDER)
+TRAIL = os.environ.get("FORERUN_TRAIL", "")
+IS_STARTED_BY_TEST = TRAIL.startswith(SCRATCH)
 
 
 class PluginImporter:
@@ -18,7 +20,9 @@ class PluginImporter:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         # Not sooner, since a launcher such as pipenv may hand this variable to a Python that lacks the plugin.
-        if name == "_pytest":
+        if name == "_pytest" and JOB["request"]["purpose"] == "survey":
+            __import__("forerun_survey").survey()
+        if name == "_pytest" and not IS_STARTED_BY_TEST:
             plugins = os.environ.get("PYTEST_PLUGINS")
             os.environ["PYTEST_PLUGINS"] = f"{plugins},forerun_pytest" if plugins else "forerun_pytest"
         is_own = name.startswith("forerun_") and os.path.exists(os.path.join(FOLDER, name + ".py"))
@@ -55,6 +59,14 @@ def hand_over(forerun: list[str]) -> None:
         os.execv(forerun[0], [*forerun, sys.executable, *words])
 
 
+def trace_this_process() -> None:
+    """It is left with the modules that it would have had, since a test may ask which they are."""
+    __import__("forerun_probes").install_in_child(TRAIL)
+    for name in sys.modules.keys() - globals()["FIRST_MODULES"]:
+        if not name.startswith(("importlib", "encodings", "threading")):
+            del sys.modules[name]
+
+
 def import_hidden_sitecustomize() -> None:
     sys.path[:] = [folder for folder in sys.path if folder != FOLDER]
     own = sys.modules.pop("sitecustomize")
@@ -74,3 +86,5 @@ if "handover" in JOB:
 else:
     sys.meta_path.insert(0, PluginImporter())
 import_hidden_sitecustomize()
+if IS_STARTED_BY_TEST:
+    trace_this_process()

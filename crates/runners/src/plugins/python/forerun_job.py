@@ -7,18 +7,20 @@ import json
 import os
 from typing import Any
 
-from forerun_hook import JOB, SCRATCH
+from forerun_hook import IS_STARTED_BY_TEST, JOB, SCRATCH
 
 ROOT: str = os.path.realpath(JOB["root"])
 PURPOSE: str = JOB["request"]["purpose"]
-IS_SHARDED: bool = JOB["request"]["is_sharded"]
+COLLECTS_ALL: bool = JOB["request"]["collects_all"]
 ONLY: list[str] | None = JOB["request"]["only"]
 FIRST: list[str] = JOB["request"]["first"]
+KNOWN_FILES = set(JOB["request"]["files"])
 RANKS = {name: rank for rank, name in enumerate(ONLY or [])}
 
 # Tests may fake the file system or replace these functions, so the journal keeps its own.
 _write, _encode = os.write, json.JSONEncoder().encode
-_journal = os.open(os.path.join(SCRATCH, f"{os.getpid()}.journal"), os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+_path = os.path.join(SCRATCH, f"{os.getpid()}.journal")
+_journal = -1 if IS_STARTED_BY_TEST else os.open(_path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 
 
 def note(kind: str, content: object) -> None:

@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 import atexit
-import contextlib
 import enum
 import functools
 import gc
+import marshal
 import os
 import shutil
 import sys
 import tempfile
 import threading
 import traceback
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from time import perf_counter
 from typing import Any
 
 import pytest
+from _pytest.assertion import rewrite
 from forerun_effects import effects
 from forerun_hook import SCRATCH
-from forerun_job import IS_SHARDED, ONLY, file_of, has_dependency, id_of, note, rank_of
-from forerun_probes import source_of, take_lines
+from forerun_job import COLLECTS_ALL, ONLY, file_of, has_dependency, id_of, note, rank_of
+from forerun_probes import install, install_in_pytest, probed, take_lines
+from forerun_tracer import paused
+from forerun_uses import Uses, as_footprint, record, take_uses, trail
 
 # A file is not split if each of its functions would pay this much again, for shared fixtures or for imports.
 SLOW_FIXTURE_SECONDS = 0.05
@@ -35,6 +38,7 @@ FILES = list(dict.fromkeys(name.partition("::")[0] for name in ONLY or []))
 SPARE_SECONDS = 2 * FORK_SECONDS + 0.25 / max(1, len(FILES))
 
 Function = list[pytest.Item]
+Lines = dict[str, list[int]]
 
 
 class Ending(enum.IntEnum):
@@ -44,23 +48,43 @@ class Ending(enum.IntEnum):
     FAILED = 71
     # The fork has run the rest of its file.
     FILE_PASSED = 72
-    FILE_DIVISIBLE = 73
-    FILE_FAILED = 74
+    FILE_FAILED = 73
+    # It has run the other wanted functions too, and they have shown no sign of needing each other.
+    BATCH_PASSED = 74
     # The file needs a slow session fixture.
     POSTPONED = 75
 
 
 FILE_ALONE: dict[int, str] = {
-    Ending.PASSED: "unknown",
+    Ending.PASSED: "divisible",
     Ending.FILE_PASSED: "passes",
-    Ending.FILE_DIVISIBLE: "divisible",
     Ending.FILE_FAILED: "fails",
 }
 
 
+def start_tracing() -> None:
+    trail.start(os.path.join(SCRATCH, "trail"))
+    install_in_pytest(rewrite)
+    install()
+
+
+def name_of_test(function: Function) -> str:
+    return id_of(function[0])[0]
+
+
+def is_wanted(function: Function) -> bool:
+    return rank_of(function[0]) is not None
+
+
+def note_uses(name: str, uses: Uses, **more: object) -> None:
+    note("footprint", {"name": name, **as_footprint(uses), **more})
+
+
 def start_fork(work: Callable[[], Ending]) -> int:
     sys.stdout.flush()
-    if process := os.fork():
+    with paused():
+        process = os.fork()
+    if process:
         return process
     ending = Ending.FAILED
     # Each process cleans up what it has started itself.
@@ -69,6 +93,8 @@ def start_fork(work: Callable[[], Ending]) -> int:
         # Tests must not find each other's temporary files either.
         temporary = tempfile.tempdir = os.environ["TMPDIR"] = os.path.join(SCRATCH, str(os.getpid()))
         os.mkdir(temporary)
+        trail.start(f"{temporary}.trail")
+        effects.has_changed_state = False
         ending = work()
         atexit._run_exitfuncs()
         effects.undo()
@@ -103,11 +129,10 @@ class Measuring:
         self.workers = workers if isinstance(workers, int) else os.cpu_count() or 1
         options.update(maxfail=0, basetemp=None, xmlpath=None)
         self.listener, self.narrowing = listener, narrowing
-        self.may_collect = IS_SHARDED
-        self.known_modules: set[str] = set()
-        self.session_files: list[str] = []
-        self.fixture_lines: dict[str, dict[str, list[int]]] = {}
-        self.lines: list[dict[str, list[int]]] = []
+        self.may_collect = COLLECTS_ALL
+        self.batch_file = ""
+        self.fixture_lines: dict[str, Lines] = {}
+        self.lines: list[Lines] = []
         self.written, self.slow_fixtures = SharedNames("written"), SharedNames("slow-fixtures")
         self.needs_others = False
         effects.watch()
@@ -119,8 +144,7 @@ class Measuring:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self.session = session
-        note("footprint", {"lines": take_lines()})
-        self.session_files = self.take_files()
+        note_uses("", take_uses(), lines=take_lines())
         effects.forget()
         gc.freeze()
         running: dict[int, str] = {}
@@ -138,6 +162,10 @@ class Measuring:
             ending_of(start_fork(lambda: self.measure_together(postponed)))
         return True
 
+    @pytest.hookimpl(trylast=True)
+    def pytest_unconfigure(self) -> None:
+        note_uses("", take_uses())
+
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Generator[None, None, None]:
         """The lines of a shared fixture count for every test that uses it."""
@@ -150,57 +178,58 @@ class Measuring:
             self.lines.append(self.fixture_lines[fixturedef.argname])
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.failed:
+        if report.failed and not self.listener.is_silent:
             print(f"\n{report.nodeid}\n{report.longreprtext}")
-
-    def take_files(self) -> list[str]:
-        """The project's files that have been imported or read since the last call."""
-        paths = effects.read.copy()
-        effects.read.clear()
-        if len(sys.modules) != len(self.known_modules):
-            for name in sys.modules.keys() - self.known_modules:
-                # A lazy module may load itself when it is asked for an attribute.
-                with contextlib.suppress(AttributeError, KeyError):
-                    paths.add(object.__getattribute__(sys.modules[name], "__dict__")["__file__"])
-            self.known_modules = set(sys.modules)
-        self.needs_others |= self.written.has_any(paths - effects.written)
-        return [file for path in paths if isinstance(path, str) and (file := source_of(path))]
 
     def collect(self, files: list[str]) -> list[Function]:
         config = self.session.config
-        if not IS_SHARDED:
+        if not COLLECTS_ALL:
             self.may_collect = True
             self.narrowing.keep(config, set(files))
             config.pluginmanager.register(self.narrowing)
             config.hook.pytest_collection(session=self.session)
-        note("footprint", {"lines": take_lines()})
-        self.session_files += self.take_files()
+        note_uses("", Uses(), lines=take_lines())
         functions: dict[str, Function] = {}
         for item in self.session.items:
             if file_of(item) in files:
                 functions.setdefault(id_of(item)[0], []).append(item)
         return list(functions.values())
 
+    def take_file_uses(self, file: str) -> Uses:
+        """What all tests of a file depend on, once it has been collected."""
+        if file not in probed:
+            record("file", file)
+        for end in [0, *(end + 1 for end, letter in enumerate(file) if letter == "/")]:
+            record("module", f"{file[:end]}conftest.py")
+            record("module", f"{file[:end]}__init__.py")
+        self.check_reads()
+        return take_uses()
+
+    def check_reads(self) -> None:
+        """A test that reads what another has written needs it."""
+        self.needs_others |= self.written.has_any(effects.read - effects.written)
+        effects.read.clear()
+
     def measure_file(self, file: str) -> Ending:
         functions = self.collect([file])
         items = [item for function in functions for item in function]
         if self.slow_fixtures.has_any({name for item in items for name in getattr(item, "fixturenames", ())}):
             return Ending.POSTPONED
-        effects.has_changed_state = False
+        uses = self.take_file_uses(file)
+        self.batch_file = os.path.join(SCRATCH, f"{os.getpid()}.batch")
         if self.listener.failures:
             ending: int = Ending.FILE_FAILED
         elif threading.active_count() > 1 or any(map(has_dependency, items)) or len(functions) < 2:
             ending = self.measure_whole(functions)
         else:
             ending = self.measure_apart(functions)
-        if items or self.listener.failures:
-            note("footprint", {"name": file, "files": self.session_files, "alone": FILE_ALONE[ending]})
+        note_uses(file, uses, alone=FILE_ALONE[ending], tests=list(map(name_of_test, functions)))
         return Ending.PASSED
 
     def measure_apart(self, functions: list[Function]) -> int:
         """Runs each wanted function alone, until one shows that the file must stay whole."""
         gc.freeze()
-        wanted = [position for position, function in enumerate(functions) if rank_of(function[0]) is not None]
+        wanted = [position for position, function in enumerate(functions) if is_wanted(function)]
         start = perf_counter()
         for count, position in enumerate(wanted, 1):
 
@@ -210,46 +239,93 @@ class Measuring:
 
             work = functools.partial(self.measure_function, functions[position:], is_affordable)
             ending = ending_of(start_fork(work))
+            if ending == Ending.BATCH_PASSED:
+                batch = [functions[later] for later in wanted[count - 1 :]]
+                is_divisible = ending_of(start_fork(functools.partial(self.measure_in_reverse, batch))) == Ending.PASSED
+                return Ending.PASSED if is_divisible else Ending.FILE_PASSED
             if ending != Ending.PASSED:
                 return ending if ending in FILE_ALONE else self.measure_whole(functions)
         return Ending.PASSED
 
     def measure_function(self, functions: list[Function], is_affordable: Callable[[], bool]) -> Ending:
-        """Runs the first function. If the file must stay whole, this fork goes on with the others."""
+        """Runs the first function. If the others cannot have a fork each, this fork goes on with them."""
         effects.created = {}
         function, *rest = functions
+        batch = list(filter(is_wanted, rest))
         modules = len(sys.modules)
-        footprint = self.run(function, rest[0][0] if rest else None)
-        is_costly = len(sys.modules) - modules > MANY_IMPORTS or not is_affordable()
-        if not self.listener.failures and (self.shares_state() or (rest and is_costly)):
-            note("footprint", footprint)
-            ending = self.measure_whole(rest)
-            return Ending.FILE_DIVISIBLE if ending == Ending.FILE_PASSED and not self.shares_state() else ending
+        # pytest keeps the fixtures that the following test shares, and any test of the batch can follow.
+        uses, lines = self.run(function, batch[0][0] if batch else None)
+        name = name_of_test(function)
+        if self.listener.failures:
+            return Ending.FAILED
+        if self.shares_state():
+            note_uses(name, uses, lines=lines)
+            return self.measure_whole(batch) if batch == rest else Ending.FAILED
+        if batch and (len(sys.modules) - modules > MANY_IMPORTS or not is_affordable()):
+            note_uses(name, uses, lines=lines)
+            return self.measure_batch(batch, {name: uses})
         self.session._setupstate.teardown_exact(None)
         if self.listener.failures or self.needs_others or effects.has_changed_state:
             return Ending.FAILED
-        note("footprint", {**footprint, "alone": "passes"})
+        note_uses(name, uses + take_uses(), lines=lines, alone="passes")
         self.written.add(effects.written)
         return Ending.PASSED
 
     def shares_state(self) -> bool:
         return effects.has_changed_state or sum(self.listener.fixture_seconds.values()) > SLOW_FIXTURE_SECONDS
 
-    def measure_whole(self, functions: list[Function]) -> Ending:
-        for position, function in enumerate(functions):
-            following = functions[position + 1][0] if position + 1 < len(functions) else None
-            note("footprint", self.run(function, following))
+    def measure_batch(self, functions: list[Function], uses: dict[str, Uses]) -> Ending:
+        """Runs the functions in their order, and keeps what each has used for the run in reverse."""
+        ending = self.measure_whole(functions, uses)
+        if ending != Ending.FILE_PASSED or self.shares_state():
+            return ending
+        with open(self.batch_file, "wb") as file:
+            marshal.dump({name: dict(own) for name, own in uses.items()}, file)
+        return Ending.BATCH_PASSED
+
+    def measure_in_reverse(self, functions: list[Function]) -> Ending:
+        """Shows what the functions share, at a far lower cost than a fork for each.
+
+        Only the first test that needs a cached value computes it, and in reverse that is another. So
+        whatever is used more or less often in reverse counts for all of them.
+        """
+        with open(self.batch_file, "rb") as file:
+            forward = marshal.load(file)
+        # No job has this order, so a failure in it only keeps the file whole.
+        self.listener.is_silent = True
+        shared = Uses()
+        for name, uses, _ in self.run_each(functions[::-1]):
+            shared.update(used for used, _ in uses.items() ^ forward[name].items())
+            if self.listener.failures or self.shares_state():
+                return Ending.FAILED
+        footprint = as_footprint(shared)
+        for name in forward:
+            note("footprint", {"name": name, **footprint, "alone": "divisible"})
+        return Ending.PASSED
+
+    def measure_whole(self, functions: list[Function], all_uses: dict[str, Uses] | None = None) -> Ending:
+        for name, uses, lines in self.run_each(functions):
+            note_uses(name, uses, lines=lines)
+            if all_uses is not None:
+                all_uses[name] = uses
         self.written.add(effects.written)
         return Ending.FILE_FAILED if self.listener.failures or self.needs_others else Ending.FILE_PASSED
 
     def measure_together(self, files: list[str]) -> Ending:
-        ending = self.measure_whole(self.collect(files))
+        functions = self.collect(files)
+        uses = sum(map(self.take_file_uses, files), Uses())
+        ending = self.measure_whole(functions)
         for file in files:
-            note("footprint", {"name": file, "files": self.session_files})
+            note_uses(file, uses, tests=[name_of_test(each) for each in functions if file_of(each[0]) == file])
         return ending
 
-    def run(self, function: Function, following: pytest.Item | None) -> dict[str, object]:
-        """Runs the cases of one function, and returns its footprint."""
+    def run_each(self, functions: list[Function]) -> Iterator[tuple[str, Uses, Lines]]:
+        for position, function in enumerate(functions):
+            following = functions[position + 1][0] if position + 1 < len(functions) else None
+            yield name_of_test(function), *self.run(function, following)
+
+    def run(self, function: Function, following: pytest.Item | None) -> tuple[Uses, Lines]:
+        """Runs the cases of one function, and returns what they used."""
         fixtures = set()
         for position, item in enumerate(function):
             next_item = function[position + 1] if position + 1 < len(function) else following
@@ -262,4 +338,5 @@ class Measuring:
             for file, numbers in part.items():
                 lines.setdefault(file, []).extend(numbers)
         self.lines = []
-        return {"name": id_of(function[0])[0], "lines": lines, "files": self.take_files()}
+        self.check_reads()
+        return take_uses(), lines

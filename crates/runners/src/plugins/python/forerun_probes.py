@@ -1,4 +1,4 @@
-"""Notes which lines of the project run.
+"""Notes which lines of the project run, and how often each of its functions is entered.
 
 Each of its modules is compiled with a probe at the start of every block. That costs far less than a tracer,
 works in every thread, and leaves Python's one tracer to other tools.
@@ -8,40 +8,24 @@ from __future__ import annotations
 
 import ast
 import builtins
-import filecmp
-import functools
+import hashlib
 import marshal
 import os
+import sys
 from importlib.machinery import SourceFileLoader
 from types import CodeType
 from typing import Any
 
-from forerun_hook import JOB, SCRATCH
-from forerun_job import ROOT, name_of
+from forerun_hook import SCRATCH
+from forerun_sources import source_of
+from forerun_tracer import paused, tracer
+from forerun_uses import USES_NAME, record, trail
 
 # A probe stores its own text here, which is its file, a line break and the numbers of its lines.
 hits: dict[str, bool] = {}
 HITS_NAME = "__forerun_hits__"
-FILES = set(JOB["files"])
-FILES_BY_NAME: dict[str, list[str]] = {}
-for file in FILES:
-    FILES_BY_NAME.setdefault(os.path.basename(file), []).append(file)
-
-
-@functools.cache
-def source_of(path: str) -> str | None:
-    """The project's file that this one is, or is an installed copy of."""
-    name = name_of(os.path.realpath(path))
-    if name in FILES:
-        return name
-    folder = os.path.basename(os.path.dirname(path))
-    for candidate in FILES_BY_NAME.get(os.path.basename(path), []):
-        # Many files are equal, such as an empty __init__.py, so the package's name must fit too.
-        fits = folder in ("site-packages", "dist-packages") or candidate.split("/")[-2:-1] == [folder]
-        original = os.path.join(ROOT, candidate)
-        if fits and os.path.isfile(original) and os.path.isfile(path) and filecmp.cmp(path, original, shallow=False):
-            return candidate
-    return None if name.startswith(("../", ".git/")) or "-packages/" in name else name
+# The files that have been given probes.
+probed: set[str] = set()
 
 
 def take_lines() -> dict[str, list[int]]:
@@ -58,11 +42,20 @@ def must_be_first(statement: ast.stmt) -> bool:
     return is_docstring or (isinstance(statement, ast.ImportFrom) and statement.module == "__future__")
 
 
-def new_probe(before: ast.stmt, file: str) -> tuple[ast.stmt, ast.Constant]:
-    text = ast.Constant(f"{file}\n")
-    probe = ast.Assign([ast.Subscript(ast.Name(HITS_NAME, ast.Load()), text, ast.Store())], ast.Constant(True))
+def entry_of(dictionary: str, key: ast.Constant) -> ast.Subscript:
+    return ast.Subscript(ast.Name(dictionary, ast.Load()), key, ast.Store())
+
+
+def placed(probe: ast.stmt, before: ast.stmt) -> ast.stmt:
     probe.lineno, probe.col_offset, probe.end_lineno, probe.end_col_offset = before.lineno, 0, before.lineno, 0
-    return ast.fix_missing_locations(probe), text
+    return ast.fix_missing_locations(probe)
+
+
+def count_calls(body: list[ast.stmt], file: str) -> None:
+    first = body[0]
+    used = ast.Constant(f"entered\0{file}\n{first.lineno}")
+    probe = ast.AugAssign(entry_of(USES_NAME, used), ast.Add(), ast.Constant(1))
+    body.insert(int(must_be_first(first)), placed(probe, first))
 
 
 def add_probes(block: list[ast.stmt], file: str) -> None:
@@ -72,8 +65,8 @@ def add_probes(block: list[ast.stmt], file: str) -> None:
     for statement in statements:
         if not must_be_first(statement):
             if text is None:
-                probe, text = new_probe(statement, file)
-                block.append(probe)
+                text = ast.Constant(f"{file}\n")
+                block.append(placed(ast.Assign([entry_of(HITS_NAME, text)], ast.Constant(True)), statement))
             clauses = [*getattr(statement, "handlers", []), *getattr(statement, "cases", [])]
             blocks: list[Any] = [getattr(statement, field, None) for field in ("body", "orelse", "finalbody")]
             blocks = [inner for inner in blocks + [clause.body for clause in clauses] if inner]
@@ -83,6 +76,8 @@ def add_probes(block: list[ast.stmt], file: str) -> None:
             text.value = str(text.value) + "".join(f" {line}" for line in lines)
             for inner in blocks:
                 add_probes(inner, file)
+            if isinstance(statement, (ast.FunctionDef, ast.AsyncFunctionDef)):
+                count_calls(statement.body, file)
             if blocks and not hasattr(statement, "decorator_list"):
                 text = None
         block.append(statement)
@@ -90,13 +85,15 @@ def add_probes(block: list[ast.stmt], file: str) -> None:
 
 def code_with_probes(path: str, file: str) -> CodeType:
     """Each fork may import the module again, so its code is kept in the scratch folder."""
-    saved = os.path.join(SCRATCH, f"{hash(path)}.code")
+    with open(path, "rb") as original:
+        source = original.read()
+    digest = hashlib.sha256(repr((path, sys.version, sys.flags.optimize)).encode() + source).hexdigest()
+    saved = os.path.join(SCRATCH, f"{digest}.code")
     if os.path.exists(saved):
         with open(saved, "rb") as stored:
             loaded: CodeType = marshal.loads(stored.read())
             return loaded
-    with open(path, "rb") as source:
-        tree = ast.parse(source.read(), path)
+    tree = ast.parse(source, path)
     add_probes(tree.body, file)
     code = compile(tree, path, "exec", dont_inherit=True)
     with open(f"{saved}.{os.getpid()}", "wb") as unfinished:
@@ -105,12 +102,56 @@ def code_with_probes(path: str, file: str) -> CodeType:
     return code
 
 
+def record_loading(path: str) -> str | None:
+    """Returns the project's file that is being loaded, if it is one."""
+    file = source_of(path)
+    if file:
+        probed.add(file)
+        record("module", file)
+    return file
+
+
 def install() -> None:
     setattr(builtins, HITS_NAME, hits)
     plain_code = SourceFileLoader.get_code
 
     def get_code(self: SourceFileLoader, fullname: str) -> CodeType | None:
-        file = source_of(self.path) if type(self) is SourceFileLoader else None
-        return code_with_probes(self.path, file) if file else plain_code(self, fullname)
+        with paused():
+            if type(self) is SourceFileLoader and (file := record_loading(self.path)):
+                return code_with_probes(self.path, file)
+        return plain_code(self, fullname)
 
     SourceFileLoader.get_code = get_code  # type: ignore[assignment]
+    tracer.install()
+
+
+def install_in_pytest(rewrite: Any) -> None:
+    """pytest compiles tests and conftests itself. Their probes must stay out of its cache."""
+    read, write, rewrite_asserts = rewrite._read_pyc, rewrite._write_pyc, rewrite.rewrite_asserts
+
+    def read_unless_own(source: object, *rest: object) -> object:
+        with paused():
+            if record_loading(str(source)):
+                return None
+        return read(source, *rest)
+
+    def write_unless_own(state: object, code: CodeType, *rest: object) -> object:
+        return source_of(code.co_filename) or write(state, code, *rest)
+
+    def rewrite_with_probes(tree: ast.Module, source: bytes, path: str | None = None, *rest: object) -> None:
+        with paused():
+            if path and (file := source_of(path)):
+                add_probes(tree.body, file)
+        rewrite_asserts(tree, source, path, *rest)
+
+    rewrite._read_pyc, rewrite._write_pyc = read_unless_own, write_unless_own
+    rewrite.rewrite_asserts = rewrite_with_probes
+
+
+def install_in_child(path_of_trail: str) -> None:
+    trail.follow(path_of_trail)
+    tracer.is_child = tracer.counts_native_code = True
+    # Python does not announce the start of these, so they must not count for one that it has announced.
+    if not any("multiprocessing." in word for word in getattr(sys, "orig_argv", ())):
+        record("started", f"{os.getppid()} {os.getpid()}")
+    install()

@@ -12,7 +12,20 @@ from typing import Any
 
 import pytest
 from forerun_hook import leave_environment, remove_from_variable
-from forerun_job import FIRST, IS_SHARDED, ONLY, PURPOSE, RANKS, file_of, has_dependency, id_of, name_of, note, rank_of
+from forerun_job import (
+    COLLECTS_ALL,
+    FIRST,
+    KNOWN_FILES,
+    ONLY,
+    PURPOSE,
+    RANKS,
+    file_of,
+    has_dependency,
+    id_of,
+    name_of,
+    note,
+    rank_of,
+)
 
 Wrapper = Generator[None, Any, None]
 
@@ -59,6 +72,11 @@ class Listener:
         self.setup_seconds = 0.0
         self.open_fixtures = 0
         self.failures = 0
+        self.is_silent = False
+
+    def note(self, kind: str, content: object) -> None:
+        if not self.is_silent:
+            note(kind, content)
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
@@ -84,7 +102,7 @@ class Listener:
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
         test, case = id_of(item)
-        note("started", [test, case])
+        self.note("started", [test, case])
         self.reports, self.setup_seconds = [], 0.0
         yield
         verdict = "skipped"
@@ -94,7 +112,8 @@ class Listener:
         elif any(report.when == "call" and (report.passed or hasattr(report, "wasxfail")) for report in self.reports):
             verdict = "passed"
         seconds = max(0.0, sum(report.duration for report in self.reports) - self.setup_seconds)
-        note("outcome", dict(test=test, case=case, verdict=verdict, seconds=seconds, fixtures=self.fixtures_of(item)))
+        fixtures = self.fixtures_of(item)
+        self.note("outcome", dict(test=test, case=case, verdict=verdict, seconds=seconds, fixtures=fixtures))
 
     def fixtures_of(self, item: pytest.Item) -> list[tuple[str, float]]:
         """The shared fixtures that a test uses and that take any time. A module's is named after its file."""
@@ -124,6 +143,8 @@ class Narrowing:
 
     def ignores(self, path: object) -> bool | None:
         name = name_of(path)
+        if PURPOSE == "list":
+            return name in KNOWN_FILES or None
         is_needed = name in self.files or name in self.folders or name.endswith("__init__.py") or name == "."
         return None if is_needed else True
 
@@ -143,9 +164,9 @@ deselected_by_pytest = 0
 remove_from_variable("PYTEST_PLUGINS", ",", "forerun_pytest")
 
 if PURPOSE == "measure" and hasattr(os, "fork"):
-    import forerun_probes
+    import forerun_measure
 
-    forerun_probes.install()
+    forerun_measure.start_tracing()
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -154,7 +175,12 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Wrapper:
     if not WRITES_REPORTS and getattr(early_config.known_args_namespace, "cov_source", None):
         early_config.known_args_namespace.cov_source = []
         traits["lacks_reports"] = True
+    if "forerun_tracer" in sys.modules:
+        sys.modules["forerun_tracer"].tracer.counts_native_code = True
     yield
+    if ONLY is not None and getattr(early_config.known_args_namespace, "cov_source", None):
+        # Some of the tests cannot reach the coverage of all.
+        early_config.known_args_namespace.cov_fail_under = 0
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -219,11 +245,14 @@ def pytest_collection(session: pytest.Session) -> Wrapper:
     config = session.config
     # xdist's controller only hands out tests. Its workers load this plugin for themselves.
     if not config.pluginmanager.has_plugin("dsession") and not config.pluginmanager.is_registered(listener):
-        leave_environment()
+        if PURPOSE != "measure":
+            leave_environment()
         config.pluginmanager.register(listener)
         if PURPOSE != "full" and hasattr(config, "cache"):
             protect_cache(config.cache)
-        if PURPOSE in ("trial", "deciding") and not IS_SHARDED:
+        if PURPOSE == "list":
+            config.pluginmanager.register(Narrowing())
+        elif ONLY is not None and PURPOSE != "measure" and not COLLECTS_ALL:
             fork_for_first_group()
             narrowing = Narrowing()
             narrowing.keep(config, {name.partition("::")[0] for name in RANKS})
@@ -290,7 +319,7 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
         note("traits", {**traits, "is_sharded": True})
     if PURPOSE == "list":
         note_listing(items)
-    if ONLY is None or (PURPOSE == "measure" and not IS_SHARDED):
+    if ONLY is None or (PURPOSE == "measure" and not COLLECTS_ALL):
         return
     ranks = {item: rank_of(item) for item in items}
     items[:] = [item for item, rank in ranks.items() if rank is not None]
@@ -312,7 +341,9 @@ def note_listing(items: list[pytest.Item]) -> None:
 
 
 def pytest_sessionfinish(session: pytest.Session) -> None:
-    if PURPOSE in ("list", "measure") and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
+    if (
+        PURPOSE in ("list", "measure") or (PURPOSE == "full" and ONLY)
+    ) and session.exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED:
         session.exitstatus = pytest.ExitCode.OK
     # xdist counts the stop at a failure as an interruption.
     if asks_for_workers and session.shouldfail and session.exitstatus == pytest.ExitCode.TESTS_FAILED:

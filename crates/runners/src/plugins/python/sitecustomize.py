@@ -7,7 +7,7 @@ import os
 import sys
 
 hook = sys.modules["forerun_hook"] = type(sys)("forerun_hook")
-vars(hook)["FOLDER"] = os.path.dirname(__file__)
+vars(hook).update(FOLDER=os.path.dirname(__file__), FIRST_MODULES=set(sys.modules))
 if sys.version_info >= (3, 9):  # noqa: UP036, since a wrapper may start any Python
     with open(os.path.join(hook.FOLDER, "forerun_hook.py"), "rb") as source:
         code = compile(source.read(), "<forerun_hook>", "exec")
