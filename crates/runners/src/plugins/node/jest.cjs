@@ -12,7 +12,6 @@ const MEASURING = {
   collectCoverageFrom: [],
   coverageProvider: "babel",
   coverageReporters: [],
-  coverageThreshold: undefined,
 };
 
 /** The settings for this run. @param {any} own The user's. @param {string | undefined} filter */
@@ -29,6 +28,10 @@ function settingsFrom(own, filter) {
     Object.assign(settings, { reporters, json: false, outputFile: undefined, testResultsProcessor: undefined });
     Object.assign(settings, { collectCoverage: false, notify: false, passWithNoTests: true });
   }
+  if (only) {
+    // Some of the tests cannot reach the coverage of all.
+    settings.coverageThreshold = undefined;
+  }
   if (purpose !== "full") {
     // --onlyFailures reads what the sequencer keeps.
     const sequencer = require(own.testSequencer);
@@ -38,6 +41,12 @@ function settingsFrom(own, filter) {
   note("traits", { stops_at_first_failure: own.bail === 1, isolation, lacks_reports: lacksReports });
   const reporters = [...settings.reporters, [__filename, {}]];
   return Object.freeze({ ...settings, reporters, ...(purpose === "measure" && MEASURING) });
+}
+
+/** @param {any[]} projects Their settings. */
+function withTracing(projects) {
+  process.env.FORERUN_JEST_RUNNERS = JSON.stringify(Object.fromEntries(projects.map((each) => [each.id, each.testRunner])));
+  return projects.map((each) => Object.freeze({ ...each, testRunner: require.resolve("./jest-uses.cjs") }));
 }
 
 const load = Module._load;
@@ -54,7 +63,8 @@ Module._load = function (name, ...rest) {
     const filter = options.filter?.startsWith(__dirname) ? options.filter : undefined;
     const { filter: _, ...withoutFilter } = options;
     const configs = await loaded.readConfigs(filter ? withoutFilter : options, ...others);
-    return { ...configs, globalConfig: settingsFrom(configs.globalConfig, filter) };
+    const projects = purpose === "measure" ? withTracing(configs.configs) : configs.configs;
+    return { ...configs, configs: projects, globalConfig: settingsFrom(configs.globalConfig, filter) };
   }
   return Object.create(loaded, { readConfigs: { value: readConfigs } });
 };
@@ -68,6 +78,12 @@ module.exports = class {
     noteResult(test.path, verdict, result.perfStats.runtime, cases);
     if (purpose === "measure" && result.coverage) {
       noteCoverage(test.path, result.coverage);
+    }
+  }
+
+  onRunComplete() {
+    if (purpose === "measure") {
+      note("footprint", { inputs: require("./uses.cjs").requiredFiles() });
     }
   }
 };

@@ -2,6 +2,7 @@
 const fs = require("node:fs");
 const path = require("node:path");
 const { note, nameOf, noteCoverage } = require("./job.cjs");
+const { inputsAt, snapshotsOf } = require("./uses.cjs");
 
 /** @param {string} root @param {string} provider */
 function isInstalled(root, provider) {
@@ -49,17 +50,32 @@ function splitCoverage(provider) {
   provider.reportCoverage = () => {};
 }
 
-/** Vite knows every import, also of JSON and of files that have no statement. @param {any} vitest @param {any} file */
-function noteImports(vitest, file) {
-  const project = vitest.getProjectByName(file.projectName ?? "");
+/** Vite knows every import, also of JSON and of files that have no statement. @param {any} project @param {string[]} starts */
+function importedFrom(project, starts) {
   const { moduleGraph } = project.vite ?? project.server;
-  const starts = [file.filepath, ...project.config.setupFiles];
   const modules = new Set(starts.flatMap((start) => [...(moduleGraph.getModulesByFile(start) ?? [])]));
   for (const module of modules) {
     module.importedModules.forEach((imported) => modules.add(imported));
   }
-  const files = [...modules].map((module) => module.file).filter((each) => each && !each.includes("node_modules"));
-  note("footprint", { name: nameOf(file.filepath), files: files.map(nameOf) });
+  return [...starts, ...[...modules].map((module) => module.file)];
+}
+
+/** @param {any} vitest @param {any} file */
+function noteImports(vitest, file) {
+  const project = vitest.getProjectByName(file.projectName ?? "");
+  const modules = importedFrom(project, [file.filepath, ...project.config.setupFiles]);
+  // These run where no coverage is measured.
+  const settings = [vitest, project].flatMap((each) => [
+    ...(each.vite ?? each.server).config.configFileDependencies,
+    ...importedFrom(each, [each.config.globalSetup].flat()),
+  ]);
+  const inputs = [
+    ...modules.flatMap((module) => inputsAt("module", module)),
+    ...settings.flatMap((setting) => inputsAt("file", setting)),
+    ...snapshotsOf(file.filepath),
+    { untraced: file.meta?.typecheck ? "everything" : "unused-files" },
+  ];
+  note("footprint", { name: nameOf(file.filepath), inputs });
 }
 
 module.exports = { measureCoverage, noteImports };

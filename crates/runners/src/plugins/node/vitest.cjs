@@ -84,11 +84,14 @@ module.exports = class {
     const stops = config.bail === 1;
     if (purpose !== "full") {
       config.passWithNoTests = true;
-      // A few files must not be held to the thresholds, nor raise them.
-      config.coverage.thresholds = undefined;
       vitest.cache.results.writeToCache = async () => {};
     }
+    if (only) {
+      // A few files must not be held to the thresholds, nor raise them.
+      config.coverage.thresholds = undefined;
+    }
     if (purpose === "measure") {
+      projects.forEach((each) => each.config.setupFiles.unshift(require.resolve("./vitest-uses.cjs")));
       [vitest, ...projects].forEach((each) => (each.config.bail = 0));
       await measureCoverage(vitest);
     }
