@@ -1,9 +1,9 @@
 //! Whether tests that have each run in a process of their own would also pass without the others.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use forerun_model::{Alone, Footprint, Verdict};
+use forerun_model::{Alone, Footprint, Input, Untraced, Verdict};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::Obstacle;
@@ -26,6 +26,18 @@ pub fn settle(ran: &mut Ran, folders: &[&Path], start: &Path) {
         let verdict = verdicts.entry(&outcome.test).or_insert(outcome.verdict);
         *verdict = outcome.verdict.max(*verdict);
     }
+    // A tool that has traced a test says what it cannot see.
+    let states_limit = |it: &&Footprint| {
+        it.inputs
+            .iter()
+            .any(|input| matches!(input, Input::Untraced(_)))
+    };
+    let traced = HashSet::<String>::from_iter(
+        ran.footprints
+            .iter()
+            .filter(states_limit)
+            .map(|it| it.name.clone()),
+    );
     for (test, verdict) in verdicts {
         let alone = match verdict {
             Verdict::Failed => Alone::Fails,
@@ -35,6 +47,9 @@ pub fn settle(ran: &mut Ran, folders: &[&Path], start: &Path) {
         ran.footprints.push(Footprint {
             name: test.clone(),
             alone,
+            inputs: Vec::from_iter(
+                (!traced.contains(test)).then_some(Input::Untraced(Untraced::Everything)),
+            ),
             ..Footprint::default()
         });
     }

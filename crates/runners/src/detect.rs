@@ -1,9 +1,8 @@
 //! Finds the runner in a command, also behind `env`, `timeout`, `python -m`, `uv run` or `npx`.
 
 use std::ffi::OsString;
-use std::path::Path;
 
-use crate::invocation::{Invocation, is_among};
+use crate::invocation::{Invocation, is_among, program};
 use crate::runner::Runner;
 use crate::{ctest::CTest, jest::Jest, nextest::Nextest, pytest::Pytest, vitest::Vitest};
 
@@ -20,21 +19,6 @@ const PACKAGE_OPTIONS: &str =
     "--with -w --workspace --from --group --extra --package -p --filter -F";
 /// After one of these, a launcher does something other than start a runner.
 const OTHER_COMMANDS: &str = "pip install add remove update why -c";
-
-/// A program's name without its folder, version or extension.
-pub fn program(word: &OsString) -> String {
-    if word.as_encoded_bytes().contains(&b'=') {
-        return String::new();
-    }
-    let name = Path::new(word).file_name().unwrap_or_default();
-    let name = name
-        .to_string_lossy()
-        .to_lowercase()
-        .replace("py.test", "pytest");
-    let stem = name.split(['.', '@']).next().unwrap_or_default();
-    stem.trim_end_matches(|last: char| last.is_ascii_digit() || last == '-')
-        .into()
-}
 
 /// The position of the first program that is not there to set up the next.
 pub fn after_prefixes(command: &[OsString]) -> usize {

@@ -24,6 +24,9 @@ pub enum Obstacle {
         /// Some of what it printed, on one line.
         message: String,
     },
+    /// This source file is newer than the program that was measured.
+    #[error("{0} has changed since it was built")]
+    Outdated(String),
     /// The command asks for something that forerun's own runs would disturb.
     #[error("{0}")]
     Unsupported(String),

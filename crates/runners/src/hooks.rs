@@ -16,7 +16,7 @@ macro_rules! embedded {
 
 pub fn write_node_files(folder: &Path) -> io::Result<()> {
     let files = embedded!("node": "job.cjs", "handover.cjs", "jest.cjs", "jest-filter.cjs",
-        "vitest.cjs", "vitest-coverage.cjs");
+        "vitest.cjs", "vitest-coverage.cjs", "uses.cjs", "jest-uses.cjs", "vitest-uses.cjs");
     files
         .iter()
         .try_for_each(|(name, text)| fs::write(folder.join(name), text))
@@ -37,7 +37,8 @@ pub fn node_option(file: &Path) -> String {
 /// Makes every Python of the command start by importing forerun's `sitecustomize` from `folder`.
 pub fn hook_python(invocation: &Invocation, folder: &Path) -> io::Result<Invocation> {
     let files = embedded!("python": "sitecustomize.py", "forerun_hook.py", "forerun_job.py", "forerun_pytest.py",
-        "forerun_effects.py", "forerun_measure.py", "forerun_probes.py");
+        "forerun_effects.py", "forerun_measure.py", "forerun_probes.py", "forerun_uses.py",
+        "forerun_tracer.py", "forerun_survey.py", "forerun_sources.py");
     let modules = folder.join("python");
     fs::create_dir(&modules)?;
     for (name, text) in files {

@@ -2,6 +2,7 @@
 
 use std::ffi::{OsStr, OsString};
 use std::ops::Range;
+use std::path::Path;
 use std::process::Command;
 
 /// The user's test command, as words.
@@ -168,4 +169,19 @@ pub fn option(name: &str, value: impl AsRef<OsStr>) -> OsString {
 /// Whether `word` is one of `words`, which have spaces between them.
 pub fn is_among(word: &str, words: &str) -> bool {
     words.split_whitespace().any(|known| known == word)
+}
+
+/// A program's name without its folder, version or extension.
+pub fn program(word: &OsString) -> String {
+    if word.as_encoded_bytes().contains(&b'=') {
+        return String::new();
+    }
+    let name = Path::new(word).file_name().unwrap_or_default();
+    let name = name
+        .to_string_lossy()
+        .to_lowercase()
+        .replace("py.test", "pytest");
+    let stem = name.split(['.', '@']).next().unwrap_or_default();
+    stem.trim_end_matches(|last: char| last.is_ascii_digit() || last == '-')
+        .into()
 }

@@ -1,10 +1,19 @@
 //! Jest, through a reporter and a filter. A test is a whole file.
 
+use forerun_model::{Survey, is_script_test_file};
+
 use crate::error::Obstacle;
 use crate::hooks::{hook_node, write_node_files};
 use crate::invocation::option;
-use crate::runner::{Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting};
-use crate::{alone, journal};
+use crate::journal::{self, Journal};
+use crate::runner::{ListedSuite, Purpose, Ran, RunRequest, Runner, Setting};
+use crate::setup::Harmless;
+use crate::{alone, node};
+
+const HARMLESS: Harmless = Harmless {
+    flags: "--bail -b --verbose --silent --colors --no-colors --json --coverage --no-coverage",
+    with_values: "--outputFile --coverageDirectory",
+};
 
 pub struct Jest;
 
@@ -13,12 +22,17 @@ impl Runner for Jest {
         "Jest"
     }
 
-    fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
-        start(setting, RunRequest::LIST).map(journal::listing)
+    fn list(&self, setting: &Setting, known_files: &[String]) -> Result<ListedSuite, Obstacle> {
+        let request = RunRequest::without_tests(Purpose::List, known_files);
+        start(setting, request).map(journal::listing)
+    }
+
+    fn survey(&self, setting: &Setting, _: &[String]) -> Result<Survey, Obstacle> {
+        node::survey(setting, &HARMLESS)
     }
 
     fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
-        Ok(start(setting, request)?.0)
+        Ok(start(setting, request)?.ran)
     }
 
     fn coverage_needs(&self) -> &'static str {
@@ -26,17 +40,11 @@ impl Runner for Jest {
     }
 
     fn test_files(&self) -> Option<fn(&str) -> bool> {
-        Some(is_test_file)
+        Some(is_script_test_file)
     }
 }
 
-/// As Jest and Vitest name their files by default.
-pub fn is_test_file(path: &str) -> bool {
-    let marks = [".test.", ".spec.", "__tests__/"];
-    forerun_model::is_source_file(path) && marks.iter().any(|mark| path.contains(mark))
-}
-
-fn start(setting: &Setting, request: RunRequest) -> Result<(Ran, Vec<Listed>), Obstacle> {
+fn start(setting: &Setting, request: RunRequest) -> Result<Journal, Obstacle> {
     let folder = setting.new_folder()?;
     write_node_files(&folder)?;
     let mut invocation = hook_node(&setting.invocation, &folder.join("jest.cjs"));
@@ -44,9 +52,9 @@ fn start(setting: &Setting, request: RunRequest) -> Result<(Ran, Vec<Listed>), O
         invocation.refuse(&["--filter", "--skipFilter", "--skip-filter", "--init"])?;
         invocation = invocation.with([option("--filter", folder.join("jest-filter.cjs"))]);
     }
-    let (mut ran, listed) = journal::run(setting, request, &folder, &invocation)?;
+    let mut journal = journal::run(setting, request, &folder, &invocation)?;
     if request.purpose == Purpose::Measure {
-        alone::settle(&mut ran, &[setting.root], &folder.join("job.json"));
+        alone::settle(&mut journal.ran, &[setting.root], &folder.join("job.json"));
     }
-    Ok((ran, listed))
+    Ok(journal)
 }

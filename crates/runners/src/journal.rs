@@ -26,6 +26,24 @@ enum JournalEntry {
     Started(String, String),
     Outcome(CaseResult),
     Footprint(Footprint),
+    Survey(InterpreterSurvey),
+}
+
+/// What an interpreter says of itself.
+#[derive(Default, Deserialize)]
+pub struct InterpreterSurvey {
+    /// Its version, and its packages.
+    pub tools: Vec<String>,
+    /// The files of the request that it cannot compile.
+    pub broken: Vec<String>,
+}
+
+/// All that a run's journals hold.
+#[derive(Default)]
+pub struct Journal {
+    pub ran: Ran,
+    pub listed: Vec<Listed>,
+    pub survey: InterpreterSurvey,
 }
 
 /// Starts the runner, whose plugin is in `folder`.
@@ -34,9 +52,8 @@ pub fn run(
     request: RunRequest,
     folder: &Path,
     invocation: &Invocation,
-) -> Result<(Ran, Vec<Listed>), Obstacle> {
-    let is_measuring = request.purpose == Purpose::Measure;
-    let files = if is_measuring {
+) -> Result<Journal, Obstacle> {
+    let files = if matches!(request.purpose, Purpose::Measure | Purpose::Survey) {
         (setting.files)()
     } else {
         Vec::new()
@@ -48,6 +65,7 @@ pub fn run(
     let mut ran = start(&mut command, request)?;
 
     let (mut listed, mut unfinished, mut is_heard) = (Vec::new(), HashSet::new(), false);
+    let mut survey = InterpreterSurvey::default();
     for journal in files_below(folder, "journal") {
         let text = fs::read(journal).unwrap_or_default();
         // A process that was killed may have left half a line.
@@ -65,6 +83,7 @@ pub fn run(
                         true,
                     );
                 }
+                JournalEntry::Survey(found) => (survey, is_heard) = (found, true),
                 JournalEntry::Listed(test) => listed.push(test),
                 JournalEntry::Started(test, case) => _ = unfinished.insert((test, case)),
                 JournalEntry::Outcome(outcome) => {
@@ -92,13 +111,17 @@ pub fn run(
     if has_failed {
         return Err(failure(&command, ran.ending, &ran.output));
     }
-    Ok((ran, listed))
+    Ok(Journal {
+        ran,
+        listed,
+        survey,
+    })
 }
 
 /// The listing of a run whose purpose was to list.
-pub fn listing((ran, tests): (Ran, Vec<Listed>)) -> ListedSuite {
+pub fn listing(journal: Journal) -> ListedSuite {
     ListedSuite {
-        tests,
-        is_sharded: ran.traits.is_sharded,
+        tests: journal.listed,
+        is_sharded: journal.ran.traits.is_sharded,
     }
 }

@@ -10,10 +10,12 @@ mod invocation;
 mod jest;
 mod journal;
 mod nextest;
+mod node;
 mod process;
 mod pytest;
 mod reports;
 mod runner;
+mod setup;
 mod vitest;
 mod wrapper;
 

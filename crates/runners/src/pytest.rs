@@ -1,9 +1,26 @@
 //! pytest, through a plugin. A test is a function with all its parameters.
 
+use std::path::Path;
+
+use forerun_model::{Setup, Survey};
+
 use crate::error::Obstacle;
 use crate::hooks::hook_python;
-use crate::journal;
-use crate::runner::{Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting};
+use crate::invocation::is_among;
+use crate::journal::{self, Journal};
+use crate::runner::{ListedSuite, Purpose, Ran, RunRequest, Runner, Setting};
+use crate::setup::{Fingerprint, Harmless};
+
+const HARMLESS: Harmless = Harmless {
+    flags: "-x --exitfirst -q --quiet -v --verbose -l --showlocals --no-header --no-summary \
+        --disable-warnings --cov --cov-branch --no-cov",
+    with_values: "--maxfail -r --tb --color --durations --junitxml --junit-xml -n --numprocesses \
+        --dist --cov-report",
+};
+const VARIABLES: &str = "PYTEST_ADDOPTS PYTEST_PLUGINS PYTEST_DISABLE_PLUGIN_AUTOLOAD PYTHONPATH \
+    PYTHONWARNINGS PYTHONOPTIMIZE PYTHONDEVMODE PYTHONUTF8";
+const SETTINGS: &str =
+    "pytest.ini .pytest.ini pytest.toml .pytest.toml tox.ini setup.cfg pyproject.toml";
 
 pub struct Pytest;
 
@@ -12,12 +29,28 @@ impl Runner for Pytest {
         "pytest"
     }
 
-    fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
-        start(setting, RunRequest::LIST).map(journal::listing)
+    fn list(&self, setting: &Setting, known_files: &[String]) -> Result<ListedSuite, Obstacle> {
+        let request = RunRequest::without_tests(Purpose::List, known_files);
+        start(setting, request).map(journal::listing)
+    }
+
+    fn survey(&self, setting: &Setting, edited: &[String]) -> Result<Survey, Obstacle> {
+        let found = start(setting, RunRequest::without_tests(Purpose::Survey, edited))?.survey;
+        let mut tools = Fingerprint::default();
+        found.tools.iter().for_each(|line| tools.add(line));
+        let setup = Setup {
+            command: HARMLESS.command(setting),
+            tools: tools.finish(),
+            settings: settings(setting),
+        };
+        Ok(Survey {
+            setup,
+            broken: found.broken,
+        })
     }
 
     fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
-        Ok(start(setting, request)?.0)
+        Ok(start(setting, request)?.ran)
     }
 
     fn coverage_needs(&self) -> &'static str {
@@ -32,7 +65,7 @@ impl Runner for Pytest {
     }
 }
 
-fn start(setting: &Setting, request: RunRequest) -> Result<(Ran, Vec<Listed>), Obstacle> {
+fn start(setting: &Setting, request: RunRequest) -> Result<Journal, Obstacle> {
     let folder = setting.new_folder()?;
     let mut invocation = hook_python(&setting.invocation, &folder)?;
     if !request.only_listens() {
@@ -47,4 +80,40 @@ fn start(setting: &Setting, request: RunRequest) -> Result<(Ran, Vec<Listed>), O
         invocation = invocation.with_variable("COVERAGE_FILE", folder.join("unused"));
     }
     journal::run(setting, request, &folder, &invocation)
+}
+
+/// pytest reads its settings before any plugin can see which.
+fn settings(setting: &Setting) -> u32 {
+    let mut settings = Fingerprint::of_variables(setting, VARIABLES);
+    let mut files = setting.files_named(|name| is_among(name, SETTINGS));
+    files.extend(
+        setting
+            .invocation
+            .value(&["-c", "--config-file"])
+            .map(Into::into),
+    );
+    let words = setting
+        .invocation
+        .arguments
+        .iter()
+        .filter_map(|word| word.to_str());
+    files.extend(
+        words
+            .filter_map(|word| word.strip_prefix('@'))
+            .map(Into::into),
+    );
+    for file in files {
+        match pytest_table(&file) {
+            Some(table) => settings.add(table),
+            None => settings.add_file(&file),
+        }
+    }
+    settings.finish()
+}
+
+/// pytest's part of a `pyproject.toml`. A plugin or a test that reads the rest is traced.
+fn pytest_table(file: &Path) -> Option<String> {
+    file.ends_with("pyproject.toml").then_some(())?;
+    let project: serde_json::Value = toml::from_str(&std::fs::read_to_string(file).ok()?).ok()?;
+    Some(project["tool"]["pytest"].to_string())
 }

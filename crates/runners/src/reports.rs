@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::SystemTime;
 
 use forerun_formats::{Log, Options, Report, read_coverage, test_results};
-use forerun_model::Footprint;
+use forerun_model::{Footprint, Input, Untraced};
 use walkdir::WalkDir;
 
 use crate::error::Obstacle;
@@ -72,6 +72,7 @@ pub fn footprint(name: String, file: PathBuf) -> Result<Footprint, Obstacle> {
     }
     let mut footprint = Footprint {
         name,
+        inputs: vec![Input::Untraced(Untraced::Program)],
         ..Footprint::default()
     };
     for file in coverage.source_map().files() {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use forerun_model::{Footprint, TestId, Verdict};
+use forerun_model::{Footprint, Survey, TestId, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Obstacle;
@@ -14,8 +14,11 @@ pub trait Runner {
     /// The runner's name, for people.
     fn name(&self) -> &'static str;
 
-    /// The tests that the command would run. It runs none.
-    fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle>;
+    /// The tests that the command would run. It runs none, and may pass over the `known_files`.
+    fn list(&self, setting: &Setting, known_files: &[String]) -> Result<ListedSuite, Obstacle>;
+
+    /// What all its tests depend on today, and which of the `edited` files it cannot compile.
+    fn survey(&self, setting: &Setting, edited: &[String]) -> Result<Survey, Obstacle>;
 
     /// Starts the runner once.
     fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle>;
@@ -51,6 +54,14 @@ impl Setting<'_> {
     /// An empty folder for one start of the runner.
     pub(crate) fn new_folder(&self) -> std::io::Result<PathBuf> {
         Ok(tempfile::tempdir_in(self.scratch)?.keep())
+    }
+
+    /// The project's files that have such a name, in the order of their paths.
+    pub(crate) fn files_named(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+        let mut files = (self.files)();
+        files.retain(|path| is_wanted(path.rsplit('/').next().unwrap_or(path)));
+        files.sort();
+        files.iter().map(|path| self.root.join(path)).collect()
     }
 
     /// What goes before the names of a package's tests, which is its folder from the root.
@@ -97,6 +108,8 @@ impl Listed {
 pub enum Purpose {
     /// To list the tests, and run none.
     List,
+    /// To see the interpreter and its packages, and run no test.
+    Survey,
     /// To see whether some tests fail. It leaves the user's reports and the runner's memory alone.
     Trial,
     /// The same, but a failure will end the job, so it writes the user's reports.
@@ -119,16 +132,22 @@ pub struct RunRequest<'a> {
     /// alone first, so that their failure needs no second start.
     pub first: &'a [String],
     /// Whether the runner must collect all tests before some are chosen.
-    pub is_sharded: bool,
+    pub collects_all: bool,
+    /// For a listing, the files that it may pass over. For a survey, those to compile.
+    pub files: &'a [String],
 }
 
-impl RunRequest<'_> {
-    pub(crate) const LIST: Self = Self {
-        purpose: Purpose::List,
-        only: None,
-        first: &[],
-        is_sharded: false,
-    };
+impl<'a> RunRequest<'a> {
+    /// A listing or a survey.
+    pub(crate) fn without_tests(purpose: Purpose, files: &'a [String]) -> Self {
+        Self {
+            purpose,
+            only: None,
+            first: &[],
+            collects_all: false,
+            files,
+        }
+    }
 
     /// Whether this is the user's command with all its tests, to which forerun only listens.
     pub(crate) fn only_listens(&self) -> bool {

@@ -3,12 +3,16 @@
 use std::ffi::OsStr;
 use std::io::IsTerminal;
 
+use forerun_model::{Survey, is_script_test_file};
+
 use crate::error::Obstacle;
 use crate::hooks::write_node_files;
 use crate::invocation::{Invocation, is_among, option};
+use crate::journal::{self, Journal};
 use crate::reports::files_below;
-use crate::runner::{Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting};
-use crate::{alone, jest, journal};
+use crate::runner::{ListedSuite, Purpose, Ran, RunRequest, Runner, Setting};
+use crate::setup::Harmless;
+use crate::{alone, node};
 
 const OTHER_COMMANDS: &str = "watch dev bench list init";
 const OTHER_MODES: [&str; 6] = [
@@ -20,6 +24,11 @@ const OTHER_MODES: [&str; 6] = [
     "--mergeReports",
 ];
 
+const HARMLESS: Harmless = Harmless {
+    flags: "--silent --color --no-color --coverage --no-coverage",
+    with_values: "--bail --reporter --outputFile",
+};
+
 pub struct Vitest;
 
 impl Runner for Vitest {
@@ -27,12 +36,17 @@ impl Runner for Vitest {
         "Vitest"
     }
 
-    fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
-        start(setting, RunRequest::LIST).map(journal::listing)
+    fn list(&self, setting: &Setting, known_files: &[String]) -> Result<ListedSuite, Obstacle> {
+        let request = RunRequest::without_tests(Purpose::List, known_files);
+        start(setting, request).map(journal::listing)
+    }
+
+    fn survey(&self, setting: &Setting, _: &[String]) -> Result<Survey, Obstacle> {
+        node::survey(setting, &HARMLESS)
     }
 
     fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
-        Ok(start(setting, request)?.0)
+        Ok(start(setting, request)?.ran)
     }
 
     fn coverage_needs(&self) -> &'static str {
@@ -40,11 +54,11 @@ impl Runner for Vitest {
     }
 
     fn test_files(&self) -> Option<fn(&str) -> bool> {
-        Some(jest::is_test_file)
+        Some(is_script_test_file)
     }
 }
 
-fn start(setting: &Setting, request: RunRequest) -> Result<(Ran, Vec<Listed>), Obstacle> {
+fn start(setting: &Setting, request: RunRequest) -> Result<Journal, Obstacle> {
     let mut invocation = setting.invocation.clone();
     refuse_all_but_one_run(&invocation, request)?;
     if !request.only_listens() && invocation.arguments.iter().any(|word| names_a_line(word)) {
@@ -64,9 +78,9 @@ fn start(setting: &Setting, request: RunRequest) -> Result<(Ran, Vec<Listed>), O
             .with(["--coverage.enabled=false"]);
     }
     invocation = invocation.with([option("--reporter", folder.join("vitest.cjs"))]);
-    let (mut ran, listed) = journal::run(setting, request, &folder, &invocation)?;
-    if ran.ending.code != 0
-        && !ran.ending.is_interrupted
+    let mut journal = journal::run(setting, request, &folder, &invocation)?;
+    if journal.ran.ending.code != 0
+        && !journal.ran.ending.is_interrupted
         && files_below(&folder, "journal").is_empty()
     {
         // No test has run, and forerun's reporter may be why.
@@ -74,11 +88,11 @@ fn start(setting: &Setting, request: RunRequest) -> Result<(Ran, Vec<Listed>), O
             "it ended before it started its reporters".into(),
         ));
     }
-    ran.traits.lacks_reports |= lacks_reports;
+    journal.ran.traits.lacks_reports |= lacks_reports;
     if request.purpose == Purpose::Measure {
-        alone::settle(&mut ran, &[setting.root], &folder.join("job.json"));
+        alone::settle(&mut journal.ran, &[setting.root], &folder.join("job.json"));
     }
-    Ok((ran, listed))
+    Ok(journal)
 }
 
 /// Such as `a.test.js:12`.

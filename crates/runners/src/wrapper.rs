@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use crate::detect::{after_prefixes, detect, program};
+use crate::detect::{after_prefixes, detect};
 use crate::hooks::{first_in_path, hook_node, hook_python, node_option, write_node_files};
-use crate::invocation::{Invocation, is_among};
+use crate::invocation::{Invocation, is_among, program};
 use crate::process::{self, Ending};
 
 const OF_PYTEST: &str = "make gmake just tox";

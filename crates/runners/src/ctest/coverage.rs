@@ -11,7 +11,7 @@ use super::listing::ListedTest;
 use super::scratch::literal;
 use crate::error::Obstacle;
 use crate::process::answer;
-use crate::reports::{files_below, footprint};
+use crate::reports::{files_below, footprint, modified};
 
 /// CMake code that makes each test write its counts into a folder of its own below `folder`.
 pub fn properties(tests: &[&ListedTest], folder: &Path) -> String {
@@ -50,8 +50,10 @@ fn test_footprint(name: String, folder: &Path) -> Result<Option<Footprint>, Obst
         return Ok(None);
     }
     // gcov looks for the compiler's notes beside the counts, so they are copied there from the build.
+    let mut built = None;
     for notes in counts.iter().map(|counts| counts.with_extension("gcno")) {
         let in_build = Path::new("/").join(notes.strip_prefix(folder).unwrap_or(&notes));
+        built = built.max(modified(&in_build));
         fs::copy(in_build, &notes)?;
     }
     let mut gcov = Command::new(std::env::var_os("GCOV").unwrap_or("gcov".into()));
@@ -62,5 +64,14 @@ fn test_footprint(name: String, folder: &Path) -> Result<Option<Footprint>, Obst
     fs::write(&file, answer(&mut gcov)?)?;
     let footprint = footprint(name, file);
     fs::remove_dir_all(folder)?;
-    footprint.map(Some)
+    let footprint = footprint?;
+    // CTest builds nothing, so the program may be older than its source.
+    match footprint
+        .lines
+        .keys()
+        .find(|file| modified(file.as_ref()) > built)
+    {
+        Some(newer) => Err(Obstacle::Outdated(newer.clone())),
+        None => Ok(Some(footprint)),
+    }
 }

@@ -8,14 +8,17 @@ mod scratch;
 use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use forerun_model::{Setup, Survey};
 
 use crate::alone;
 use crate::error::Obstacle;
 use crate::invocation::Invocation;
 use crate::process::answer;
-use crate::reports::{ExpectedReport, start};
+use crate::reports::{ExpectedReport, files_below, start};
 use crate::runner::{Isolation, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting, Traits};
+use crate::setup::{Fingerprint, Harmless, portable};
 use listing::ListedTest;
 use preset::Preset;
 use scratch::{apart_from_build, without_files};
@@ -30,6 +33,11 @@ const OTHER_CHOICES: [&str; 4] = [
     "--tests-from-file",
     "--exclude-from-file",
 ];
+const HARMLESS: Harmless = Harmless {
+    flags: "--stop-on-failure --output-on-failure --progress -V -VV --verbose --extra-verbose -Q --quiet",
+    with_values: "--output-junit --output-log -O",
+};
+
 #[derive(Default)]
 pub struct CTest {
     build: OnceCell<Build>,
@@ -48,9 +56,38 @@ impl Runner for CTest {
         "CTest"
     }
 
-    fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
+    fn list(&self, setting: &Setting, _: &[String]) -> Result<ListedSuite, Obstacle> {
         let prefix = &self.build(setting)?.prefix;
         Ok(listing::with_ties(self.tests(setting)?, prefix))
+    }
+
+    fn survey(&self, setting: &Setting, _: &[String]) -> Result<Survey, Obstacle> {
+        let build = &self.build(setting)?.folder;
+        let (mut tools, mut settings) = (
+            Fingerprint::default(),
+            Fingerprint::of_variables(setting, "LD_LIBRARY_PATH"),
+        );
+        let text = |file: &Path| {
+            portable(
+                setting,
+                fs::read_to_string(file).unwrap_or_default().as_ref(),
+            )
+        };
+        for file in files_below(&build.join("CMakeFiles"), "cmake") {
+            if file.to_string_lossy().ends_with("Compiler.cmake") {
+                tools.add(text(&file));
+            }
+        }
+        settings.add(text(&build.join("CMakeCache.txt")));
+        let setup = Setup {
+            command: HARMLESS.command(setting),
+            tools: tools.finish(),
+            settings: settings.finish(),
+        };
+        Ok(Survey {
+            setup,
+            ..Survey::default()
+        })
     }
 
     fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
@@ -103,13 +140,11 @@ impl Runner for CTest {
         if is_measuring {
             match coverage::footprints(&chosen, &folder, &build.prefix) {
                 Ok(footprints) => ran.footprints = footprints,
+                Err(outdated @ Obstacle::Outdated(_)) => return Err(outdated),
                 Err(obstacle) => ran.shortfall = Some(obstacle),
             }
-            alone::settle(
-                &mut ran,
-                &[&build.folder, setting.root],
-                &folder.join("CTestTestfile.cmake"),
-            );
+            let start = folder.join("CTestTestfile.cmake");
+            alone::settle(&mut ran, &[&build.folder, setting.root], &start);
         }
         Ok(ran)
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use forerun_model::Footprint;
+use forerun_model::{Footprint, Input, Untraced};
 use nextest_metadata::{RustBinaryId, TestListSummary};
 use rayon::prelude::*;
 use serde_json::json;
@@ -34,7 +34,11 @@ pub fn instrumented(
 ) -> Result<Invocation, Obstacle> {
     invocation.refuse(&["--archive-file", "--binaries-metadata"])?;
     // Cargo builds everything again when a wrapper's path changes, so it is not a scratch file.
-    let target = profile.target_directory.join("forerun-coverage");
+    let target = profile
+        .workspace
+        .target_directory
+        .as_std_path()
+        .join("forerun-coverage");
     let (wrapper, script) = (target.join("instrument"), folder.join("measure.sh"));
     fs::create_dir_all(&target)?;
     fs::write(&wrapper, INSTRUMENT)?;
@@ -73,6 +77,7 @@ fn test_footprint(
     let [merged, lcov] = ["profdata", "info"].map(|extension| name_file.with_extension(extension));
     let folder = name_file.parent().unwrap_or(name_file);
     let mut counts = files_below(folder, "profraw");
+    let programs_started = counts.len();
     counts.retain(|counts| counts.metadata().is_ok_and(|counts| counts.len() > 0));
     let id = RustBinaryId::new(name.split(' ').next().unwrap_or_default());
     let binary = list.rust_suites.get(&id).map(|suite| &suite.binary);
@@ -93,10 +98,10 @@ fn test_footprint(
     export
         .arg(option("--instr-profile", merged))
         .arg(&binary.binary_path);
-    // Counts from more than one program mean that the test started one of its package's.
+    // Counts from more than one program mean that the test started one of the workspace's.
     let build = &list.rust_build_meta;
-    let programs = build.non_test_binaries.get(&binary.package_id);
-    for program in programs.filter(|_| counts.len() > 1).into_iter().flatten() {
+    let programs = Vec::from_iter(build.non_test_binaries.values().flatten());
+    for program in programs.iter().filter(|_| counts.len() > 1) {
         export
             .arg("--object")
             .arg(build.target_directory.join(&program.path));
@@ -104,7 +109,12 @@ fn test_footprint(
     fs::write(&lcov, answer(&mut export)?)?;
     let footprint = footprint(format!("{prefix}{name}"), lcov);
     fs::remove_dir_all(folder)?;
-    footprint.map(Some)
+    let mut footprint = footprint?;
+    // A program that was killed leaves no counts, and those of an unknown one cannot be read.
+    if programs_started > counts.len() || counts.len() > 1 + programs.len() {
+        footprint.inputs.push(Input::Untraced(Untraced::Everything));
+    }
+    Ok(Some(footprint))
 }
 
 /// The program in `variable`, or else the toolchain's own, or else one on the path.

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod profile;
+mod survey;
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -9,6 +10,7 @@ use std::ffi::OsString;
 use std::fs;
 
 use forerun_formats::nextest_filter;
+use forerun_model::Survey;
 use nextest_metadata::TestListSummary;
 use serde_json::json;
 
@@ -48,9 +50,9 @@ impl Runner for Nextest {
         "nextest"
     }
 
-    fn list(&self, setting: &Setting) -> Result<ListedSuite, Obstacle> {
+    fn list(&self, setting: &Setting, _: &[String]) -> Result<ListedSuite, Obstacle> {
         let profile = self.profile(setting)?;
-        let prefix = setting.prefix(&profile.workspace_root);
+        let prefix = setting.prefix(profile.workspace.workspace_root.as_ref());
         // A priority says that a test must run before the others.
         let tie = (profile.isolation == Isolation::None).then(|| "all tests".to_owned());
         let mut listing = ListedSuite::default();
@@ -63,9 +65,13 @@ impl Runner for Nextest {
         Ok(listing)
     }
 
+    fn survey(&self, setting: &Setting, _: &[String]) -> Result<Survey, Obstacle> {
+        survey::survey(setting, &self.profile(setting)?.workspace)
+    }
+
     fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
         let (profile, folder) = (self.profile(setting)?, setting.new_folder()?);
-        let prefix = setting.prefix(&profile.workspace_root);
+        let prefix = setting.prefix(profile.workspace.workspace_root.as_ref());
         let mut invocation = setting.invocation.clone();
         let mut instrumented = None;
         if request.purpose == Purpose::Measure {

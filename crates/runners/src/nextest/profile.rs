@@ -11,8 +11,7 @@ use crate::process::answer;
 use crate::runner::Isolation;
 
 pub struct Profile {
-    pub workspace_root: PathBuf,
-    pub target_directory: PathBuf,
+    pub workspace: Metadata,
     /// The JUnit file that the project asks for, which a tool config cannot override.
     pub report: Option<PathBuf>,
     pub fails_fast: bool,
@@ -23,7 +22,7 @@ pub struct Profile {
 impl Profile {
     pub fn of(invocation: &Invocation) -> Result<Self, Obstacle> {
         let workspace = workspace(invocation)?;
-        let workspace_root = PathBuf::from(workspace.workspace_root);
+        let workspace_root = workspace.workspace_root.as_std_path();
         let path = invocation
             .value(&["--config-file"])
             .map_or(workspace_root.join(".config/nextest.toml"), PathBuf::from);
@@ -68,8 +67,7 @@ impl Profile {
             fails_fast: fails_fast(invocation, setting("/fail-fast")),
             isolation,
             overrides_default_filter: is_overridden("default-filter"),
-            workspace_root,
-            target_directory: workspace.target_directory.into(),
+            workspace,
         })
     }
 }

@@ -1,0 +1,92 @@
+//! Digests of what all tests of a command depend on.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::invocation::is_among;
+use crate::runner::Setting;
+
+/// Variables that change what programs of any language do.
+const LOCALE: &str = "TZ LANG LC_ALL";
+
+/// A digest that is being made.
+#[derive(Default)]
+pub struct Fingerprint(Xxh3Default);
+
+impl Fingerprint {
+    pub fn add(&mut self, bytes: impl AsRef<[u8]>) {
+        self.0.update(&bytes.as_ref().len().to_le_bytes());
+        self.0.update(bytes.as_ref());
+    }
+
+    /// Its name counts, and not its folder, which may differ from one machine to the next.
+    pub fn add_file(&mut self, path: &Path) {
+        if let Ok(bytes) = std::fs::read(path) {
+            self.add(path.file_name().unwrap_or_default().as_encoded_bytes());
+            self.add(bytes);
+        }
+    }
+
+    /// The variables with these `names`, and those of the locale.
+    pub fn of_variables(setting: &Setting, names: &str) -> Self {
+        let mut fingerprint = Self::default();
+        for name in names.split_whitespace().chain(LOCALE.split(' ')) {
+            let value = setting.invocation.variable(name).unwrap_or_default();
+            fingerprint.add(portable(setting, value.as_os_str()).trim());
+        }
+        fingerprint
+    }
+
+    pub fn finish(self) -> u32 {
+        self.0.digest() as u32
+    }
+}
+
+/// A text without the path of this checkout.
+pub fn portable(setting: &Setting, text: &OsStr) -> String {
+    text.to_string_lossy()
+        .replace(&*setting.root.to_string_lossy(), "")
+}
+
+/// The options of a runner that change no test's result, so that a pull request's job may differ in them.
+pub struct Harmless {
+    /// Those that take no value, or have it after a `=`.
+    pub flags: &'static str,
+    pub with_values: &'static str,
+}
+
+impl Harmless {
+    /// The digest of the command without these options, and of its folder.
+    pub fn command(&self, setting: &Setting) -> u32 {
+        let words = |text: &'static str| Vec::from_iter(text.split_whitespace());
+        let invocation = setting.invocation.without_flags(&words(self.flags));
+        let mut invocation = invocation.without(&words(self.with_values));
+        // Such as `-xq`.
+        invocation.arguments.retain(|word| {
+            let word = word.to_string_lossy();
+            let is_flag = |letter| is_among(&format!("-{letter}"), self.flags);
+            !word
+                .strip_prefix('-')
+                .is_some_and(|letters| letters.chars().all(is_flag))
+        });
+        // The tools' own digest tells which program it is, wherever that is installed.
+        let program = Path::new(&invocation.launcher[0])
+            .file_name()
+            .unwrap_or_default();
+        let others = invocation.launcher[1..]
+            .iter()
+            .chain(&invocation.arguments)
+            .chain(&invocation.rest);
+        let folder = std::env::current_dir().unwrap_or_default();
+        let mut fingerprint = Fingerprint::default();
+        for word in [folder.as_os_str(), program]
+            .into_iter()
+            .chain(others.map(OsStr::new))
+        {
+            fingerprint.add(portable(setting, word));
+        }
+        fingerprint.finish()
+    }
+}
