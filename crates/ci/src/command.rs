@@ -193,6 +193,7 @@ fn wrapped(context: &JobContext, wrapper: &Wrapper) -> std::io::Result<JobReport
         let inner: JobReport =
             serde_json::from_slice(&fs::read(path).unwrap_or_default()).unwrap_or_default();
         report.runs.extend(inner.runs);
+        report.affected.extend(inner.affected);
         report.left_out.extend(inner.left_out);
     }
     if paths.is_empty() {

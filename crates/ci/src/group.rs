@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use forerun_algorithms::Registry;
+use forerun_algorithms::{Registry, Standing};
 use forerun_model::{Alone, TestId};
 use forerun_ordering::{Choice, RISKIEST_FIRST, prioritize};
-use forerun_project::{Knowledge, Measurement, Project};
+use forerun_project::{Cause, Knowledge, Measurement, Measurements};
 use forerun_runners::Listed;
 use indexmap::{IndexMap, IndexSet};
+
+use crate::job::Job;
 
 /// The smallest set of tests that forerun runs apart from the others. It is a file until each of
 /// the file's functions has been seen to pass alone.
@@ -25,9 +27,12 @@ pub struct Group {
     pub seconds: f64,
     /// The seconds of each shared fixture that it needs.
     pub fixtures: BTreeMap<String, f64>,
+    /// How it is known to fare alone, with its own code as it is today.
     pub alone: Alone,
-    /// Whether it has not been measured, or something that it uses has changed since.
-    pub is_stale: bool,
+    /// How it fared when it was measured, if all of it has been.
+    pub measured: Option<Alone>,
+    /// Why that measurement no longer holds.
+    pub cause: Option<Cause>,
     /// Whether each of its tests has passed before.
     pub has_passed: bool,
     /// Whether one of its tests failed when it last ran.
@@ -54,14 +59,10 @@ pub struct RankedTest {
 }
 
 impl Groups {
-    /// `are_in_files` says that the runner's ids start with a path, by which it can be asked for them.
-    pub fn of(
-        listed: &[Listed],
-        are_in_files: bool,
-        project: &Project,
-        knowledge: &Knowledge,
-        registry: &Registry,
-    ) -> Self {
+    pub fn of(job: &Job, listed: &[Listed], measurements: &Measurements) -> Self {
+        let (knowledge, registry) = (&job.knowledge, job.context.registry);
+        // Such a runner's ids start with a path, by which it can be asked for them.
+        let are_in_files = job.runner.test_files().is_some();
         let mut tests: IndexMap<&str, &Listed> = IndexMap::new();
         tests.extend(listed.iter().map(|listed| (listed.test.as_str(), listed)));
         let (order, seconds) = rank(
@@ -69,8 +70,7 @@ impl Groups {
             knowledge,
             registry,
         );
-        let measurements = knowledge.measurements(project);
-        let measured = |name: &str| measurements.get(name).copied();
+        let measured = |name: &str| measurements.by_name.get(name);
         let file_of = |test| {
             if are_in_files {
                 TestId(test).path()
@@ -81,10 +81,16 @@ impl Groups {
 
         let mut is_split: HashMap<&str, bool> = HashMap::new();
         for (&id, listed) in &tests {
-            let passes_alone = measured(id).is_some_and(|it| it.alone == Alone::Passes);
-            let is_whole = measured(file_of(id)).is_none_or(|it| it.alone != Alone::Unknown);
-            *is_split.entry(file_of(id)).or_insert(!is_whole) &=
-                passes_alone && listed.tie.is_none();
+            let can_run_apart = |it: &Measurement| match job.context.options.compares() {
+                true => it.alone.passes(),
+                false => it.alone == Alone::Passes && !it.is_edited,
+            };
+            let is_divisible =
+                |it: &Measurement| it.alone == Alone::Divisible && it.cause.is_none();
+            *is_split
+                .entry(file_of(id))
+                .or_insert_with(|| measured(file_of(id)).is_some_and(is_divisible)) &=
+                measured(id).is_some_and(can_run_apart) && listed.tie.is_none();
         }
         let memory = &knowledge.memory;
         let (verdicts, flaky) = (memory.verdicts(), memory.flaky_tests());
@@ -119,9 +125,11 @@ impl Groups {
                 group.fixtures.extend(fixtures.unwrap_or_default());
             }
             group.tests.push(id.into());
-            group.is_stale |= [id, file_of(id)]
-                .iter()
-                .any(|name| measured(name).is_some_and(|it| it.is_stale));
+            let own = [id, file_of(id)].map(measured);
+            group.measured = group.measured.filter(|_| own[0].is_some());
+            if group.cause.is_none() {
+                group.cause = own.iter().flatten().find_map(|it| it.cause.clone());
+            }
             let (has_passed, failed_last) = verdicts.get(id).copied().unwrap_or_default();
             group.has_passed &= has_passed;
             group.has_failed |= failed_last;
@@ -163,14 +171,39 @@ impl Group {
     }
 
     /// A group passes alone only if each of its files or tests does.
-    fn add_selector(&mut self, selector: &str, measurement: Option<Measurement>) {
-        self.selectors.push(selector.into());
-        self.is_stale |= measurement.is_none();
-        self.alone = match measurement.map_or(Alone::Unknown, |it| it.alone) {
-            alone if self.selectors.len() == 1 => alone,
-            alone if alone.passes() && self.alone.passes() => Alone::Passes,
+    fn add_selector(&mut self, selector: &str, measurement: Option<&Measurement>) {
+        let measured = measurement.map(|it| it.alone);
+        let is_file = TestId(selector).path() == selector;
+        let alone = match measurement {
+            Some(it) if !it.is_edited && (is_file || it.alone != Alone::Divisible) => it.alone,
             _ => Alone::Unknown,
         };
+        if self.selectors.is_empty() {
+            (self.alone, self.measured) = (alone, measured);
+        } else {
+            self.alone = joined(self.alone, alone);
+            self.measured = self
+                .measured
+                .zip(measured)
+                .map(|(one, other)| joined(one, other));
+        }
+        self.selectors.push(selector.into());
+    }
+
+    pub fn standing(&self) -> Standing {
+        Standing {
+            alone: self.measured,
+            is_reached: self.cause.is_some(),
+            failed_last: self.has_failed,
+        }
+    }
+}
+
+fn joined(one: Alone, other: Alone) -> Alone {
+    match (one, other) {
+        _ if one.passes() && other.passes() => Alone::Passes,
+        (Alone::NeedsOthers, _) | (_, Alone::NeedsOthers) => Alone::NeedsOthers,
+        _ => Alone::Unknown,
     }
 }
 

@@ -3,9 +3,11 @@
 //! This crate chooses the groups and starts the runs. `forerun-verdict` says which run is next and
 //! how the job ends, `forerun-runners` speaks to the runners, and `forerun-project` remembers.
 
+mod affected;
 mod command;
 mod group;
 mod job;
+mod listing;
 mod memory;
 mod message;
 mod options;

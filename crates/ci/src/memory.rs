@@ -1,7 +1,9 @@
 //! What is remembered of a job.
 
+use std::collections::HashSet;
+
 use forerun_model::Verdict;
-use forerun_project::{CommandRun, StateError, one_per_test};
+use forerun_project::{Collected, CommandRun, StateError, one_per_test};
 use forerun_runners::Ran;
 use forerun_verdict::{Ruling, Rulings};
 
@@ -45,11 +47,14 @@ pub fn remember(
     let command = command_run(job, plan, full.as_ref(), rulings);
     let project = job.context.project;
     project.remember_run(&job.knowledge, &results, Some(command), is_green)?;
-    match (starts.into_iter().next(), full) {
-        (Some(first), Some(full)) if first.kind == RunKind::Measure => {
-            remember_measurement(job, first.ran, &full.ran)
+    match full.filter(|full| job.context.options.collects && !full.ran.ending.is_interrupted) {
+        Some(full) => {
+            let measuring = starts
+                .into_iter()
+                .find(|start| start.kind == RunKind::Measure);
+            remember_measurement(job, plan, measuring.map(|start| start.ran), &full.ran)
         }
-        _ => Ok(()),
+        None => Ok(()),
     }
 }
 
@@ -85,14 +90,37 @@ fn command_run(
     }
 }
 
-fn remember_measurement(job: &Job, mut measured: Ran, full: &Ran) -> Result<(), StateError> {
-    if let Some(shortfall) = &measured.shortfall {
+fn remember_measurement(
+    job: &Job,
+    plan: &Plan,
+    measuring: Option<Ran>,
+    full: &Ran,
+) -> Result<(), StateError> {
+    let Some((tree, survey)) = &plan.today else {
+        return Ok(());
+    };
+    let has_measured = measuring.is_some();
+    let mut measuring = measuring.unwrap_or_default();
+    if let Some(shortfall) = &measuring.shortfall {
         job.tell(Message::Shortfall(shortfall));
     }
-    results::settle_failures(&mut measured.footprints, full);
-    let project = job.context.project;
-    let covered_files = project.remember_footprints(measured.footprints)?;
-    if covered_files == 0 {
+    results::settle_failures(&mut measuring.footprints, full);
+    let mut failed = HashSet::from_iter(
+        full.with_verdict(Verdict::Failed)
+            .map(|it| it.test.as_str()),
+    );
+    // If the run is red and names no test, any of them may be why.
+    if failed.is_empty() && full.ending.code != 0 {
+        failed.extend(plan.groups.ranking.iter().map(|test| test.id.as_str()));
+    }
+    let covered_files = job.context.project.remember_collected(Collected {
+        tree,
+        survey,
+        footprints: measuring.footprints,
+        failed,
+        test_files: plan.test_files.clone(),
+    })?;
+    if has_measured && covered_files == 0 {
         job.tell(Message::NoCodeMeasured(job.runner.coverage_needs()));
     }
     Ok(())

@@ -23,6 +23,17 @@ pub enum Message<'a> {
     NotHeard(&'a str, &'a Obstacle),
     /// This worker's part, and its number of tests.
     Part(Split, usize),
+    /// What a change can break.
+    Affected {
+        /// The number of affected tests.
+        tests: usize,
+        /// Why the riskiest of them runs.
+        first_reason: Option<&'a str>,
+        /// The number of the others.
+        others: usize,
+        /// Their seconds.
+        seconds: f64,
+    },
     /// A budget cannot choose, since no test has a time.
     NoTimes,
     /// The groups that the budget leaves out, their number of tests, and their seconds.
@@ -71,6 +82,23 @@ impl Display for Message<'_> {
             Self::NotHeard(runner, why) => write!(f, "{runner} runs as it is, since {why}"),
             Self::Part(Split { part, of }, count) => {
                 write!(f, "part {part} of {of} has {}", tests(count))
+            }
+            Self::Affected {
+                tests: affected,
+                first_reason,
+                others,
+                seconds,
+            } => {
+                let left_out =
+                    format!("{} of about {} left out", tests(others), duration(*seconds));
+                match first_reason {
+                    None => write!(f, "no test is affected; {left_out}"),
+                    Some(why) => write!(
+                        f,
+                        "{} affected, the first since {why}; {left_out}",
+                        tests(affected)
+                    ),
+                }
             }
             Self::NoTimes => write!(
                 f,

@@ -15,6 +15,8 @@ pub struct JobOptions {
     pub early_share: f64,
     /// Whether groups are measured alone, in place of the early run.
     pub collects: bool,
+    /// Whether only the groups run that a change can break.
+    pub only_affected: bool,
     /// The most seconds that the job may be expected to take.
     pub budget: Option<f64>,
     /// This worker's part.
@@ -26,8 +28,13 @@ pub struct JobOptions {
 }
 
 impl JobOptions {
-    /// Whether some tests may be left out.
-    pub(crate) fn narrows(&self) -> bool {
+    /// Whether it must be known which measurements still hold.
+    pub(crate) fn compares(&self) -> bool {
+        self.collects || self.only_affected
+    }
+
+    /// Whether the tests are parted or counted, which takes all their names.
+    pub(crate) fn divides(&self) -> bool {
         self.budget.is_some() || self.split.is_some()
     }
 }

@@ -13,6 +13,8 @@ pub struct JobReport {
     pub seconds: f64,
     /// Each start of a runner.
     pub runs: Vec<ReportedRun>,
+    /// With `--affected`, the groups that were to run.
+    pub affected: Vec<AffectedGroup>,
     /// The groups that no run was to have.
     pub left_out: Vec<LeftOut>,
 }
@@ -43,13 +45,23 @@ pub enum RunKind {
 pub struct LeftOut {
     pub group: String,
     pub tests: usize,
+    pub seconds: f64,
     pub reason: Reason,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct AffectedGroup {
+    pub group: String,
+    pub tests: usize,
+    pub reason: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reason {
     #[serde(rename = "in another part")]
     OtherPart,
+    #[serde(rename = "nothing that it uses has changed")]
+    Unaffected,
     #[serde(rename = "over the budget")]
     OverBudget,
     #[serde(rename = "fails without other tests")]
@@ -69,6 +81,22 @@ impl ReportedRun {
 }
 
 impl JobReport {
+    /// A line for each group, on why it runs or not.
+    pub(crate) fn reasons(&self) -> impl Iterator<Item = String> {
+        let affected = self
+            .affected
+            .iter()
+            .map(|it| format!("{} runs: {}", it.group, it.reason));
+        affected.chain(self.left_out.iter().map(|it| {
+            let reason = serde_json::json!(it.reason);
+            format!(
+                "{} is left out: {}",
+                it.group,
+                reason.as_str().unwrap_or_default()
+            )
+        }))
+    }
+
     /// One line on the whole job, unless forerun only started the command.
     pub fn closing_line(&self) -> Option<String> {
         let is_heard = |run: &ReportedRun| run.kind != RunKind::Full || !run.tests.is_empty();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use forerun_formats::TestResult;
-use forerun_model::{Alone, Footprint, TestId, Verdict};
+use forerun_model::{Alone, Footprint, Input, TestId, Untraced, Verdict};
 use forerun_project::{Fixtures, one_per_test};
 use forerun_runners::{CaseResult, Isolation, Ran};
 use forerun_verdict::{FinishedRun, Step};
@@ -125,6 +125,8 @@ pub fn settle_failures(footprints: &mut [Footprint], full: &Ran) {
     for footprint in footprints.iter_mut().filter(|it| it.alone == Alone::Fails) {
         if full.ending.code == 0 && passed.contains(footprint.name.as_str()) {
             footprint.alone = Alone::NeedsOthers;
+            // It has not shown all that it uses.
+            footprint.inputs.push(Input::Untraced(Untraced::Everything));
         }
     }
 }

@@ -130,7 +130,10 @@ fn start(job: &Job, plan: &Plan, step: &Step) -> Result<Start, Obstacle> {
         first,
         purpose,
         only: only.as_deref(),
-        is_sharded: plan.is_sharded,
+        // The tests of a part or a budget may need what other files do when they are imported.
+        collects_all: plan.is_sharded
+            || (purpose == Purpose::Full && !job.context.options.only_affected),
+        files: &[],
     };
     let started = Instant::now();
     let ran = job.runner.run(&job.setting, request)?;
@@ -158,7 +161,7 @@ fn tell_ruling(job: &Job, ruling: Ruling, tests: &[String], starts: &[Start]) {
 
 #[cfg(all(test, unix))]
 mod tests {
-    use forerun_model::Verdict;
+    use forerun_model::{Survey, Verdict};
     use forerun_project::Project;
     use forerun_runners::{CaseResult, Listed, ListedSuite, Runner, Setting, Traits, detect};
 
@@ -181,7 +184,11 @@ mod tests {
             "nothing"
         }
 
-        fn list(&self, _: &Setting) -> Result<ListedSuite, Obstacle> {
+        fn survey(&self, _: &Setting, _: &[String]) -> Result<Survey, Obstacle> {
+            Ok(Survey::default())
+        }
+
+        fn list(&self, _: &Setting, _: &[String]) -> Result<ListedSuite, Obstacle> {
             Ok(ListedSuite {
                 tests: vec![Listed::named("quick".into()), Listed::named("slow".into())],
                 is_sharded: false,
@@ -222,6 +229,7 @@ mod tests {
             base: None,
             early_share: 1.0,
             collects: false,
+            only_affected: false,
             budget: None,
             split: None,
             plan: None,

@@ -18,6 +18,7 @@ use crate::terminal::{print, print_lines, tell};
 Examples:
   forerun test -- pytest -x
   forerun test --collect -- cargo nextest run
+  forerun test --affected -- pytest
   forerun test --split 2/4 -- npm test
   forerun test --budget 90s -- ctest --test-dir build"
 )]
@@ -28,9 +29,12 @@ pub struct Test {
     /// The most that the early run may take, as a share of the suite's time. 0 turns it off
     #[arg(long, value_name = "SHARE", default_value = "0.05", value_parser = share)]
     early: f64,
-    /// Measure what each test uses and whether it passes alone, so that later jobs can end early
+    /// Measure what each test uses and whether it passes alone, so that later jobs can be shorter
     #[arg(long)]
     collect: bool,
+    /// Run only the tests that can have changed their result since --collect measured them
+    #[arg(long)]
+    affected: bool,
     /// Run only the tests that fit in this time, such as 90s or 5m
     #[arg(long, value_name = "TIME", value_parser = seconds)]
     budget: Option<f64>,
@@ -70,6 +74,7 @@ impl Test {
             base: self.base,
             early_share: self.early,
             collects: self.collect,
+            only_affected: self.affected,
             budget: self.budget,
             split: self.split.map(|(part, of)| Split { part, of }),
             plan: self.plan,
