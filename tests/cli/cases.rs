@@ -125,3 +125,16 @@ fn verdicts() {
 fn jobs() {
     check("jobs");
 }
+
+#[test]
+#[ignore = "needs pytest and its plugins, which .ci/run installs"]
+fn affected() {
+    check("affected");
+    check("inputs");
+}
+
+#[test]
+#[ignore = "needs all five runners, which .ci/run installs"]
+fn affected_under_other_runners() {
+    check("affected-runners");
+}
