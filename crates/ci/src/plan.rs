@@ -199,6 +199,14 @@ impl<'a> Plan<'a> {
         Ok(listing.tests)
     }
 
+    /// Whether the chosen tests may need what other files do when they are imported. Only the
+    /// affected ones are sure to have been measured, or to be new.
+    pub fn needs_all_imports(&self) -> bool {
+        let needs_imports =
+            |&group: &usize| self.groups.all[group].measured == Some(Alone::NeedsImports);
+        !self.job.context.options.only_affected || self.all_chosen().iter().any(needs_imports)
+    }
+
     fn all_chosen(&self) -> Vec<usize> {
         self.chosen
             .clone()

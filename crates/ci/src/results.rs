@@ -122,7 +122,12 @@ pub fn settle_failures(footprints: &mut [Footprint], full: &Ran) {
         HashSet::<&str>::from_iter(tests.flat_map(|test| [test, TestId(test).path()]))
     };
     let passed = &tests_and_files(Verdict::Passed) - &tests_and_files(Verdict::Failed);
-    for footprint in footprints.iter_mut().filter(|it| it.alone == Alone::Fails) {
+    let mut later = HashSet::new();
+    let last = footprints
+        .iter_mut()
+        .rev()
+        .filter(|it| later.insert(it.name.clone()));
+    for footprint in last.filter(|it| it.alone == Alone::Fails) {
         if full.ending.code == 0 && passed.contains(footprint.name.as_str()) {
             footprint.alone = Alone::NeedsOthers;
             // It has not shown all that it uses.

@@ -130,9 +130,7 @@ fn start(job: &Job, plan: &Plan, step: &Step) -> Result<Start, Obstacle> {
         first,
         purpose,
         only: only.as_deref(),
-        // The tests of a part or a budget may need what other files do when they are imported.
-        collects_all: plan.is_sharded
-            || (purpose == Purpose::Full && !job.context.options.only_affected),
+        collects_all: plan.is_sharded || (purpose == Purpose::Full && plan.needs_all_imports()),
         files: &[],
     };
     let started = Instant::now();

@@ -53,7 +53,7 @@ pub fn seconds(groups: &[Group], chosen: &[usize]) -> f64 {
     for &group in chosen {
         allowance.spend(&groups[group], groups[group].seconds);
     }
-    -allowance.seconds
+    allowance.seconds.abs()
 }
 
 /// Every known failure among the `candidates`, and from the front the others that fit in `budget`.
@@ -123,7 +123,8 @@ pub fn for_early_run(
             _ => (&group.selectors[..], group.seconds, group.is_flaky),
         };
         seen.extend((selectors == group.selectors).then_some(test.group));
-        let is_reliable = is_safe(group) && !is_flaky && group.alone != Alone::NeedsOthers;
+        let needs_others = matches!(group.alone, Alone::NeedsOthers | Alone::NeedsImports);
+        let is_reliable = is_safe(group) && !is_flaky && !needs_others;
         let has_room = units.len() < MOST_EARLY_UNITS || units.contains(&group.unit);
         if is_reliable && has_room && allowance.spend_if_it_fits(group, seconds) {
             units.insert(&group.unit);

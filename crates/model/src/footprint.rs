@@ -40,6 +40,8 @@ pub enum Alone {
     Fails,
     /// It ends otherwise than among the others.
     NeedsOthers,
+    /// It fails, and passes once the other files of tests have been imported.
+    NeedsImports,
 }
 
 impl Alone {

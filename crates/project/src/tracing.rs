@@ -92,7 +92,8 @@ impl<'a> Tracing<'a> {
         self.add_outlines(modules.into_iter().cloned().collect());
     }
 
-    /// Adds what a run has just measured. A name may have several footprints.
+    /// Adds what a run has just measured. A name may have several footprints, and the last says
+    /// how it fared.
     pub fn add_measured(&mut self, footprints: &[Footprint], setup: Setup, time: u64) {
         let names = self.outline_modules(footprints);
         let mut functions = HashMap::new();
@@ -134,8 +135,9 @@ impl<'a> Tracing<'a> {
             };
             self.traces.by_name.insert(name.into(), trace);
         }
-        for footprint in footprints {
-            if let Some(trace) = self.traces.by_name.get_mut(&footprint.name) {
+        let last = HashMap::<_, _>::from_iter(footprints.iter().map(|it| (&it.name, it)));
+        for (name, footprint) in last {
+            if let Some(trace) = self.traces.by_name.get_mut(name) {
                 trace.alone = footprint.alone;
                 trace.is_stale |= footprint.alone == Alone::Fails;
                 trace.tests.clone_from(&footprint.tests);
@@ -147,7 +149,7 @@ impl<'a> Tracing<'a> {
     pub fn add_failures(&mut self, tests: &HashSet<&str>) {
         for name in tests.iter().flat_map(|&test| [test, TestId(test).path()]) {
             if let Some(trace) = self.traces.by_name.get_mut(name) {
-                if trace.alone.passes() {
+                if trace.alone.passes() || trace.alone == Alone::NeedsImports {
                     trace.alone = Alone::NeedsOthers;
                 }
                 trace.is_stale = true;

@@ -5,7 +5,9 @@ from __future__ import annotations
 import contextlib
 import os
 import shutil
+import stat
 import sys
+import zlib
 from typing import Any
 
 from forerun_hook import SCRATCH
@@ -17,8 +19,9 @@ CACHES = ("/__pycache__", "/.pytest_cache", "/.hypothesis", "/site-packages/")
 REMOTE_EVENTS = {"socket.connect", "subprocess.Popen", "os.system", "os.posix_spawn", "os.fork"}
 PATH_EVENTS = {"open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "shutil.rmtree", "sqlite3.connect"}
 LINK_EVENTS = {"os.symlink", "os.link"}
+MOST_HASHED_BYTES = 1 << 24
 # Tests may replace these functions.
-_lstat, _getcwd, _normpath, _fsdecode = os.lstat, os.getcwd, os.path.normpath, os.fsdecode
+_open, _lstat, _getcwd, _normpath, _fsdecode = open, os.lstat, os.getcwd, os.path.normpath, os.fsdecode
 
 
 def exists(path: str) -> bool:
@@ -29,10 +32,21 @@ def exists(path: str) -> bool:
     return True
 
 
+def hash_of(path: str) -> int | None:
+    try:
+        if not stat.S_ISREG(_lstat(path).st_mode):
+            return None
+        with _open(path, "rb") as file:
+            return zlib.crc32(file.read()) if _lstat(path).st_size <= MOST_HASHED_BYTES else None
+    except OSError:
+        return None
+
+
 class Effects:
     def __init__(self) -> None:
         self.read: set[str] = set()
-        self.written: set[str] = set()
+        # Each written file, with a hash of what it held before.
+        self.written: dict[str, int | None] = {}
         # A set that keeps its order.
         self.created: dict[str, None] = {}
         # Whether a test has changed anything but a log or a temporary file.
@@ -71,7 +85,7 @@ class Effects:
         elif event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
             self.read.add(path)
         elif event == "open" and arguments[2] & os.O_APPEND and os.path.dirname(path) not in self.created:
-            self.written.add(path)
+            self.written.setdefault(path, None)
         elif event == "sqlite3.connect":
             self.read.add(path)
             self.change(None if "memory" in path else path, may_create=True)
@@ -90,7 +104,8 @@ class Effects:
     def change(self, path: str | None, may_create: bool = False) -> None:
         if path is None:
             return
-        self.written.add(path)
+        if path not in self.written:
+            self.written[path] = hash_of(path)
         self.has_changed_state = True
         if not path.startswith(ROOT + os.sep) or path in self.created:
             return
@@ -98,6 +113,10 @@ class Effects:
             self.can_undo = False
         elif may_create:
             self.created[path] = None
+
+    def left_changed(self) -> set[str]:
+        """The written files, but for those that a test has put back as they were."""
+        return {path for path, before in self.written.copy().items() if before is None or hash_of(path) != before}
 
     def undo(self) -> None:
         """Removes the files that tests have made in the project, so that the next run starts as this one did."""

@@ -64,7 +64,7 @@ FILE_ALONE: dict[int, str] = {
 
 def start_tracing() -> None:
     trail.start(os.path.join(SCRATCH, "trail"))
-    install_in_pytest(rewrite)
+    install_in_pytest(rewrite, set(FILES))
     install()
 
 
@@ -148,18 +148,19 @@ class Measuring:
         effects.forget()
         gc.freeze()
         running: dict[int, str] = {}
-        postponed: list[str] = []
+        endings: dict[str, int] = {}
         waiting = FILES[::-1]
         while waiting or running:
             while waiting and len(running) < self.workers:
                 file = waiting.pop()
                 running[start_fork(functools.partial(self.measure_file, file))] = file
             process, status = os.wait()
-            if process in running and os.WEXITSTATUS(status) == Ending.POSTPONED:
-                postponed.append(running[process])
-            running.pop(process, None)
-        if postponed:
+            if process in running:
+                endings[running.pop(process)] = os.WEXITSTATUS(status)
+        if postponed := [file for file in FILES if endings[file] == Ending.POSTPONED]:
             ending_of(start_fork(lambda: self.measure_together(postponed)))
+        if failed := [file for file in FILES if endings[file] == Ending.FILE_FAILED]:
+            ending_of(start_fork(lambda: self.measure_after_all_imports(failed)))
         return True
 
     @pytest.hookimpl(trylast=True)
@@ -181,12 +182,13 @@ class Measuring:
         if report.failed and not self.listener.is_silent:
             print(f"\n{report.nodeid}\n{report.longreprtext}")
 
-    def collect(self, files: list[str]) -> list[Function]:
+    def collect(self, files: list[str], collects_all: bool = False) -> list[Function]:
         config = self.session.config
         if not COLLECTS_ALL:
             self.may_collect = True
-            self.narrowing.keep(config, set(files))
-            config.pluginmanager.register(self.narrowing)
+            if not collects_all:
+                self.narrowing.keep(config, set(files))
+                config.pluginmanager.register(self.narrowing)
             config.hook.pytest_collection(session=self.session)
         note_uses("", Uses(), lines=take_lines())
         functions: dict[str, Function] = {}
@@ -207,7 +209,7 @@ class Measuring:
 
     def check_reads(self) -> None:
         """A test that reads what another has written needs it."""
-        self.needs_others |= self.written.has_any(effects.read - effects.written)
+        self.needs_others |= self.written.has_any(effects.read - effects.written.keys())
         effects.read.clear()
 
     def measure_file(self, file: str) -> Ending:
@@ -224,6 +226,22 @@ class Measuring:
         else:
             ending = self.measure_apart(functions)
         note_uses(file, uses, alone=FILE_ALONE[ending], tests=list(map(name_of_test, functions)))
+        return Ending(ending)
+
+    def measure_after_all_imports(self, files: list[str]) -> Ending:
+        """A file that fails alone often needs only a module that another file imports."""
+        self.listener.is_silent = True
+        functions = self.collect(files, collects_all=True)
+        uses = sum(map(self.take_file_uses, files), Uses())
+
+        def measure(file: str) -> Ending:
+            own = [function for function in functions if file_of(function[0]) == file]
+            if self.measure_whole(own) == Ending.FILE_PASSED:
+                note_uses(file, uses, alone="needs-imports", tests=list(map(name_of_test, own)))
+            return Ending.PASSED
+
+        for file in files if not self.listener.failures else []:
+            ending_of(start_fork(functools.partial(measure, file)))
         return Ending.PASSED
 
     def measure_apart(self, functions: list[Function]) -> int:
@@ -268,7 +286,7 @@ class Measuring:
         if self.listener.failures or self.needs_others or effects.has_changed_state:
             return Ending.FAILED
         note_uses(name, uses + take_uses(), lines=lines, alone="passes")
-        self.written.add(effects.written)
+        self.written.add(effects.left_changed())
         return Ending.PASSED
 
     def shares_state(self) -> bool:
@@ -308,7 +326,7 @@ class Measuring:
             note_uses(name, uses, lines=lines)
             if all_uses is not None:
                 all_uses[name] = uses
-        self.written.add(effects.written)
+        self.written.add(effects.left_changed())
         return Ending.FILE_FAILED if self.listener.failures or self.needs_others else Ending.FILE_PASSED
 
     def measure_together(self, files: list[str]) -> Ending:

@@ -125,7 +125,7 @@ def install() -> None:
     tracer.install()
 
 
-def install_in_pytest(rewrite: Any) -> None:
+def install_in_pytest(rewrite: Any, test_files: set[str]) -> None:
     """pytest compiles tests and conftests itself. Their probes must stay out of its cache."""
     read, write, rewrite_asserts = rewrite._read_pyc, rewrite._write_pyc, rewrite.rewrite_asserts
 
@@ -142,7 +142,9 @@ def install_in_pytest(rewrite: Any) -> None:
         with paused():
             if path and (file := source_of(path)):
                 add_probes(tree.body, file)
-        rewrite_asserts(tree, source, path, *rest)
+        # Rewriting takes longer than most tests, and only improves the messages, which the full run shows.
+        if not path or source_of(path) not in test_files or b"AssertionError" in source:
+            rewrite_asserts(tree, source, path, *rest)
 
     rewrite._read_pyc, rewrite._write_pyc = read_unless_own, write_unless_own
     rewrite.rewrite_asserts = rewrite_with_probes

@@ -83,7 +83,7 @@ class Listener:
         report = (yield).get_result()
         if report.failed or (report.passed and isinstance(collector, pytest.File)):
             self.failures += report.failed
-            note("outcome", {"test": file_of(collector), "verdict": report.outcome, "is_collection": True})
+            self.note("outcome", {"test": file_of(collector), "verdict": report.outcome, "is_collection": True})
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
