@@ -305,20 +305,22 @@ class Measuring:
         """Shows what the functions share, at a far lower cost than a fork for each.
 
         Only the first test that needs a cached value computes it, and in reverse that is another. So
-        whatever is used more or less often in reverse counts for all of them.
+        whatever is used more or less often in reverse counts for those two, and for all between them.
         """
         with open(self.batch_file, "rb") as file:
             forward = marshal.load(file)
         # No job has this order, so a failure in it only keeps the file whole.
         self.listener.is_silent = True
-        shared = Uses()
-        for name, uses, _ in self.run_each(functions[::-1]):
-            shared.update(used for used, _ in uses.items() ^ forward[name].items())
+        # For each input that differs, the first and the last position at which it does.
+        spans: dict[str, tuple[int, int]] = {}
+        for position, (name, uses, _) in enumerate(self.run_each(functions[::-1])):
             if self.listener.failures or self.shares_state():
                 return Ending.FAILED
-        footprint = as_footprint(shared)
-        for name in forward:
-            note("footprint", {"name": name, **footprint, "alone": "divisible"})
+            for used, _ in uses.items() ^ forward[name].items():
+                spans[used] = (spans.get(used, (position, 0))[0], position)
+        for position, function in enumerate(functions[::-1]):
+            shared = Uses(used for used, (first, last) in spans.items() if first <= position <= last)
+            note_uses(name_of_test(function), shared, alone="divisible")
         return Ending.PASSED
 
     def measure_whole(self, functions: list[Function], all_uses: dict[str, Uses] | None = None) -> Ending:
