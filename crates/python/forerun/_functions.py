@@ -19,6 +19,8 @@ from ._suite import Suite
 from ._values import to_json
 from .errors import InputError
 
+# The statistics and the figures' axes overflow on the greatest floats.
+GREATEST_SCORE = 1e15
 RESULT_COLUMNS = {"test": pl.String, "failed": pl.Boolean, "duration": pl.Float64}
 
 
@@ -82,9 +84,10 @@ class MetricAdapter:
         value = self.function(Suite(**parts), positions)
         if value is None or math.isnan(value):
             return None
-        if math.isinf(value):
-            raise ValueError(f"the score is {value}: return a finite number, or None for no score")
-        return float(value)
+        score = float(value)
+        if abs(score) > GREATEST_SCORE:
+            raise ValueError(f"the score {score} is past the limit of ±{GREATEST_SCORE:g}: scale it, or return None")
+        return score
 
 
 def code_of(function: Any) -> str:

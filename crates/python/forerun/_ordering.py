@@ -68,6 +68,8 @@ def _seed(seed: object) -> int:
 
 def _settings(settings: dict[str, object]) -> str:
     for key, value in settings.items():
-        if isinstance(value, float) and not abs(value) < float("inf"):
-            raise InputError(f"`{key}` is {value}: give a finite number")
+        try:
+            to_json(value, allow_nan=False)
+        except (TypeError, ValueError):
+            raise InputError(f"`{key}` is {value!r}: a setting is a finite number, a string or a boolean") from None
     return to_json(settings)
