@@ -55,7 +55,7 @@ fn a_command_is_scored_like_any_algorithm_with_one_process_a_worker() {
         serde_json::from_str(lab.read("requests").lines().next().unwrap()).unwrap();
     assert_eq!(
         Vec::from_iter(request.as_object().unwrap().keys()),
-        ["tests", "seed", "subject", "coverage", "elements", "costs"]
+        ["tests", "coverage", "elements", "costs", "seed", "subject"]
     );
     assert_no_process_is_left(&lab);
 }

@@ -76,10 +76,19 @@ pub struct Evidence<'a> {
 /// Coverage whose columns are the subject's own, with none merged or dropped.
 #[derive(Clone, Copy)]
 pub struct Elements<'a> {
-    /// A row for each test of the suite.
-    pub coverage: &'a Matrix,
+    /// It may have the rows of other tests too.
+    pub matrix: &'a Matrix,
+    /// For each test of the suite, its row in that matrix.
+    pub members: &'a [usize],
     /// What each column is called.
     pub names: &'a Arc<[String]>,
+}
+
+impl<'a> Elements<'a> {
+    /// For each test of the suite, the columns that it covers.
+    pub fn rows(self) -> impl Iterator<Item = &'a [u32]> {
+        self.members.iter().map(move |&row| self.matrix.row(row))
+    }
 }
 
 /// Coverage whose elements are lines of source files.

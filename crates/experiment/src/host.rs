@@ -67,6 +67,8 @@ pub trait Function: Send + Sync {
 pub struct HostSuite {
     /// The other keys of a command's request, as JSON.
     pub request: String,
+    /// The tests' names.
+    pub tests: Arc<[String]>,
     /// A row for each test.
     pub coverage: Matrix,
     /// What its columns are called.

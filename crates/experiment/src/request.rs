@@ -15,6 +15,7 @@ pub struct SuiteRequest<'a> {
     suite: &'a Suite,
     #[serde(skip)]
     evidence: Evidence<'a>,
+    #[serde(skip)]
     pub tests: &'a [&'a str],
     seed: usize,
     subject: Option<&'a str>,
@@ -42,8 +43,7 @@ pub struct SuiteRequest<'a> {
 
 #[derive(Serialize)]
 struct CommandRequest<'a> {
-    #[serde(flatten)]
-    request: &'a SuiteRequest<'a>,
+    tests: &'a [&'a str],
     coverage: Vec<Vec<u32>>,
     elements: Vec<&'a str>,
     costs: &'a [u64],
@@ -53,6 +53,8 @@ struct CommandRequest<'a> {
     /// In the unit of `costs`, or in tests.
     #[serde(skip_serializing_if = "Option::is_none")]
     budget: Option<u64>,
+    #[serde(flatten)]
+    others: &'a SuiteRequest<'a>,
 }
 
 fn is_order(task: &Task) -> bool {
@@ -160,7 +162,8 @@ impl<'a> SuiteRequest<'a> {
             features: features
                 .map(|(name, values)| (&**name, &**values))
                 .collect(),
-            request: self,
+            tests: self.tests,
+            others: self,
             coverage,
             elements,
             costs: self.suite.costs(),
@@ -176,11 +179,12 @@ impl<'a> SuiteRequest<'a> {
             BudgetOf::Tests => budget.limit(self.suite) as f64,
         };
         let (coverage, elements) = match evidence.elements {
-            Some(Elements { coverage, names }) => (coverage.clone(), names.clone()),
+            Some(own) => (own.matrix.select(own.members), own.names.clone()),
             None => (Matrix::without_columns(tests), Default::default()),
         };
         Ok(HostSuite {
             request: serde_json::to_string(self)?,
+            tests: self.tests.iter().map(|&test| test.into()).collect(),
             coverage,
             elements,
             budget: evidence.budget.map(limit),
@@ -192,20 +196,20 @@ impl<'a> SuiteRequest<'a> {
 }
 
 /// The rows and the names of those elements that some test covers, numbered from 0.
-fn covered_only(Elements { coverage, names }: Elements<'_>) -> (Vec<Vec<u32>>, Vec<&str>) {
-    let mut numbers = vec![Matrix::DROPPED; coverage.width()];
-    for &column in coverage.rows().flatten() {
+fn covered_only(elements: Elements<'_>) -> (Vec<Vec<u32>>, Vec<&str>) {
+    let mut numbers = vec![Matrix::DROPPED; elements.matrix.width()];
+    for &column in elements.rows().flatten() {
         numbers[column as usize] = 0;
     }
     let mut covered = Vec::new();
-    for (number, name) in numbers.iter_mut().zip(names.iter()) {
+    for (number, name) in numbers.iter_mut().zip(elements.names.iter()) {
         if *number != Matrix::DROPPED {
             *number = covered.len() as u32;
             covered.push(name.as_str());
         }
     }
     let renumbered = |row: &[u32]| row.iter().map(|&column| numbers[column as usize]).collect();
-    (coverage.rows().map(renumbered).collect(), covered)
+    (elements.rows().map(renumbered).collect(), covered)
 }
 
 fn changed_files(change: &Change) -> Vec<RequestedFile<'_>> {
@@ -244,7 +248,8 @@ mod tests {
     #[test]
     fn a_command_gets_the_names_of_the_covered_elements_by_their_numbers() {
         let elements = Elements {
-            coverage: &Matrix::from_rows(4, [vec![0, 3], vec![2], vec![]]),
+            matrix: &Matrix::from_rows(4, [vec![2], vec![1], vec![0, 3], vec![]]),
+            members: &[2, 0, 3],
             names: &["a", "b", "c", "d"].map(String::from).into(),
         };
         let (rows, names) = covered_only(elements);

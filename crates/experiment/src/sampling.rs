@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use forerun_algorithms::Elements;
 use forerun_model::{Budget, Criterion, Digest, Matrix, Regression, Rng, Suite, Test};
 use forerun_suites::{Failures, Generator, ScoredBuilds};
 
@@ -45,6 +46,23 @@ pub enum Method {
 pub enum DrawnSuite<'a> {
     Members(&'a LoadedSubject, Vec<Test>, Option<&'a Regression>),
     Generated(Matrix, Option<Vec<f64>>, Vec<String>),
+}
+
+/// What a suite's [`Elements`] borrow.
+pub struct DrawnElements<'a> {
+    matrix: &'a Matrix,
+    members: Vec<Test>,
+    names: Arc<[String]>,
+}
+
+impl DrawnElements<'_> {
+    pub fn borrowed(&self) -> Elements<'_> {
+        Elements {
+            matrix: self.matrix,
+            members: &self.members,
+            names: &self.names,
+        }
+    }
 }
 
 impl Sampling {
@@ -91,16 +109,24 @@ impl DrawnSuite<'_> {
         }
     }
 
-    /// The unmerged coverage and what its columns are called, if the subject has kept them.
-    pub fn elements(&self, criterion: &Criterion) -> Option<(Matrix, Arc<[String]>)> {
+    /// Its tests in the unmerged coverage, if there is any.
+    pub fn elements(&self, criterion: &Criterion) -> Option<DrawnElements<'_>> {
         match self {
             Self::Members(subject, members, _) => {
                 let whole = subject.data.coverage_under(criterion)?;
-                Some((whole.matrix.select(members), whole.names.clone()))
+                Some(DrawnElements {
+                    matrix: &whole.matrix,
+                    members: members.clone(),
+                    names: whole.names.clone(),
+                })
             }
             Self::Generated(matrix, ..) => {
                 let names = (1..=matrix.width()).map(|element| format!("e{element}"));
-                Some((matrix.clone(), names.collect()))
+                Some(DrawnElements {
+                    matrix,
+                    members: (0..matrix.height()).collect(),
+                    names: names.collect(),
+                })
             }
         }
     }

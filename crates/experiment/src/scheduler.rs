@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use forerun_algorithms::{Elements, Evidence, Failure, Lines, Need, ORIGINAL};
+use forerun_algorithms::{Evidence, Failure, Lines, Need, ORIGINAL};
 use forerun_model::{Features, Rng, Task};
 use forerun_ordering::Replay;
 use forerun_store::Journal;
@@ -16,7 +16,7 @@ use crate::error::Error;
 use crate::experiment::Experiment;
 use crate::landscape;
 use crate::loaded_subject::LoadedSubject;
-use crate::sampling::{DrawnSuite, Method};
+use crate::sampling::{DrawnElements, DrawnSuite, Method};
 use crate::trial::{Setup, Trial};
 
 /// Computes the rows of one experiment.
@@ -200,9 +200,7 @@ impl<'a> Scheduler<'a> {
                 texts: texts.as_deref(),
                 costs: costs.as_deref(),
                 features: features.as_ref(),
-                elements: elements
-                    .as_ref()
-                    .map(|(coverage, names)| Elements { coverage, names }),
+                elements: elements.as_ref().map(DrawnElements::borrowed),
                 ..Evidence::default()
             },
             true_costs: costs.as_deref(),

@@ -74,6 +74,7 @@ impl Replay<'_> {
                 },
             );
             let features = Features::of(&self.subject.features, Some(&build.build.id), &names);
+            let rows = Vec::from_iter(0..names.len());
             let evidence = Evidence {
                 features: features.as_ref(),
                 change: change.as_ref(),
@@ -87,8 +88,9 @@ impl Replay<'_> {
                 elements: measured
                     .as_ref()
                     .zip(self.coverage.filter(|whole| !whole.names.is_empty()))
-                    .map(|((coverage, _), whole)| Elements {
-                        coverage,
+                    .map(|((matrix, _), whole)| Elements {
+                        matrix,
+                        members: &rows,
                         names: &whole.names,
                     }),
                 ..Evidence::default()

@@ -18,10 +18,8 @@ if TYPE_CHECKING:
 
 
 class Suite:
-    """The tests of one suite or build. A study makes one for each call, and the function may keep or change it."""
+    """The tests of one suite or build. A study makes one for each call, and the function may keep it."""
 
-    tests: list[str]
-    """The names. A test's position here is its row in every array. In a replay, their order is drawn from the seed."""
     costs: NDArray[np.float64]
     """What each test takes, or all 1. In a replay, an algorithm gets the earlier means, and a metric the true times."""
     seed: int
@@ -51,6 +49,7 @@ class Suite:
         self,
         *,
         request: str,
+        tests: Names,
         coverage: _RowsOut,
         elements: Names,
         costs: NDArray[np.float64],
@@ -59,7 +58,7 @@ class Suite:
         faults: _RowsOut | None,
     ) -> None:
         told = json.loads(request)
-        self.tests, self.seed, self.subject = told["tests"], told["seed"], told["subject"]
+        self._tests, self.seed, self.subject = tests, told["seed"], told["subject"]
         self.build, self.text = told.get("build"), told.get("text")
         self.change, self.changed_lines = told.get("change"), told.get("changed_lines")
         self.settings, self.task = told.get("settings", {}), told.get("task", "order")
@@ -68,9 +67,14 @@ class Suite:
         self._coverage, self._elements, self._features, self._faults = coverage, elements, features, faults
 
     @cached_property
+    def tests(self) -> list[str]:
+        """The names, in the order of every array's rows. In a replay, that order is drawn from the seed."""
+        return self._tests.to_list()
+
+    @cached_property
     def coverage(self) -> sparse.csr_array:
-        """A 1 where a test covers an element. Every suite of a subject has all of the subject's columns."""
-        return matrix_of(self._coverage)
+        """A 1 where a test covers one of the subject's elements. To change its values, take a `copy()`."""
+        return matrix_of(self._coverage, shares_ones=True)
 
     @cached_property
     def elements(self) -> list[str]:
@@ -88,7 +92,7 @@ class Suite:
         return None if self._faults is None else matrix_of(self._faults)
 
     def __len__(self) -> int:
-        return len(self.tests)
+        return len(self.costs)
 
     def __repr__(self) -> str:
         return f"<forerun.Suite of {len(self)} tests of {self.subject!r}>"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -15,11 +16,23 @@ if TYPE_CHECKING:
     from _forerun._native import _RowsIn, _RowsOut
 
 
-def matrix_of(rows: _RowsOut) -> sparse.csr_array:
+def matrix_of(rows: _RowsOut, shares_ones: bool = False) -> sparse.csr_array:
     """A matrix of ones, whose indices are the very memory of `rows`."""
     starts, columns, width = rows
-    ones = np.ones(len(columns), dtype=np.int32)
-    return sparse.csr_array((ones, columns.view(np.int32), starts.astype(np.int32)), shape=(len(starts) - 1, width))
+    count = len(columns)
+    # scipy would copy a view of less than half an array, so there is one for each power of two.
+    ones = _shared_ones(1 << count.bit_length())[:count] if shares_ones else np.ones(count, dtype=np.int64)
+    matrix = sparse.csr_array((ones, columns.view(np.int32), starts.astype(np.int32)), shape=(len(starts) - 1, width))
+    matrix.has_canonical_format = True
+    return matrix
+
+
+@lru_cache(maxsize=8)
+def _shared_ones(count: int) -> NDArray[np.int64]:
+    """Ones that many suites share. Making them for each would take longer than a quick algorithm does."""
+    ones = np.ones(count, dtype=np.int64)
+    ones.flags.writeable = False
+    return ones
 
 
 def numbers(what: str, values: Any, dimensions: int) -> Any:
@@ -56,6 +69,6 @@ def _check_cells(what: str, cells: NDArray[Any]) -> None:
         raise InputError(f"`{what}` has the cell {cells.min()}: each must be 0, or above 0 where a test reaches it")
 
 
-def to_json(value: object) -> str:
+def to_json(value: object, allow_nan: bool = True) -> str:
     """Arrays and other iterables become lists, and numpy's numbers plain ones."""
-    return json.dumps(value, default=lambda other: other.tolist() if hasattr(other, "tolist") else list(other))
+    return json.dumps(value, allow_nan=allow_nan, default=lambda it: it.tolist() if hasattr(it, "tolist") else list(it))

@@ -113,6 +113,7 @@ impl Function for PythonFunction {
 fn suite_out(py: Python<'_>, suite: HostSuite) -> PyResult<Bound<'_, PyDict>> {
     let parts = PyDict::new(py);
     parts.set_item("request", suite.request)?;
+    parts.set_item("tests", Names(suite.tests))?;
     parts.set_item("coverage", rows_out(py, suite.coverage))?;
     parts.set_item("elements", Names(suite.elements))?;
     parts.set_item("costs", suite.costs.into_pyarray(py))?;

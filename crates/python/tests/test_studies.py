@@ -51,6 +51,11 @@ def test_a_suite_has_the_subjects_own_rows_and_columns(spec, data):
         assert suite.faults is suite.build is suite.budget is suite.change is suite.features is None
 
 
+def test_a_function_cannot_change_what_other_suites_get(spec):
+    with pytest.raises(forerun.AlgorithmError, match="read-only"):
+        forerun.run(spec(), algorithms={"mine": lambda suite: suite.coverage.data.fill(0)})
+
+
 def test_a_subset_keeps_a_budget_in_the_unit_of_the_costs(spec):
     def cheapest(suite):
         assert (suite.task, suite.budget_of, suite.budget) == ("subset", "time", pytest.approx(suite.costs.sum() / 2))
@@ -172,7 +177,7 @@ def test_an_exception_comes_back_with_its_traceback_and_its_suite_and_rows_are_k
 
 
 def test_a_metric_or_a_learner_that_fails_is_named(spec, replay):
-    for metric, cause in [(lambda *_: 1 / 0, "ZeroDivision"), (lambda *_: "1", "Type"), (lambda *_: np.inf, "Value")]:
+    for metric, cause in [(lambda *_: 1 / 0, "ZeroDivision"), (lambda *_: "1", "Type"), (lambda *_: -1e308, "Value")]:
         with pytest.raises(forerun.AlgorithmError, match=f"the metric `own` failed on suite .*{cause}Error"):
             forerun.run(spec(), algorithms={"mine": greedy}, metrics={"own": metric})
 
