@@ -74,7 +74,7 @@ impl Tree {
         let file = whole.metadata().ok()?;
         (file.is_file() && file.len() <= MOST_SOURCE_BYTES).then_some(())?;
         let source = fs::read(whole).ok()?;
-        (xxh3_64(&source) == digest).then(|| Outline::of(path, &source))?
+        (xxh3_64(&source) ^ mode(&file) == digest).then(|| Outline::of(path, &source))?
     }
 
     /// Today's digest of an input that is no file. That of any other input is 0.
@@ -104,12 +104,12 @@ impl Tree {
         })
     }
 
-    /// A module has the name of its file, and a package that of its folder.
+    /// A module has the name of its file, and any folder can be imported as a package.
     fn find_importable(&self) -> HashMap<String, u64> {
         let mut paths = BTreeSet::new();
-        for module in self.files.keys().filter(|path| path.ends_with(".py")) {
-            paths.insert(module.as_str());
-            paths.extend(module.match_indices('/').map(|(end, _)| &module[..end]));
+        for file in self.files.keys() {
+            paths.extend(file.ends_with(".py").then_some(file.as_str()));
+            paths.extend(file.match_indices('/').map(|(end, _)| &file[..end]));
         }
         let mut importable: HashMap<String, u64> = HashMap::new();
         for path in paths {
@@ -141,8 +141,19 @@ fn digest_of_file(path: &Path) -> u64 {
     match path.metadata() {
         Ok(found) if found.is_file() => File::open(path)
             .and_then(|mut file| std::io::copy(&mut file, &mut hasher))
-            .map_or(ABSENT, |_| hasher.digest()),
+            .map_or(ABSENT, |_| hasher.digest() ^ mode(&found)),
         Ok(_) => FOLDER,
         Err(_) => ABSENT,
     }
+}
+
+/// Whether a file can be run, which is all that git keeps of its permissions.
+#[cfg(unix)]
+fn mode(file: &fs::Metadata) -> u64 {
+    u64::from(std::os::unix::fs::MetadataExt::mode(file) & 0o100)
+}
+
+#[cfg(not(unix))]
+fn mode(_: &fs::Metadata) -> u64 {
+    0
 }

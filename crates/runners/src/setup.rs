@@ -1,6 +1,6 @@
 //! Digests of what all tests of a command depend on.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use xxhash_rust::xxh3::Xxh3Default;
@@ -71,20 +71,18 @@ impl Harmless {
                 .strip_prefix('-')
                 .is_some_and(|letters| letters.chars().all(is_flag))
         });
-        // The tools' own digest tells which program it is, wherever that is installed.
-        let program = Path::new(&invocation.launcher[0])
-            .file_name()
-            .unwrap_or_default();
-        let others = invocation.launcher[1..]
-            .iter()
+        // The tools' own digest tells the programs. So only their options and variables count.
+        let is_option = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
+        let launcher = invocation.launcher.windows(2).filter(|pair| {
+            pair.iter().any(is_option) || pair[1].as_encoded_bytes().contains(&b'=')
+        });
+        let words = launcher
+            .map(|pair| &pair[1])
             .chain(&invocation.arguments)
             .chain(&invocation.rest);
         let folder = std::env::current_dir().unwrap_or_default();
         let mut fingerprint = Fingerprint::default();
-        for word in [folder.as_os_str(), program]
-            .into_iter()
-            .chain(others.map(OsStr::new))
-        {
+        for word in [&folder.into_os_string()].into_iter().chain(words) {
             fingerprint.add(portable(setting, word));
         }
         fingerprint.finish()

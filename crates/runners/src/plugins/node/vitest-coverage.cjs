@@ -52,12 +52,22 @@ function splitCoverage(provider) {
 
 /** Vite knows every import, also of JSON and of files that have no statement. @param {any} project @param {string[]} starts */
 function importedFrom(project, starts) {
-  const { moduleGraph } = project.vite ?? project.server;
-  const modules = new Set(starts.flatMap((start) => [...(moduleGraph.getModulesByFile(start) ?? [])]));
+  const server = project.vite ?? project.server;
+  const graphs = Object.values(server.environments ?? [server]).map((each) => each.moduleGraph);
+  const modules = new Set(graphs.flatMap((graph) => starts.flatMap((start) => [...(graph.getModulesByFile(start) ?? [])])));
   for (const module of modules) {
     module.importedModules.forEach((imported) => modules.add(imported));
   }
-  return [...starts, ...[...modules].map((module) => module.file)];
+  return [...starts.map((file) => ({ file })), ...modules];
+}
+
+/** @param {{file: string, id?: string}} module */
+function inputsOf({ file, id }) {
+  // A module with a query, such as ?raw, is used as text.
+  const inputs = inputsAt(id?.includes("?") ? "file" : "module", file);
+  // Vite looks for the files of a pattern itself.
+  const hasPattern = inputs.length && fs.existsSync(file) && fs.readFileSync(file).includes("import.meta.glob");
+  return hasPattern ? [{ untraced: "everything" }] : inputs;
 }
 
 /** @param {any} vitest @param {any} file */
@@ -67,10 +77,10 @@ function noteImports(vitest, file) {
   // These run where no coverage is measured.
   const settings = [vitest, project].flatMap((each) => [
     ...(each.vite ?? each.server).config.configFileDependencies,
-    ...importedFrom(each, [each.config.globalSetup].flat()),
+    ...importedFrom(each, [each.config.globalSetup].flat()).map((module) => module.file),
   ]);
   const inputs = [
-    ...modules.flatMap((module) => inputsAt("module", module)),
+    ...modules.flatMap(inputsOf),
     ...settings.flatMap((setting) => inputsAt("file", setting)),
     ...snapshotsOf(file.filepath),
     { untraced: file.meta?.typecheck ? "everything" : "unused-files" },
