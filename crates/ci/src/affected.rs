@@ -1,6 +1,7 @@
 //! The groups that must run, or be measured, because of what has changed since their measurement.
 
 use forerun_algorithms::{Grounds, grounds};
+use forerun_project::Cause;
 
 use crate::group::Group;
 
@@ -8,7 +9,7 @@ use crate::group::Group;
 pub fn reasons(groups: &[Group]) -> Vec<Option<String>> {
     let in_words = |(group, grounds): (&Group, Option<Grounds>)| {
         Some(match grounds? {
-            Grounds::Reached => group.cause.as_ref()?.to_string(),
+            Grounds::Reached => group.cause.clone().unwrap_or(Cause::Stale).to_string(),
             Grounds::Unmeasured => "it is new, or has not been measured".into(),
             Grounds::FailedLast => "it failed last time".into(),
             Grounds::MeasuredWith(other) => {
@@ -36,7 +37,7 @@ pub fn reasons(groups: &[Group]) -> Vec<Option<String>> {
 /// For each group, whether its measurement must be made again.
 pub fn are_stale(groups: &[Group]) -> Vec<bool> {
     let mut standings = Vec::from_iter(groups.iter().map(Group::standing));
-    // A failure says nothing about what a test uses.
+    // A test that failed last time must run, but need not be measured again.
     standings.iter_mut().for_each(|it| it.failed_last = false);
     let is_stale = |grounds| !matches!(grounds, None | Some(Grounds::NeededBy(_)));
     grounds(&standings).into_iter().map(is_stale).collect()

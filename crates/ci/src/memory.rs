@@ -1,8 +1,8 @@
 //! What is remembered of a job.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use forerun_model::Verdict;
+use forerun_model::{TestId, Verdict};
 use forerun_project::{Collected, CommandRun, StateError, one_per_test};
 use forerun_runners::Ran;
 use forerun_verdict::{Ruling, Rulings};
@@ -113,12 +113,17 @@ fn remember_measurement(
     if failed.is_empty() && full.ending.code != 0 {
         failed.extend(plan.groups.ranking.iter().map(|test| test.id.as_str()));
     }
+    let have_run = full.outcomes.iter().filter(|it| !it.is_collection);
+    let have_run = BTreeSet::from_iter(have_run.map(|it| TestId(&it.test).path().to_owned()));
     let covered_files = job.context.project.remember_collected(Collected {
         tree,
         survey,
         footprints: measuring.footprints,
         failed,
-        test_files: plan.test_files.clone(),
+        test_files: plan
+            .test_files
+            .as_ref()
+            .map(|files| files.union(&have_run).cloned().collect()),
     })?;
     if has_measured && covered_files == 0 {
         job.tell(Message::NoCodeMeasured(job.runner.coverage_needs()));

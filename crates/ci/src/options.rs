@@ -33,7 +33,7 @@ impl JobOptions {
         self.collects || self.only_affected
     }
 
-    /// Whether the tests are parted or counted, which takes all their names.
+    /// Whether `--budget` or `--split` is given. Both need a whole listing.
     pub(crate) fn divides(&self) -> bool {
         self.budget.is_some() || self.split.is_some()
     }

@@ -1,19 +1,19 @@
 //! What a job settles before any test runs: its groups, those left out, and those that run early.
 
-use std::collections::HashMap;
-use std::time::Instant;
+use std::collections::{BTreeSet, HashMap};
 
-use forerun_model::{Alone, Survey, TestId};
+use forerun_model::{Alone, Survey};
 use forerun_project::{KnownSuite, Measurements, Tree};
-use forerun_runners::{Listed, Obstacle};
+use forerun_runners::Obstacle;
 use forerun_verdict::EarlyPlan;
 use indexmap::IndexSet;
 
 use crate::group::{Group, Groups, RankedTest};
 use crate::job::Job;
+use crate::listing::Listing;
 use crate::message::Message;
 use crate::report::{AffectedGroup, JobReport, LeftOut, Reason, ReportedRun, RunKind};
-use crate::{affected, listing, selection};
+use crate::{affected, selection};
 
 pub struct Plan<'a> {
     job: &'a Job<'a>,
@@ -21,7 +21,7 @@ pub struct Plan<'a> {
     /// The project at the start of the job, if measurements were compared with it.
     pub today: Option<(Tree, Survey)>,
     /// The command's files of tests, if later jobs can take them in place of a listing.
-    pub test_files: Option<Vec<String>>,
+    pub test_files: Option<BTreeSet<String>>,
     pub groups: Groups,
     /// The groups that take the place of the suite, if some are left out.
     pub chosen: Option<Vec<usize>>,
@@ -48,8 +48,8 @@ impl<'a> Plan<'a> {
     /// The cases that would run, the riskiest first.
     pub fn dry_run(mut self) -> Result<(Vec<String>, JobReport), Obstacle> {
         let measurements = self.measurements()?;
-        let listed = self.list(&[])?;
-        self.groups = Groups::of(self.job, &listed, &measurements);
+        let listing = Listing::whole(self.job)?;
+        self.group(&listing, &measurements);
         self.choose();
         if self.job.context.options.only_affected {
             self.report
@@ -57,11 +57,14 @@ impl<'a> Plan<'a> {
                 .for_each(|line| self.job.tell(Message::Note(&line)));
         }
         let chosen = self.all_chosen();
-        let cases: HashMap<&String, &[String]> =
-            listed.iter().map(|it| (&it.test, &it.cases[..])).collect();
+        let cases: HashMap<&String, &[String]> = listing
+            .tests
+            .iter()
+            .map(|it| (&it.test, &it.cases[..]))
+            .collect();
         let mut names = Vec::new();
         for RankedTest { id, group, .. } in &self.groups.ranking {
-            if chosen.binary_search(group).is_ok() {
+            if chosen.binary_search(group).is_ok() && !listing.empty_files.contains(id) {
                 names.extend(cases[id].is_empty().then(|| id.clone()));
                 names.extend(cases[id].iter().map(|case| format!("{id}{case}")));
             }
@@ -78,7 +81,14 @@ impl<'a> Plan<'a> {
             return Ok(EarlyPlan::default());
         }
         let measurements = self.measurements()?;
-        self.find_groups(&measurements)?;
+        let listing = Listing::quickest(self.job, &measurements)?;
+        self.group(&listing, &measurements);
+        // Without git, a new file would not be seen.
+        let sees_new_files = self
+            .today
+            .as_ref()
+            .is_some_and(|(tree, _)| !tree.is_empty());
+        self.test_files = listing.files(self.job).filter(|_| sees_new_files);
         self.choose();
 
         let (groups, chosen) = (&self.groups.all, self.all_chosen());
@@ -92,7 +102,7 @@ impl<'a> Plan<'a> {
                 ..EarlyPlan::default()
             });
         }
-        // A job that is meant to be short gets a second start only where that is a small part of it.
+        // With `--affected`, there is an early run only if starting the runner fits in its share.
         let is_worth_a_start = |suite: &&KnownSuite| {
             let seconds = suite.pace * selection::seconds(groups, &chosen);
             !options.only_affected || suite.start_seconds < options.early_share * seconds
@@ -136,71 +146,30 @@ impl<'a> Plan<'a> {
         if !context.options.compares() {
             return Ok(knowledge.measurements(context.project));
         }
-        if let Some(reason) = context
-            .project
-            .lack_of_git()
-            .filter(|_| context.options.only_affected)
-        {
-            return Err(Obstacle::Unsupported(reason));
-        }
         let tree = context.project.tree();
+        if tree.is_empty() && context.options.only_affected {
+            return Err(Obstacle::Unsupported(
+                "git lists none of the project's files".into(),
+            ));
+        }
         let survey = runner.survey(setting, &knowledge.edited_modules(&tree))?;
         let measurements = knowledge.compared_measurements(context.project, &tree, &survey);
         self.today = Some((tree, survey));
         Ok(measurements)
     }
 
-    /// Groups the command's tests. The runner lists only those that cannot be known otherwise.
-    fn find_groups(&mut self, measurements: &Measurements) -> Result<(), Obstacle> {
-        let (job, options) = (self.job, self.job.context.options);
-        let known_files = measurements.test_files.filter(|_| !self.is_sharded);
-        let listed = match known_files {
-            _ if options.divides() => self.list(&[])?,
-            Some(files) => {
-                let mut known = listing::of_measured_files(job, files, measurements);
-                let is_changed = |file: &String| {
-                    measurements
-                        .by_name
-                        .get(&**file)
-                        .is_none_or(|it| it.cause.is_some())
-                };
-                // If nothing is left out, the user's command finds the new tests itself.
-                let runs_all = !options.collects && files.iter().all(is_changed);
-                if !measurements.has_all_files && !runs_all {
-                    known.extend(self.list(files)?);
-                }
-                known
-            }
-            None => match listing::of_last_runs(job).filter(|_| !options.compares()) {
-                Some(remembered) => remembered,
-                None => self.list(&[])?,
-            },
-        };
-        // Files do not show the ties between them, nor what a plugin drops.
-        let is_plain = !self.is_sharded && listed.iter().all(|it| it.tie.is_none());
-        let sees_new_files = job.context.project.lack_of_git().is_none();
-        if options.collects && is_plain && sees_new_files && job.runner.test_files().is_some() {
-            let files =
-                IndexSet::<&str>::from_iter(listed.iter().map(|it| TestId(&it.test).path()));
-            self.test_files = Some(files.into_iter().map(String::from).collect());
-        }
-        self.groups = Groups::of(job, &listed, measurements);
-        Ok(())
-    }
-
-    fn list(&mut self, known_files: &[String]) -> Result<Vec<Listed>, Obstacle> {
-        let started = Instant::now();
-        let listing = self.job.runner.list(&self.job.setting, known_files)?;
-        let seconds = started.elapsed().as_secs_f64();
-        self.report
-            .runs
-            .push(ReportedRun::without_tests(RunKind::List, seconds, 0));
+    fn group(&mut self, listing: &Listing, measurements: &Measurements) {
         self.is_sharded |= listing.is_sharded;
-        Ok(listing.tests)
+        let runs = listing
+            .seconds
+            .iter()
+            .map(|&seconds| ReportedRun::without_tests(RunKind::List, seconds, 0));
+        self.report.runs.extend(runs);
+        self.groups = Groups::of(self.job, &listing.tests, measurements);
     }
 
-    /// Whether the chosen tests may need what other files do when they are imported. Only the
-    /// affected ones are sure to have been measured, or to be new.
+    /// Whether the full run must collect all files. With `--affected`, only if a chosen file is known
+    /// to need their imports.
     pub fn needs_all_imports(&self) -> bool {
         let needs_imports =
             |&group: &usize| self.groups.all[group].measured == Some(Alone::NeedsImports);

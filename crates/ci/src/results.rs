@@ -115,20 +115,19 @@ pub fn fixtures(ran: &Ran) -> Fixtures {
     fixtures
 }
 
-/// What failed alone and passed in the `full` run needs other tests. What failed in both is broken.
+/// What failed alone is broken only if it failed in the `full` run too. Otherwise it needs other tests.
 pub fn settle_failures(footprints: &mut [Footprint], full: &Ran) {
-    let tests_and_files = |verdict: Verdict| {
-        let tests = full.with_verdict(verdict).map(|case| case.test.as_str());
-        HashSet::<&str>::from_iter(tests.flat_map(|test| [test, TestId(test).path()]))
-    };
-    let passed = &tests_and_files(Verdict::Passed) - &tests_and_files(Verdict::Failed);
+    let failed = full
+        .with_verdict(Verdict::Failed)
+        .map(|case| case.test.as_str());
+    let failed = HashSet::<&str>::from_iter(failed.flat_map(|test| [test, TestId(test).path()]));
     let mut later = HashSet::new();
     let last = footprints
         .iter_mut()
         .rev()
         .filter(|it| later.insert(it.name.clone()));
     for footprint in last.filter(|it| it.alone == Alone::Fails) {
-        if full.ending.code == 0 && passed.contains(footprint.name.as_str()) {
+        if !failed.contains(footprint.name.as_str()) {
             footprint.alone = Alone::NeedsOthers;
             // It has not shown all that it uses.
             footprint.inputs.push(Input::Untraced(Untraced::Everything));

@@ -189,7 +189,7 @@ mod tests {
         fn list(&self, _: &Setting, _: &[String]) -> Result<ListedSuite, Obstacle> {
             Ok(ListedSuite {
                 tests: vec![Listed::named("quick".into()), Listed::named("slow".into())],
-                is_sharded: false,
+                ..ListedSuite::default()
             })
         }
 

@@ -106,8 +106,8 @@ pub fn for_early_run(
         .filter(|test| chosen.binary_search(&test.group).is_ok())
     {
         let group = &groups.all[test.group];
-        // If the first file runs whole, its failure ends the job without another start. So it goes
-        // whole if it takes less than half a start.
+        // The first file runs whole if it takes less than half a start, since only a whole file's
+        // failure can end the job.
         let goes_whole =
             early.is_empty() && group.seconds < suite.start_seconds / 2.0 && !group.is_flaky;
         let (selectors, seconds, is_flaky) = match group.alone {

@@ -33,8 +33,8 @@ pub enum Alone {
     Unknown,
     /// It passes.
     Passes,
-    /// It is a file that passes and whose tests can run apart, or it is such a test. Tests that are
-    /// too quick to try each alone have passed both in their order and in reverse.
+    /// For a file: it passes, and its tests can run apart. For a test: it has passed in its file's
+    /// order and in reverse, but has not run alone.
     Divisible,
     /// It fails, and may be broken.
     Fails,

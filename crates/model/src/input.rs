@@ -37,7 +37,7 @@ pub enum Untraced {
 }
 
 /// Digests of what all tests of a command depend on. They are short, since a command may hold a secret.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Setup {
     /// The command and its folder, without the options that change no result.
     pub command: u32,

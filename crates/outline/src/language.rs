@@ -104,7 +104,7 @@ impl Language {
         (is_function && !body.has_error()).then_some(body)
     }
 
-    /// Whether a node within a function's `body` has an effect although the function is not entered.
+    /// Whether this node of a `body` matters even to code that never enters the function.
     pub fn reaches_out(self, node: Node, parent: Node, body: Node, source: &[u8]) -> bool {
         match (self, node.kind()) {
             // With it, a call returns a generator and does not enter the function.

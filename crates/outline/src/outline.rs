@@ -15,7 +15,7 @@ const MOST_DEPTH: usize = 200;
 /// The digests of one source file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
-    /// That of all code outside the functions' bodies, with their signatures and docstrings.
+    /// The digest of all code outside the functions' bodies, with their signatures and docstrings.
     pub module: u64,
     /// Its functions and methods, and those within them.
     pub functions: Vec<Function>,
@@ -28,7 +28,7 @@ pub struct Function {
     pub name: String,
     /// The lines of the body, from 1.
     pub lines: RangeInclusive<u32>,
-    /// That of the body.
+    /// The digest of the body.
     pub digest: u64,
 }
 
@@ -149,7 +149,8 @@ impl<'a> Walk<'a> {
         self.scope().add(&[]);
     }
 
-    /// What Python's function shows outside is seen only by those who have defined the function.
+    /// A docstring or a `yield` shows without a call. In Python it counts for the scope that defines
+    /// the function, and elsewhere for the module.
     fn add_outside(&mut self, text: &[u8]) {
         let outside = match self.language {
             Language::Python => self.scopes.len() - 2,

@@ -1,20 +1,28 @@
 //! What an edit changes in a file's outline.
 
-use forerun_outline::Outline;
+use forerun_outline::{Function, Outline};
 
 /// `module`, or else the names of the functions that differ.
 fn changed(path: &str, source: &str, old: &str, new: &str) -> String {
     assert!(source.contains(old), "{old}");
     let before = Outline::of(path, source.as_bytes()).unwrap();
     let Some(after) = Outline::of(path, source.replacen(old, new, 1).as_bytes()) else {
-        return "module".into();
+        return "broken".into();
     };
     if before.module != after.module {
         return "module".into();
     }
-    let pairs = before.functions.iter().zip(&after.functions);
-    let differing = pairs.filter(|(before, after)| before.digest != after.digest);
-    Vec::from_iter(differing.map(|(function, _)| function.name.as_str())).join(" ")
+    let is_kept = |old: &Function| {
+        after
+            .functions
+            .iter()
+            .any(|it| (&it.name, it.digest) == (&old.name, old.digest))
+    };
+    let differing = before
+        .functions
+        .iter()
+        .filter(|function| !is_kept(function));
+    Vec::from_iter(differing.map(|function| function.name.as_str())).join(" ")
 }
 
 fn check(path: &str, source: &str, edits: &[(&str, &str, &str)]) {
@@ -70,7 +78,7 @@ def pytest_configure():
         ("def f", "async def f", "module"),
         ("    return a[b]", "    return a[b]\nMOST = 6", "module"),
         ("return 9", "return 99", "module"),
-        ("return a[b]", "return a[", "module"),
+        ("return a[b]", "return a[", "broken"),
         ("MOST", "# coding: latin-1\nMOST", "module"),
     ];
     check("a.py", source, &edits);
@@ -118,6 +126,7 @@ fn javascript_and_typescript() {
         ("return 7", "return\n7", "#1"),
         ("9", "99", "run"),
         ("8", "88", "module"),
+        ("return 9", "vi.mock('a'); return 9", "module"),
         ("a = 2", "a = 3", "module"),
         (
             "const MOST",

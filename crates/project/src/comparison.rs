@@ -1,9 +1,10 @@
 //! What has changed since the tests were measured, and which of them that reaches.
 
+use std::collections::HashMap;
 use std::fmt::{self, Display};
 
 use forerun_algorithms::{Edit, reaching_edits};
-use forerun_model::{Input, Survey, Untraced, is_script_test_file, is_source_file};
+use forerun_model::{Input, Setup, Survey, Untraced, is_script_test_file};
 use forerun_outline::Outline;
 use rayon::prelude::*;
 
@@ -27,7 +28,10 @@ impl Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Setup(part) => write!(f, "{part} changed"),
-            Self::Stale => write!(f, "its last measurement failed or is outdated"),
+            Self::Stale => write!(
+                f,
+                "it has not been measured since it failed or was affected"
+            ),
             Self::Changed(Input::Function(path, name)) => write!(f, "`{name}` in {path} changed"),
             Self::Changed(Input::Module(path)) => write!(f, "{path} changed outside its functions"),
             Self::Changed(Input::File(path)) => write!(f, "{path} changed"),
@@ -50,12 +54,12 @@ pub struct Comparison<'a> {
     edits: Vec<Edit>,
     /// One for each edit.
     causes: Vec<Cause>,
-    /// Whether each change is within a function or a comment, so that no file can have gained a test.
+    /// Whether only bodies of functions and comments have changed.
     pub keeps_structure: bool,
 }
 
 /// The files that have been edited, added or removed, each with today's digest.
-pub fn changed_files<'a>(traces: &'a Traces, tree: &'a Tree) -> Vec<(&'a String, u64)> {
+fn changed_files<'a>(traces: &'a Traces, tree: &'a Tree) -> Vec<(&'a String, u64)> {
     let known = Vec::from_iter(&traces.files).into_par_iter();
     let changed = known.filter_map(|(path, version)| {
         Some((path, tree.digest(path))).filter(|&(_, digest)| digest != version.digest)
@@ -67,6 +71,20 @@ pub fn changed_files<'a>(traces: &'a Traces, tree: &'a Tree) -> Vec<(&'a String,
         .filter(|(path, _)| !traces.files.contains_key(*path));
     files.extend(added.map(|(path, &digest)| (path, digest)));
     files
+}
+
+/// The measured modules that have been edited since.
+pub fn edited_modules(traces: &Traces, tree: &Tree) -> Vec<String> {
+    let changed = changed_files(traces, tree)
+        .into_iter()
+        .map(|(path, _)| path);
+    let has_outline = |path: &&String| {
+        traces
+            .files
+            .get(*path)
+            .is_some_and(|it| it.outline.is_some())
+    };
+    changed.filter(has_outline).cloned().collect()
 }
 
 impl<'a> Comparison<'a> {
@@ -114,8 +132,20 @@ impl<'a> Comparison<'a> {
     /// For each trace, why it no longer holds. Without a survey, its setup is taken to be the same.
     pub fn causes(&self, survey: Option<&Survey>) -> Vec<Option<Cause>> {
         let traces = &self.traces.by_name;
-        let uses = |trace: usize| traces[trace].uses.iter();
-        let edits = reaching_edits(traces.len(), self.traces.inputs.len(), uses, &self.edits);
+        // What one command's tests use says nothing of what another's runner can see.
+        let mut by_setup: HashMap<Setup, Vec<usize>> = HashMap::new();
+        for (position, trace) in traces.values().enumerate() {
+            by_setup.entry(trace.setup).or_default().push(position);
+        }
+        let mut edits = vec![None; traces.len()];
+        for members in by_setup.values() {
+            let uses = |member: usize| traces[members[member]].uses.iter();
+            let reaching =
+                reaching_edits(members.len(), self.traces.inputs.len(), uses, &self.edits);
+            for (&trace, edit) in members.iter().zip(reaching) {
+                edits[trace] = edit;
+            }
+        }
         let mut causes = Vec::new();
         for (trace, edit) in traces.values().zip(edits) {
             let setup = survey.and_then(|survey| survey.setup.difference(&trace.setup));
@@ -154,7 +184,7 @@ impl<'a> Comparison<'a> {
 
     fn add_functions(&mut self, path: &str, before: &Outline, after: &Outline) {
         let today = after.functions.iter().map(|it| (&it.name, it.digest));
-        let today = std::collections::HashMap::<_, _>::from_iter(today);
+        let today = HashMap::<_, _>::from_iter(today);
         for function in &before.functions {
             if today.get(&function.name) == Some(&function.digest) {
                 continue;
@@ -177,22 +207,25 @@ impl<'a> Comparison<'a> {
     }
 
     fn add_untraced(&mut self, path: &str, is_within_functions: bool) {
-        let is_used = !self
-            .positions([Input::File(path.into()), Input::Module(path.into())])
-            .is_empty();
-        let may_be_input = !is_used && !is_prose(path);
-        let kinds = [
+        let positions_of = |kinds: [(Untraced, bool); 2]| {
+            let reached = kinds.into_iter().filter(|&(_, is_reached)| is_reached);
+            self.positions(reached.map(|(kind, _)| Input::Untraced(kind)))
+        };
+        let always = positions_of([
             (Untraced::Everything, true),
             (Untraced::Program, !is_within_functions),
-            (
-                Untraced::UnusedFiles,
-                may_be_input && !is_script_test_file(path.trim_end_matches(".snap")),
-            ),
-            (Untraced::Data, may_be_input && is_data(path)),
-        ];
-        let reached = kinds.into_iter().filter(|&(_, is_reached)| is_reached);
-        let elements = self.positions(reached.map(|(kind, _)| Input::Untraced(kind)));
-        self.add(Cause::Untraced(path.into()), elements, Vec::new());
+        ]);
+        let is_test = is_script_test_file(path.trim_end_matches(".snap"));
+        let if_unused = positions_of([
+            (Untraced::UnusedFiles, !is_prose(path) && !is_test),
+            (Untraced::Data, is_data(path)),
+        ]);
+        self.add(Cause::Untraced(path.into()), always, Vec::new());
+        // A file has functions only if some test loads it.
+        if !is_within_functions {
+            let users = self.positions([Input::File(path.into()), Input::Module(path.into())]);
+            self.add(Cause::Untraced(path.into()), users, if_unused);
+        }
     }
 }
 
@@ -208,8 +241,9 @@ fn is_prose(path: &str) -> bool {
         || path.starts_with("LICENSE")
 }
 
+/// Whether a file is neither code, nor prose, nor for the project's tools.
 fn is_data(path: &str) -> bool {
-    !is_source_file(path)
-        && !path.starts_with('.')
-        && !has_extension(path, &["pyi", "toml", "lock", "cfg", "ini"])
+    let is_for_tools =
+        path.starts_with('.') || ["pyproject.toml", "setup.cfg", "tox.ini"].contains(&path);
+    !is_for_tools && !is_prose(path) && !has_extension(path, &["py", "pyi", "lock"])
 }

@@ -6,7 +6,7 @@ use forerun_model::{Alone, Survey, TestId};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use crate::comparison::{Cause, Comparison, changed_files};
+use crate::comparison::{Cause, Comparison, edited_modules};
 use crate::knowledge::Knowledge;
 use crate::project::Project;
 use crate::state::code_hash;
@@ -62,12 +62,7 @@ impl Knowledge {
 
     /// The measured modules that have been edited since.
     pub fn edited_modules(&self, tree: &Tree) -> Vec<String> {
-        let files = &self.traces.files;
-        let changed = changed_files(&self.traces, tree)
-            .into_iter()
-            .map(|(path, _)| path);
-        let has_outline = |path: &&String| files.get(*path).is_some_and(|it| it.outline.is_some());
-        changed.filter(has_outline).cloned().collect()
+        edited_modules(&self.traces, tree)
     }
 
     /// The measurements, each with what has changed for it since.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use forerun_model::{Footprint, History, Survey, TestId};
 
+use crate::comparison::edited_modules;
 use crate::error::{GitError, StateError};
 use crate::git::Repository;
 use crate::state::{FOLDER, Followed, Footprints, Memory, StateFolder, Traces, now};
@@ -88,11 +89,6 @@ impl Project {
         Tree::of(&self.root, self.files())
     }
 
-    /// Why the project's files cannot be listed, if they cannot.
-    pub fn lack_of_git(&self) -> Option<String> {
-        self.repository.as_ref().err().map(GitError::to_string)
-    }
-
     /// Remembers what tests were seen to use. Returns how many files, besides the tests' own, have
     /// lines that ran.
     pub fn remember_collected(&self, collected: Collected) -> Result<usize, StateError> {
@@ -111,9 +107,7 @@ impl Project {
             });
             tracing.add_measured(&footprints, survey.setup, now());
             tracing.add_failures(&failed);
-            if let Some(files) = test_files {
-                tracing.add_listing(survey.setup, files);
-            }
+            tracing.set_listing(survey.setup, test_files);
             *traces = tracing.finish();
         })?;
         let measured = Footprints::of(footprints, &self.root, now());
@@ -132,7 +126,9 @@ impl Project {
         self.state.update(|traces: &mut Traces| {
             let mut tracing = Tracing::new(&tree, &self.root);
             for part in [std::mem::take(traces), other] {
-                tracing.add_older(part, &[], |name| wanted.contains(name));
+                // No runner is at hand to say that these compile.
+                let edited = edited_modules(&part, &tree);
+                tracing.add_older(part, &edited, |name| wanted.contains(name));
             }
             *traces = tracing.finish();
         })?;

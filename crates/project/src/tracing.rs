@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use crate::comparison::Comparison;
-use crate::state::{FileVersion, Numbers, Trace, Traces, code_hash};
+use crate::state::{FileVersion, Numbers, Trace, Traces, code_hash, now};
 use crate::tree::{ABSENT, Tree};
 
 /// The listings of older commands are forgotten.
@@ -45,7 +45,8 @@ impl<'a> Tracing<'a> {
         self.traces
     }
 
-    /// Takes over the traces that are wanted, unless it has a newer one. `broken` is as in a survey.
+    /// Moves the wanted traces to today's files. Of two with one name, the newer stays. `broken` are
+    /// the files that do not compile.
     pub fn add_older(
         &mut self,
         older: Traces,
@@ -54,20 +55,24 @@ impl<'a> Tracing<'a> {
     ) {
         let comparison = Comparison::of(&older, self.tree, broken);
         let causes = comparison.causes(None);
+        let listed =
+            HashSet::<&String>::from_iter(older.listings.iter().flat_map(|(_, files)| files));
         if comparison.keeps_structure {
-            for (setup, files) in older.listings {
-                self.add_listing(setup, files);
+            for (setup, files) in &older.listings {
+                self.set_listing(*setup, Some(files.clone()));
             }
         }
         let (mut positions, mut modules) = (vec![None; older.inputs.len()], BTreeSet::new());
         for ((name, mut trace), cause) in older.by_name.into_iter().zip(causes) {
             let known = self.traces.by_name.get(&name);
-            if !is_wanted(&name) || known.is_some_and(|known| known.time > trace.time) {
+            let is_wanted = is_wanted(&name) || listed.contains(&name);
+            if !is_wanted || known.is_some_and(|known| known.time > trace.time) {
                 continue;
             }
             trace.is_stale = cause.is_some();
             let mut uses = Vec::new();
-            // A stale trace needs no inputs, and one that holds has passed with today's code.
+            // A stale trace will be measured again, so its inputs are dropped. No change has reached
+            // the others, so they hold for today's files.
             if !trace.is_stale {
                 trace.own_code = self.own_code(&name);
                 for old in trace.uses.iter().map(|old| old as usize) {
@@ -152,14 +157,16 @@ impl<'a> Tracing<'a> {
                 if trace.alone.passes() || trace.alone == Alone::NeedsImports {
                     trace.alone = Alone::NeedsOthers;
                 }
-                trace.is_stale = true;
+                (trace.is_stale, trace.time) = (true, now());
             }
         }
     }
 
-    pub fn add_listing(&mut self, setup: Setup, files: Vec<String>) {
+    pub fn set_listing(&mut self, setup: Setup, files: Option<Vec<String>>) {
         self.traces.listings.retain(|(other, _)| *other != setup);
-        self.traces.listings.push((setup, files));
+        self.traces
+            .listings
+            .extend(files.map(|files| (setup, files)));
     }
 
     /// Outlines the files that were loaded or entered. Returns the name of each that was entered.

@@ -47,6 +47,11 @@ impl Tree {
         }
     }
 
+    /// Whether git has listed no file, as where there is no repository.
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
+    }
+
     /// The path from the root, for a file of the project.
     pub(crate) fn name_of(&self, path: &str) -> String {
         let whole = self.root.join(path);
@@ -77,7 +82,7 @@ impl Tree {
         (xxh3_64(&source) ^ mode(&file) == digest).then(|| Outline::of(path, &source))?
     }
 
-    /// Today's digest of an input that is no file. That of any other input is 0.
+    /// Today's digest of a folder, an import or a variable. Files have theirs apart, and get 0 here.
     pub(crate) fn state_of(&self, input: &Input) -> u64 {
         match input {
             Input::Folder(path) => self.digest_of_names(path),
@@ -85,7 +90,7 @@ impl Tree {
                 let importable = self.importable.get_or_init(|| self.find_importable());
                 importable.get(name).copied().unwrap_or(ABSENT)
             }
-            // So few bits do not give a secret away.
+            // Only 16 bits are kept, since the value may be a secret.
             Input::Variable(name) => std::env::var_os(name).map_or(ABSENT, |value| {
                 1 + (xxh3_64(value.as_encoded_bytes()) & 0xffff)
             }),

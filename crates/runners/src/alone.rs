@@ -26,7 +26,7 @@ pub fn settle(ran: &mut Ran, folders: &[&Path], start: &Path) {
         let verdict = verdicts.entry(&outcome.test).or_insert(outcome.verdict);
         *verdict = outcome.verdict.max(*verdict);
     }
-    // A tool that has traced a test says what it cannot see.
+    // Each tracer adds an `Untraced` input. A test without one was not traced, so any change affects it.
     let states_limit = |it: &&Footprint| {
         it.inputs
             .iter()

@@ -38,7 +38,7 @@ pub fn node_option(file: &Path) -> String {
 pub fn hook_python(invocation: &Invocation, folder: &Path) -> io::Result<Invocation> {
     let files = embedded!("python": "sitecustomize.py", "forerun_hook.py", "forerun_job.py", "forerun_pytest.py",
         "forerun_effects.py", "forerun_measure.py", "forerun_probes.py", "forerun_uses.py",
-        "forerun_tracer.py", "forerun_survey.py", "forerun_sources.py");
+        "forerun_tracer.py", "forerun_survey.py", "forerun_sources.py", "forerun_forks.py");
     let modules = folder.join("python");
     fs::create_dir(&modules)?;
     for (name, text) in files {

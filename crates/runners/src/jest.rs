@@ -24,7 +24,7 @@ impl Runner for Jest {
 
     fn list(&self, setting: &Setting, known_files: &[String]) -> Result<ListedSuite, Obstacle> {
         let request = RunRequest::without_tests(Purpose::List, known_files);
-        start(setting, request).map(journal::listing)
+        Ok(start(setting, request)?.listed)
     }
 
     fn survey(&self, setting: &Setting, _: &[String]) -> Result<Survey, Obstacle> {

@@ -22,6 +22,8 @@ enum JournalEntry {
     Refusal(String),
     Traits(Traits),
     Listed(Listed),
+    /// A file that has been loaded, and has no test.
+    Empty(String),
     /// A test has started. If no outcome follows, it has crashed the runner.
     Started(String, String),
     Outcome(CaseResult),
@@ -42,7 +44,7 @@ pub struct InterpreterSurvey {
 #[derive(Default)]
 pub struct Journal {
     pub ran: Ran,
-    pub listed: Vec<Listed>,
+    pub listed: ListedSuite,
     pub survey: InterpreterSurvey,
 }
 
@@ -64,7 +66,8 @@ pub fn run(
     let mut command = invocation.command();
     let mut ran = start(&mut command, request)?;
 
-    let (mut listed, mut unfinished, mut is_heard) = (Vec::new(), HashSet::new(), false);
+    let (mut listed, mut unfinished, mut is_heard) =
+        (ListedSuite::default(), HashSet::new(), false);
     let mut survey = InterpreterSurvey::default();
     for journal in files_below(folder, "journal") {
         let text = fs::read(journal).unwrap_or_default();
@@ -84,7 +87,8 @@ pub fn run(
                     );
                 }
                 JournalEntry::Survey(found) => (survey, is_heard) = (found, true),
-                JournalEntry::Listed(test) => listed.push(test),
+                JournalEntry::Listed(test) => listed.tests.push(test),
+                JournalEntry::Empty(file) => listed.empty_files.push(file),
                 JournalEntry::Started(test, case) => _ = unfinished.insert((test, case)),
                 JournalEntry::Outcome(outcome) => {
                     unfinished.remove(&(outcome.test.clone(), outcome.case.clone()));
@@ -111,17 +115,10 @@ pub fn run(
     if has_failed {
         return Err(failure(&command, ran.ending, &ran.output));
     }
+    listed.is_sharded = ran.traits.is_sharded;
     Ok(Journal {
         ran,
         listed,
         survey,
     })
-}
-
-/// The listing of a run whose purpose was to list.
-pub fn listing(journal: Journal) -> ListedSuite {
-    ListedSuite {
-        tests: journal.listed,
-        is_sharded: journal.ran.traits.is_sharded,
-    }
 }

@@ -75,6 +75,8 @@ impl Setting<'_> {
 pub struct ListedSuite {
     /// The tests.
     pub tests: Vec<Listed>,
+    /// The files that it loads although they have no test today.
+    pub empty_files: Vec<String>,
     /// Whether a plugin chose among the collected tests, perhaps by their positions.
     pub is_sharded: bool,
 }

@@ -49,6 +49,7 @@ function withTracing(projects) {
   return projects.map((each) => Object.freeze({ ...each, testRunner: require.resolve("./jest-uses.cjs") }));
 }
 
+let endGlobalSetup = () => {};
 const load = Module._load;
 Module._load = function (name, ...rest) {
   const loaded = load.call(this, name, ...rest);
@@ -63,6 +64,9 @@ Module._load = function (name, ...rest) {
     const filter = options.filter?.startsWith(__dirname) ? options.filter : undefined;
     const { filter: _, ...withoutFilter } = options;
     const configs = await loaded.readConfigs(filter ? withoutFilter : options, ...others);
+    if (purpose === "measure" && [configs.globalConfig, ...configs.configs].some((each) => each.globalSetup)) {
+      endGlobalSetup = require("./uses.cjs").watchGlobalSetup();
+    }
     const projects = purpose === "measure" ? withTracing(configs.configs) : configs.configs;
     return { ...configs, configs: projects, globalConfig: settingsFrom(configs.globalConfig, filter) };
   }
@@ -79,6 +83,10 @@ module.exports = class {
     if (purpose === "measure" && result.coverage) {
       noteCoverage(test.path, result.coverage);
     }
+  }
+
+  onRunStart() {
+    endGlobalSetup();
   }
 
   onRunComplete() {

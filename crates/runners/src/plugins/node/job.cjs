@@ -52,4 +52,4 @@ function noteCoverage(file, coverage) {
   note("footprint", { name: nameOf(file), lines });
 }
 
-module.exports = { purpose: request.purpose, only, note, nameOf, refuse, choose, noteResult, noteCoverage };
+module.exports = { purpose: request.purpose, only, realRoot, note, nameOf, refuse, choose, noteResult, noteCoverage };

@@ -2,11 +2,12 @@
 const childProcess = require("node:child_process");
 const fs = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
+const net = require("node:net");
 const os = require("node:os");
 const path = require("node:path");
 const { fileURLToPath } = require("node:url");
 const threads = require("node:worker_threads");
-const { nameOf } = require("./job.cjs");
+const { note, nameOf, realRoot } = require("./job.cjs");
 
 const READING = ["readFile", "createReadStream", "copyFile"];
 const LOOKING = ["exists", "stat", "lstat", "access", "readlink"];
@@ -29,7 +30,7 @@ function inputsAt(kind, given) {
   return isInput ? [{ [kind]: isOutside ? file : name }] : [];
 }
 
-/** The runners look at each script that they load, and that must not make its comments count. @param {unknown} file */
+/** Jest and Vitest stat each script that they load. That counts as loading it, so its comments affect nothing. @param {unknown} file */
 function lookedAt(file) {
   return inputsAt(/\.[cm]?[jt]sx?$/.test(String(file)) ? "module" : "file", file);
 }
@@ -70,7 +71,34 @@ function watch(use) {
   // A promisified exec goes past those functions.
   wrap(childProcess.ChildProcess.prototype, ["spawn"], () => [EVERYTHING]);
   wrap(threads, ["Worker"], () => [EVERYTHING]);
+  // A server that the tests have not started may run the project's code.
+  let isServing = false;
+  wrap(net.Server.prototype, ["listen"], () => {
+    isServing = true;
+    return [];
+  });
+  wrap(net.Socket.prototype, ["connect"], () => (isServing ? [] : [EVERYTHING]));
   syncBuiltinESMExports();
 }
 
-module.exports = { inputsAt, requiredFiles, snapshotsOf, watch };
+/** Notes for all tests what the project's global setup uses, in the runner's main process. @returns {() => void} Ends that. */
+function watchGlobalSetup() {
+  let isWatching = true;
+  watch((inputs) => {
+    if (isWatching && inputs.length) {
+      // To write a stack may read files.
+      isWatching = false;
+      const limit = Error.stackTraceLimit;
+      Error.stackTraceLimit = 50;
+      const frames = String(new Error().stack).split("\n");
+      Error.stackTraceLimit = limit;
+      if (frames.some((frame) => frame.includes(realRoot) && !frame.includes("node_modules"))) {
+        note("footprint", { inputs });
+      }
+      isWatching = true;
+    }
+  });
+  return () => (isWatching = false);
+}
+
+module.exports = { inputsAt, requiredFiles, snapshotsOf, watch, watchGlobalSetup };

@@ -91,6 +91,9 @@ module.exports = class {
       config.coverage.thresholds = undefined;
     }
     if (purpose === "measure") {
+      if ([vitest, ...projects].some((each) => each.config.globalSetup?.length)) {
+        require("./uses.cjs").watchGlobalSetup();
+      }
       projects.forEach((each) => each.config.setupFiles.unshift(require.resolve("./vitest-uses.cjs")));
       [vitest, ...projects].forEach((each) => (each.config.bail = 0));
       await measureCoverage(vitest);

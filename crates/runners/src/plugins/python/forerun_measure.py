@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-import atexit
 import enum
 import functools
 import gc
 import marshal
 import os
-import shutil
 import sys
-import tempfile
 import threading
-import traceback
 from collections.abc import Callable, Generator, Iterator
 from time import perf_counter
 from typing import Any
@@ -20,10 +16,11 @@ from typing import Any
 import pytest
 from _pytest.assertion import rewrite
 from forerun_effects import effects
+from forerun_forks import SharedNames, ending_of, start_fork
 from forerun_hook import SCRATCH
 from forerun_job import COLLECTS_ALL, ONLY, file_of, has_dependency, id_of, note, rank_of
 from forerun_probes import install, install_in_pytest, probed, take_lines
-from forerun_tracer import paused
+from forerun_tracer import tracer
 from forerun_uses import Uses, as_footprint, record, take_uses, trail
 
 # A file is not split if each of its functions would pay this much again, for shared fixtures or for imports.
@@ -31,8 +28,8 @@ SLOW_FIXTURE_SECONDS = 0.05
 MANY_IMPORTS = 30
 # The files that use a session fixture as slow as this are measured together, and so not alone.
 SLOW_SESSION_SECONDS = 1.0
-# What a fork costs, with its cold caches. A file's forks may take half as long as its tests, and its share of a
-# little more time, so that a small suite is always split.
+# A fork costs about this much. A file gets one for each function if that adds at most half its tests' time, plus
+# SPARE_SECONDS. So a small suite is always split.
 FORK_SECONDS = 0.02
 FILES = list(dict.fromkeys(name.partition("::")[0] for name in ONLY or []))
 SPARE_SECONDS = 2 * FORK_SECONDS + 0.25 / max(1, len(FILES))
@@ -68,6 +65,11 @@ def start_tracing() -> None:
     install()
 
 
+def count_native_code() -> None:
+    """What was imported before the conftests belongs to pytest's plugins."""
+    tracer.counts_native_code = True
+
+
 def name_of_test(function: Function) -> str:
     return id_of(function[0])[0]
 
@@ -78,49 +80,6 @@ def is_wanted(function: Function) -> bool:
 
 def note_uses(name: str, uses: Uses, **more: object) -> None:
     note("footprint", {"name": name, **as_footprint(uses), **more})
-
-
-def start_fork(work: Callable[[], Ending]) -> int:
-    sys.stdout.flush()
-    with paused():
-        process = os.fork()
-    if process:
-        return process
-    ending = Ending.FAILED
-    # Each process cleans up what it has started itself.
-    atexit._clear()
-    try:
-        # Tests must not find each other's temporary files either.
-        temporary = tempfile.tempdir = os.environ["TMPDIR"] = os.path.join(SCRATCH, str(os.getpid()))
-        os.mkdir(temporary)
-        trail.start(f"{temporary}.trail")
-        effects.has_changed_state = False
-        ending = work()
-        atexit._run_exitfuncs()
-        effects.undo()
-        shutil.rmtree(temporary, ignore_errors=True)
-        sys.stdout.flush()
-    except BaseException:
-        traceback.print_exc()
-    finally:
-        os._exit(ending)
-
-
-def ending_of(process: int) -> int:
-    return os.WEXITSTATUS(os.waitpid(process, 0)[1])
-
-
-class SharedNames:
-    """A set of names that all forks add to."""
-
-    def __init__(self, name: str) -> None:
-        self.file = os.open(os.path.join(SCRATCH, name), os.O_RDWR | os.O_APPEND | os.O_CREAT)
-
-    def add(self, names: set[str]) -> None:
-        os.write(self.file, os.fsencode("".join(f"{name}\0" for name in names)))
-
-    def has_any(self, names: set[str]) -> bool:
-        return not names.isdisjoint(os.fsdecode(os.pread(self.file, os.fstat(self.file).st_size, 0)).split("\0"))
 
 
 class Measuring:
@@ -225,13 +184,16 @@ class Measuring:
             ending = self.measure_whole(functions)
         else:
             ending = self.measure_apart(functions)
-        note_uses(file, uses, alone=FILE_ALONE[ending], tests=list(map(name_of_test, functions)))
+        # A process that the file started at import has gone on working for its tests.
+        note_uses(file, uses + take_uses(), alone=FILE_ALONE[ending], tests=list(map(name_of_test, functions)))
         return Ending(ending)
 
     def measure_after_all_imports(self, files: list[str]) -> Ending:
         """A file that fails alone often needs only a module that another file imports."""
         self.listener.is_silent = True
         functions = self.collect(files, collects_all=True)
+        if tracer.has_launched:
+            record("untraced", "everything")
         uses = sum(map(self.take_file_uses, files), Uses())
 
         def measure(file: str) -> Ending:
@@ -309,7 +271,7 @@ class Measuring:
         """
         with open(self.batch_file, "rb") as file:
             forward = marshal.load(file)
-        # No job has this order, so a failure in it only keeps the file whole.
+        # No real run has this order, so a failure here is not reported. It only keeps the file whole.
         self.listener.is_silent = True
         # For each input that differs, the first and the last position at which it does.
         spans: dict[str, tuple[int, int]] = {}
@@ -334,10 +296,12 @@ class Measuring:
     def measure_together(self, files: list[str]) -> Ending:
         functions = self.collect(files)
         uses = sum(map(self.take_file_uses, files), Uses())
-        ending = self.measure_whole(functions)
+        alone = "unknown" if self.measure_whole(functions) == Ending.FILE_PASSED else "fails"
+        uses += take_uses()
         for file in files:
-            note_uses(file, uses, tests=[name_of_test(each) for each in functions if file_of(each[0]) == file])
-        return ending
+            tests = [name_of_test(function) for function in functions if file_of(function[0]) == file]
+            note_uses(file, uses, alone=alone, tests=tests)
+        return Ending.PASSED
 
     def run_each(self, functions: list[Function]) -> Iterator[tuple[str, Uses, Lines]]:
         for position, function in enumerate(functions):

@@ -17,6 +17,7 @@ from types import CodeType
 from typing import Any
 
 from forerun_hook import SCRATCH
+from forerun_job import ROOT, name_of
 from forerun_sources import source_of
 from forerun_tracer import paused, tracer
 from forerun_uses import USES_NAME, record, trail
@@ -108,6 +109,9 @@ def record_loading(path: str) -> str | None:
     if file:
         probed.add(file)
         record("module", file)
+        if path.startswith(ROOT) and os.path.realpath(path) != os.path.abspath(path):
+            # A link may come to lead elsewhere.
+            record("file", name_of(path))
     return file
 
 
@@ -153,7 +157,7 @@ def install_in_pytest(rewrite: Any, test_files: set[str]) -> None:
 def install_in_child(path_of_trail: str) -> None:
     trail.follow(path_of_trail)
     tracer.is_child = tracer.counts_native_code = True
-    # Python does not announce the start of these, so they must not count for one that it has announced.
+    # multiprocessing starts its workers without an audit event, so they must not be taken for a launched program.
     if not any("multiprocessing." in word for word in getattr(sys, "orig_argv", ())):
         record("started", f"{os.getppid()} {os.getpid()}")
     install()

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Generator
 from time import perf_counter
+from types import ModuleType
 from typing import Any
 
 import pytest
@@ -54,6 +55,7 @@ REPORTS = (
     *("htmlpath", "json_report", "report_log", "allure_report_dir", "pastebin", "rp_enabled"),
     *("benchmark_json", "benchmark_save", "benchmark_autosave"),
 )
+IS_MEASURING = PURPOSE == "measure" and hasattr(os, "fork")
 WRITES_REPORTS = PURPOSE in ("deciding", "full")
 traits = {"stops_at_first_failure": False, "lacks_reports": False}
 # Whether a failure in this process ends the job.
@@ -73,6 +75,7 @@ class Listener:
         self.open_fixtures = 0
         self.failures = 0
         self.is_silent = False
+        self.collected_files: set[str] = set()
 
     def note(self, kind: str, content: object) -> None:
         if not self.is_silent:
@@ -81,6 +84,8 @@ class Listener:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
         report = (yield).get_result()
+        if isinstance(collector, pytest.File):
+            self.collected_files.add(file_of(collector))
         if report.failed or (report.passed and isinstance(collector, pytest.File)):
             self.failures += report.failed
             self.note("outcome", {"test": file_of(collector), "verdict": report.outcome, "is_collection": True})
@@ -163,7 +168,7 @@ listener = Listener()
 deselected_by_pytest = 0
 remove_from_variable("PYTEST_PLUGINS", ",", "forerun_pytest")
 
-if PURPOSE == "measure" and hasattr(os, "fork"):
+if IS_MEASURING:
     import forerun_measure
 
     forerun_measure.start_tracing()
@@ -175,8 +180,8 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> Wrapper:
     if not WRITES_REPORTS and getattr(early_config.known_args_namespace, "cov_source", None):
         early_config.known_args_namespace.cov_source = []
         traits["lacks_reports"] = True
-    if "forerun_tracer" in sys.modules:
-        sys.modules["forerun_tracer"].tracer.counts_native_code = True
+    if IS_MEASURING:
+        forerun_measure.count_native_code()
     yield
     if ONLY is not None and getattr(early_config.known_args_namespace, "cov_source", None):
         # Some of the tests cannot reach the coverage of all.
@@ -201,8 +206,6 @@ def prepare_own_run(config: pytest.Config, options: dict[str, Any]) -> None:
         note("refusal", refusals[0])
         sys.exit(0)
     if PURPOSE == "measure":
-        import forerun_measure
-
         config.pluginmanager.register(forerun_measure.Measuring(options, listener, Narrowing()))
     if "numprocesses" in options:
         asks_for_workers = bool(options["numprocesses"] or options["tx"])
@@ -319,6 +322,7 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
         note("traits", {**traits, "is_sharded": True})
     if PURPOSE == "list":
         note_listing(items)
+        note_files_without_tests(config, items)
     if ONLY is None or (PURPOSE == "measure" and not COLLECTS_ALL):
         return
     ranks = {item: rank_of(item) for item in items}
@@ -338,6 +342,20 @@ def note_listing(items: list[pytest.Item]) -> None:
     for test, own in cases.items():
         is_tied = test.partition("::")[0] in dependent_files
         note("listed", {"test": test, "cases": own, "tie": "the files with dependency marks" if is_tied else None})
+
+
+def note_files_without_tests(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """Such a file may gain tests or fail to load after a change elsewhere, as one that skips at import may."""
+    with_tests = {file_of(item) for item in items} | KNOWN_FILES
+    files = listener.collected_files - with_tests
+    for plugin in config.pluginmanager.get_plugins():
+        path = getattr(plugin, "__file__", None) if isinstance(plugin, ModuleType) else None
+        if path and os.path.basename(path) == "conftest.py" and not name_of(path).startswith("../"):
+            folder = name_of(path).removesuffix("conftest.py")
+            if not any(file.startswith(folder) for file in with_tests):
+                files.add(name_of(path))
+    for file in sorted(files):
+        note("empty", file)
 
 
 def pytest_sessionfinish(session: pytest.Session) -> None:

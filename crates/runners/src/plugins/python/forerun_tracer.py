@@ -89,7 +89,6 @@ class Tracer:
     def __init__(self) -> None:
         # In a process that a test has started, pytest is a program like any other.
         self.is_child = False
-        # Whether native code may be at work for the tests. Before, it can only be a plugin's.
         self.counts_native_code = False
         self.written: set[str] = set()
         self.launches = itertools.count()
@@ -104,7 +103,8 @@ class Tracer:
             "socket.connect": self.on_connect,
             **dict.fromkeys(("os.listdir", "os.scandir"), self.on_listing),
             **dict.fromkeys(("os.system", "os.exec", "os.spawn"), self.on_untraced),
-            **dict.fromkeys(("sqlite3.connect", "cpython.run_file", "os.link", "os.symlink"), self.on_read),
+            **dict.fromkeys(("cpython.run_file", "os.link", "os.symlink"), self.on_read),
+            "sqlite3.connect": self.on_database,
             "ctypes.dlopen": self.on_library,
         }
 
@@ -118,6 +118,8 @@ class Tracer:
         for name in ("stat", "lstat", "access"):
             self.watch_call(name)
         self.watch_variables()
+        if not self.is_child:
+            self.watch_certificates()
         os.register_at_fork(after_in_child=self.after_fork)
         sys.addaudithook(self.on_event)
 
@@ -171,6 +173,24 @@ class Tracer:
 
         environment.__getitem__ = get
 
+    def watch_certificates(self) -> None:
+        """OpenSSL opens them itself."""
+        try:
+            from ssl import SSLContext
+        except ImportError:
+            return
+
+        def watched(plain: Callable[..., None]) -> Callable[..., None]:
+            def load(context: object, *files: object, **named: object) -> None:
+                for file in (*files[:2], *(named.get(name) for name in ("cafile", "certfile", "keyfile"))):
+                    self.handle(self.on_read, sys._getframe(), (file,))
+                plain(context, *files, **named)
+
+            return load
+
+        for name in ("load_verify_locations", "load_cert_chain"):
+            setattr(SSLContext, name, watched(getattr(SSLContext, name)))
+
     def find_spec(self, name: str, path: Any = None, target: object = None) -> None:
         """A new file of this name may be found in place of today's, or of none."""
         package = name.partition(".")[0]
@@ -182,6 +202,12 @@ class Tracer:
         path = whole_path(given)
         if path not in self.written and (name := input_name(path)):
             record("file", name)
+
+    def on_database(self, frame: FrameType, given: Any) -> None:
+        from urllib.parse import unquote, urlsplit
+
+        name = _fsdecode(given)
+        self.on_read(frame, unquote(urlsplit(name).path) if name.startswith("file:") else name)
 
     def on_open(self, frame: FrameType, given: object, mode: object, flags: int) -> None:
         path = whole_path(given)

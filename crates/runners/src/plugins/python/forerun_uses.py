@@ -77,7 +77,7 @@ def take_uses() -> Uses:
 def as_footprint(uses: Uses) -> dict[str, Any]:
     entered: dict[str, list[int]] = {}
     inputs: list[dict[str, str]] = []
-    # By the process that starts them, the programs that have not shown that they are traced.
+    # For each process, the programs that it launched less those that reported in. The rest were not traced.
     unseen: Uses = Uses()
     for used in uses:
         kind, _, name = used.partition("\0")
