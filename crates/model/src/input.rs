@@ -52,8 +52,8 @@ impl Setup {
     pub fn difference(&self, other: &Self) -> Option<&'static str> {
         let parts = [
             (self.command != other.command, "the command"),
-            (self.tools != other.tools, "the tools or installed packages"),
-            (self.settings != other.settings, "the runner's settings"),
+            (self.tools != other.tools, "the tools or the packages"),
+            (self.settings != other.settings, "the settings"),
         ];
         parts
             .into_iter()

@@ -10,7 +10,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use forerun_model::{Setup, Survey};
+use forerun_model::{Setup, Survey, is_source_file};
+use walkdir::WalkDir;
 
 use crate::alone;
 use crate::error::Obstacle;
@@ -79,6 +80,18 @@ impl Runner for CTest {
             }
         }
         settings.add(text(&build.join("CMakeCache.txt")));
+        // What generates source code runs in the build, where nothing is traced.
+        let entries = WalkDir::new(build).sort_by_file_name().into_iter();
+        for entry in entries
+            .filter_entry(|entry| entry.file_name() != "CMakeFiles")
+            .flatten()
+        {
+            let is_generated =
+                build != setting.root && is_source_file(&entry.file_name().to_string_lossy());
+            if is_generated {
+                settings.add(text(entry.path()));
+            }
+        }
         let setup = Setup {
             command: HARMLESS.command(setting),
             tools: tools.finish(),

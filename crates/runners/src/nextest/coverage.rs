@@ -20,10 +20,11 @@ use crate::reports::{files_below, footprint};
 /// Cargo starts the compiler through this. Setting `RUSTFLAGS` would discard the project's own flags.
 const INSTRUMENT: &str = "#!/bin/sh\nexec \"$@\" -C instrument-coverage\n";
 /// nextest starts each test through this, which gives it a folder for its name and its counts.
+/// Each process makes its own file when it starts, and fills it when it ends.
 const MEASURE: &str = r#"[ -n "$NEXTEST_TEST_NAME" ] || exec "$@"
 folder=$(mktemp -d "${0%/*}/test.XXXXXX") || exec "$@"
 printf '%s %s' "$NEXTEST_BINARY_ID" "$NEXTEST_TEST_NAME" >"$folder/test.name"
-LLVM_PROFILE_FILE=$folder/%m.profraw exec "$@"
+LLVM_PROFILE_FILE=$folder/%p.profraw exec "$@"
 "#;
 
 /// The command with a build of its own, in which each test writes its counts below `folder`.
@@ -77,7 +78,7 @@ fn test_footprint(
     let [merged, lcov] = ["profdata", "info"].map(|extension| name_file.with_extension(extension));
     let folder = name_file.parent().unwrap_or(name_file);
     let mut counts = files_below(folder, "profraw");
-    let programs_started = counts.len();
+    let processes = counts.len();
     counts.retain(|counts| counts.metadata().is_ok_and(|counts| counts.len() > 0));
     let id = RustBinaryId::new(name.split(' ').next().unwrap_or_default());
     let binary = list.rust_suites.get(&id).map(|suite| &suite.binary);
@@ -98,7 +99,7 @@ fn test_footprint(
     export
         .arg(option("--instr-profile", merged))
         .arg(&binary.binary_path);
-    // Counts from more than one program mean that the test started one of the workspace's.
+    // Counts from more than one process mean that the test started one of the workspace's.
     let build = &list.rust_build_meta;
     let programs = Vec::from_iter(build.non_test_binaries.values().flatten());
     for program in programs.iter().filter(|_| counts.len() > 1) {
@@ -111,7 +112,7 @@ fn test_footprint(
     fs::remove_dir_all(folder)?;
     let mut footprint = footprint?;
     // A program that was killed leaves no counts, and those of an unknown one cannot be read.
-    if programs_started > counts.len() || counts.len() > 1 + programs.len() {
+    if processes > counts.len() || (processes > 1 && programs.is_empty()) {
         footprint.inputs.push(Input::Untraced(Untraced::Everything));
     }
     Ok(Some(footprint))
