@@ -35,7 +35,7 @@ pub fn reasons(groups: &[Group]) -> Vec<Option<String>> {
 }
 
 /// For each group, whether its measurement must be made again.
-pub fn are_stale(groups: &[Group]) -> Vec<bool> {
+pub fn need_measuring(groups: &[Group]) -> Vec<bool> {
     let mut standings = Vec::from_iter(groups.iter().map(Group::standing));
     // A test that failed last time must run, but need not be measured again.
     standings.iter_mut().for_each(|it| it.failed_last = false);

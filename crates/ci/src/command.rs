@@ -9,7 +9,7 @@ use forerun_algorithms::Registry;
 use forerun_formats::ReadError;
 use forerun_project::Project;
 use forerun_runners::{
-    Invocation, NAMES, Obstacle, Runner, Setting, Wrapper, detect, pending_interruption,
+    Invocation, Launch, NAMES, Obstacle, Runner, Wrapper, detect, pending_interruption,
     run_as_typed,
 };
 use serde::{Deserialize, Serialize};
@@ -135,13 +135,13 @@ fn with_job<T>(
     work: impl FnOnce(&Job) -> Result<T, Obstacle>,
 ) -> Result<T, Obstacle> {
     let scratch = scratch_folder()?;
-    let setting = Setting {
+    let launch = Launch {
         invocation,
         root: &context.project.root,
         scratch: scratch.path(),
         files: &|| context.project.files(),
     };
-    work(&Job::new(context, runner, setting))
+    work(&Job::new(context, runner, launch))
 }
 
 fn as_typed(command: &[OsString], tell_why: impl FnOnce()) -> Result<JobReport, Error> {

@@ -30,7 +30,7 @@ pub struct Group {
     /// How it is known to fare alone, with its own code as it is today.
     pub alone: Alone,
     /// How it fared when it was measured, if all of it has been.
-    pub measured: Option<Alone>,
+    pub alone_when_measured: Option<Alone>,
     /// Why that measurement no longer holds.
     pub cause: Option<Cause>,
     /// Whether each of its tests has passed before.
@@ -62,7 +62,7 @@ impl Groups {
     pub fn of(job: &Job, listed: &[Listed], measurements: &Measurements) -> Self {
         let (knowledge, registry) = (&job.knowledge, job.context.registry);
         // Such a runner's ids start with a path, by which it can be asked for them.
-        let are_in_files = job.runner.test_files().is_some();
+        let are_in_files = job.runner.test_file_pattern().is_some();
         let mut tests: IndexMap<&str, &Listed> = IndexMap::new();
         tests.extend(listed.iter().map(|listed| (listed.test.as_str(), listed)));
         let (order, seconds) = rank(
@@ -126,7 +126,7 @@ impl Groups {
             }
             group.tests.push(id.into());
             let own = [id, file_of(id)].map(measured);
-            group.measured = group.measured.filter(|_| own[0].is_some());
+            group.alone_when_measured = group.alone_when_measured.filter(|_| own[0].is_some());
             if group.cause.is_none() {
                 group.cause = own.iter().flatten().find_map(|it| it.cause.clone());
             }
@@ -179,11 +179,11 @@ impl Group {
             _ => Alone::Unknown,
         };
         if self.selectors.is_empty() {
-            (self.alone, self.measured) = (alone, measured);
+            (self.alone, self.alone_when_measured) = (alone, measured);
         } else {
             self.alone = joined(self.alone, alone);
-            self.measured = self
-                .measured
+            self.alone_when_measured = self
+                .alone_when_measured
                 .zip(measured)
                 .map(|(one, other)| joined(one, other));
         }
@@ -192,7 +192,7 @@ impl Group {
 
     pub fn standing(&self) -> Standing {
         Standing {
-            alone: self.measured,
+            alone: self.alone_when_measured,
             is_reached: self.cause.is_some(),
             failed_last: self.has_failed,
         }

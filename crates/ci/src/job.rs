@@ -9,7 +9,7 @@ use forerun_algorithms::Registry;
 use forerun_formats::{Coverage, Log, ReadError, read_costs};
 use forerun_model::TestId;
 use forerun_project::{Knowledge, KnownSuite, Project, SuiteKey};
-use forerun_runners::{Runner, Setting, pending_interruption};
+use forerun_runners::{Launch, Runner, pending_interruption};
 
 use crate::message::Message;
 use crate::options::JobOptions;
@@ -67,25 +67,25 @@ fn read_plan(path: &Path) -> Result<HashMap<String, f64>, ReadError> {
 pub struct Job<'a> {
     pub context: &'a JobContext<'a>,
     pub runner: &'a dyn Runner,
-    pub setting: Setting<'a>,
+    pub launch: Launch<'a>,
     pub knowledge: Knowledge,
     pub key: SuiteKey,
     pub suite: Option<KnownSuite>,
 }
 
 impl<'a> Job<'a> {
-    pub fn new(context: &'a JobContext, runner: &'a dyn Runner, setting: Setting<'a>) -> Self {
+    pub fn new(context: &'a JobContext, runner: &'a dyn Runner, launch: Launch<'a>) -> Self {
         let knowledge = Knowledge::gather(context.project, context.options.base.as_deref());
         for note in &knowledge.notes {
             (context.tell)(Message::Note(note));
         }
         let folder = context.project.prefix();
-        let key = SuiteKey::new(runner.name(), &folder, &setting.invocation.arguments);
+        let key = SuiteKey::new(runner.name(), &folder, &launch.invocation.arguments);
         Self {
             suite: knowledge.memory.suite(&key),
             context,
             runner,
-            setting,
+            launch,
             knowledge,
             key,
         }

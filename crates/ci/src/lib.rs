@@ -4,6 +4,7 @@
 //! how the job ends, `forerun-runners` speaks to the runners, and `forerun-project` remembers.
 
 mod affected;
+mod allowance;
 mod command;
 mod group;
 mod job;
@@ -15,7 +16,6 @@ mod plan;
 mod report;
 mod results;
 mod runs;
-mod selection;
 mod split;
 
 pub use command::{Error, dry_run, test, test_inside};

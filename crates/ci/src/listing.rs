@@ -74,7 +74,7 @@ impl Listing {
     /// Adds what the runner finds outside the `known_files`.
     fn with_others(mut self, job: &Job, known_files: &[String]) -> Result<Self, Obstacle> {
         let started = Instant::now();
-        let found = job.runner.list(&job.setting, known_files)?;
+        let found = job.runner.list(&job.launch, known_files)?;
         self.seconds.push(started.elapsed().as_secs_f64());
         self.is_sharded |= found.is_sharded;
         self.tests.extend(found.tests);
@@ -94,7 +94,7 @@ impl Listing {
 
     /// The files of its tests, if later jobs can take them in place of a listing.
     pub fn files(&self, job: &Job) -> Option<BTreeSet<String>> {
-        job.runner.test_files().filter(|_| self.is_plain())?;
+        job.runner.test_file_pattern().filter(|_| self.is_plain())?;
         Some(
             self.tests
                 .iter()
@@ -107,7 +107,7 @@ impl Listing {
 /// The tests of the last runs and the new files of tests, in place of a listing. It may name
 /// too many, since the runner never runs a test that the command excludes.
 fn of_last_runs(job: &Job) -> Option<Vec<Listed>> {
-    let (is_test_file, suite) = (job.runner.test_files()?, job.suite.as_ref()?);
+    let (is_test_file, suite) = (job.runner.test_file_pattern()?, job.suite.as_ref()?);
     let project = job.context.project;
     let (prefix, exists) = (project.prefix(), |file: &str| {
         project.root.join(file).exists()

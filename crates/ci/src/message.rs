@@ -38,7 +38,7 @@ pub enum Message<'a> {
     NoTimes,
     /// The groups that the budget leaves out, their number of tests, and their seconds.
     OverBudget(&'a [&'a str], usize, f64),
-    /// The early run starts, with tests that were chosen on these grounds.
+    /// The early run starts, with tests that were chosen on this evidence.
     EarlyRun(&'a [String]),
     /// So many tests are about to be measured.
     Measuring(usize),
@@ -112,7 +112,7 @@ impl Display for Message<'_> {
                     tests(count)
                 )
             }
-            Self::EarlyRun(grounds) => write!(f, "an early run, going by {}", grounds.join(", ")),
+            Self::EarlyRun(evidence) => write!(f, "an early run, going by {}", evidence.join(", ")),
             Self::Measuring(0) => write!(f, "nothing has changed that needs measuring"),
             Self::Measuring(count) => write!(f, "measuring {}", tests(count)),
             Self::NoCodeMeasured(needs) => write!(f, "no product code was measured: {needs}"),

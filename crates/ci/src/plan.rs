@@ -12,8 +12,8 @@ use crate::group::{Group, Groups, RankedTest};
 use crate::job::Job;
 use crate::listing::Listing;
 use crate::message::Message;
-use crate::report::{AffectedGroup, JobReport, LeftOut, Reason, ReportedRun, RunKind};
-use crate::{affected, selection};
+use crate::report::{AffectedGroup, JobReport, LeftOut, ReportedRun, RunKind, WhyLeftOut};
+use crate::{affected, allowance};
 
 pub struct Plan<'a> {
     job: &'a Job<'a>,
@@ -93,8 +93,8 @@ impl<'a> Plan<'a> {
 
         let (groups, chosen) = (&self.groups.all, self.all_chosen());
         if options.collects {
-            let are_stale = affected::are_stale(groups);
-            let stale = Vec::from_iter(chosen.into_iter().filter(|&group| are_stale[group]));
+            let need_measuring = affected::need_measuring(groups);
+            let stale = Vec::from_iter(chosen.into_iter().filter(|&group| need_measuring[group]));
             self.job
                 .tell(Message::Measuring(self.groups.test_count(&stale)));
             return Ok(EarlyPlan {
@@ -104,7 +104,7 @@ impl<'a> Plan<'a> {
         }
         // With `--affected`, there is an early run only if starting the runner fits in its share.
         let is_worth_a_start = |suite: &&KnownSuite| {
-            let seconds = suite.pace * selection::seconds(groups, &chosen);
+            let seconds = suite.pace * allowance::seconds(groups, &chosen);
             !options.only_affected || suite.start_seconds < options.early_share * seconds
         };
         if let Some(suite) = self
@@ -116,7 +116,7 @@ impl<'a> Plan<'a> {
         {
             let is_safe =
                 |group: &Group| self.job.runner.is_early_run_safe() || group.alone.passes();
-            self.early = selection::for_early_run(
+            self.early = allowance::for_early_run(
                 &self.groups,
                 &chosen,
                 suite,
@@ -139,7 +139,7 @@ impl<'a> Plan<'a> {
         let Job {
             knowledge,
             runner,
-            setting,
+            launch,
             context,
             ..
         } = self.job;
@@ -152,7 +152,7 @@ impl<'a> Plan<'a> {
                 "git lists none of the project's files".into(),
             ));
         }
-        let survey = runner.survey(setting, &knowledge.edited_modules(&tree))?;
+        let survey = runner.survey(launch, &knowledge.edited_modules(&tree))?;
         let measurements = knowledge.compared_measurements(context.project, &tree, &survey);
         self.today = Some((tree, survey));
         Ok(measurements)
@@ -171,8 +171,9 @@ impl<'a> Plan<'a> {
     /// Whether the full run must collect all files. With `--affected`, only if a chosen file is known
     /// to need their imports.
     pub fn needs_all_imports(&self) -> bool {
-        let needs_imports =
-            |&group: &usize| self.groups.all[group].measured == Some(Alone::NeedsImports);
+        let needs_imports = |&group: &usize| {
+            self.groups.all[group].alone_when_measured == Some(Alone::NeedsImports)
+        };
         !self.job.context.options.only_affected || self.all_chosen().iter().any(needs_imports)
     }
 
@@ -190,7 +191,7 @@ impl<'a> Plan<'a> {
             let own = Vec::from_iter((0..owned.len()).filter(|&group| owned[group]));
             self.job
                 .tell(Message::Part(split, self.groups.test_count(&own)));
-            self.keep(own, |_| Reason::OtherPart);
+            self.keep(own, |_| WhyLeftOut::OtherPart);
         }
         let mut reasons = Vec::new();
         if options.only_affected {
@@ -221,12 +222,12 @@ impl<'a> Plan<'a> {
             .first()
             .and_then(|&group| reasons[group].as_deref());
         let affected_tests = self.groups.test_count(&affected);
-        let others = self.keep(affected, |_| Reason::Unaffected);
+        let others = self.keep(affected, |_| WhyLeftOut::Unaffected);
         self.job.tell(Message::Affected {
             tests: affected_tests,
             first_reason,
             others: self.groups.test_count(&others),
-            seconds: selection::seconds(&self.groups.all, &others),
+            seconds: allowance::seconds(&self.groups.all, &others),
         });
     }
 
@@ -237,21 +238,21 @@ impl<'a> Plan<'a> {
             .as_ref()
             .map_or(0.0, |suite| suite.start_seconds);
         let left = budget - self.job.context.started.elapsed().as_secs_f64() - start_seconds;
-        let fitting = selection::within_budget(&self.groups.all, &self.all_chosen(), left);
+        let fitting = allowance::within_budget(&self.groups.all, &self.all_chosen(), left);
         let over = self.keep(fitting, |group| match group.alone {
-            Alone::NeedsOthers => Reason::NeedsOthers,
-            _ => Reason::OverBudget,
+            Alone::NeedsOthers => WhyLeftOut::NeedsOthers,
+            _ => WhyLeftOut::OverBudget,
         });
         if !over.is_empty() {
             let (groups, tests) = (&self.groups.all, self.groups.test_count(&over));
             let names = Vec::from_iter(over.iter().map(|&group| groups[group].name.as_str()));
-            let seconds = selection::seconds(groups, &over);
+            let seconds = allowance::seconds(groups, &over);
             self.job.tell(Message::OverBudget(&names, tests, seconds));
         }
     }
 
     /// Keeps these of the chosen groups, which are in order. Returns the others.
-    fn keep(&mut self, kept: Vec<usize>, reason: fn(&Group) -> Reason) -> Vec<usize> {
+    fn keep(&mut self, kept: Vec<usize>, reason: fn(&Group) -> WhyLeftOut) -> Vec<usize> {
         let mut others = self.all_chosen();
         others.retain(|group| kept.binary_search(group).is_err());
         for group in others.iter().map(|&group| &self.groups.all[group]) {

@@ -46,7 +46,7 @@ pub struct LeftOut {
     pub group: String,
     pub tests: usize,
     pub seconds: f64,
-    pub reason: Reason,
+    pub reason: WhyLeftOut,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -57,7 +57,7 @@ pub struct AffectedGroup {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Reason {
+pub enum WhyLeftOut {
     #[serde(rename = "in another part")]
     OtherPart,
     #[serde(rename = "nothing that it uses has changed")]

@@ -90,7 +90,7 @@ fn without_own_runs(job: &Job, obstacle: &Obstacle) -> EarlyPlan {
 fn start_as_typed(job: &Job, obstacle: &Obstacle) -> Result<Start, Obstacle> {
     job.tell(Message::NotHeard(job.runner.name(), obstacle));
     let (kind, started, mut ran) = (RunKind::Full, Instant::now(), Ran::default());
-    ran.ending = job.setting.invocation.run_unheard()?;
+    ran.ending = job.launch.invocation.run_unheard()?;
     let seconds = started.elapsed().as_secs_f64();
     Ok(Start { kind, seconds, ran })
 }
@@ -117,7 +117,7 @@ fn start(job: &Job, plan: &Plan, step: &Step) -> Result<Start, Obstacle> {
         Step::Full => plan.chosen.as_ref().map(|it| plan.groups.selectors(it)),
     };
     if kind == RunKind::Early {
-        job.tell(Message::EarlyRun(&job.knowledge.grounds));
+        job.tell(Message::EarlyRun(&job.knowledge.evidence));
     }
     let mut first: &[String] = &[];
     if let (Purpose::Trial, Some(only)) = (purpose, &only) {
@@ -134,7 +134,7 @@ fn start(job: &Job, plan: &Plan, step: &Step) -> Result<Start, Obstacle> {
         files: &[],
     };
     let started = Instant::now();
-    let ran = job.runner.run(&job.setting, request)?;
+    let ran = job.runner.run(&job.launch, request)?;
     let seconds = started.elapsed().as_secs_f64();
     Ok(Start { kind, seconds, ran })
 }
@@ -161,7 +161,7 @@ fn tell_ruling(job: &Job, ruling: Ruling, tests: &[String], starts: &[Start]) {
 mod tests {
     use forerun_model::{Survey, Verdict};
     use forerun_project::Project;
-    use forerun_runners::{CaseResult, Listed, ListedSuite, Runner, Setting, Traits, detect};
+    use forerun_runners::{CaseResult, Launch, Listed, ListedSuite, Runner, Traits, detect};
 
     use super::*;
     use crate::job::JobContext;
@@ -182,18 +182,18 @@ mod tests {
             "nothing"
         }
 
-        fn survey(&self, _: &Setting, _: &[String]) -> Result<Survey, Obstacle> {
+        fn survey(&self, _: &Launch, _: &[String]) -> Result<Survey, Obstacle> {
             Ok(Survey::default())
         }
 
-        fn list(&self, _: &Setting, _: &[String]) -> Result<ListedSuite, Obstacle> {
+        fn list(&self, _: &Launch, _: &[String]) -> Result<ListedSuite, Obstacle> {
             Ok(ListedSuite {
                 tests: vec![Listed::named("quick".into()), Listed::named("slow".into())],
                 ..ListedSuite::default()
             })
         }
 
-        fn run(&self, _: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
+        fn run(&self, _: &Launch, request: RunRequest) -> Result<Ran, Obstacle> {
             if self.is_deaf && request.purpose == Purpose::Full {
                 return Err(Obstacle::Unsupported("it is deaf".into()));
             }
@@ -246,14 +246,14 @@ mod tests {
             std::os::unix::fs::symlink("/bin/sh", &program).unwrap();
         }
         let (_, invocation) = detect(&[program.into(), "-c".into(), "exit 0".into()]).unwrap();
-        let setting = Setting {
+        let launch = Launch {
             invocation,
             root,
             scratch: root,
             files: &Vec::new,
         };
         let runner = Fake { quick, is_deaf };
-        let report = run(&Job::new(&context, &runner, setting)).unwrap();
+        let report = run(&Job::new(&context, &runner, launch)).unwrap();
         let kinds = report.runs.iter().map(|run| run.kind);
         (report.exit_code, kinds.collect())
     }

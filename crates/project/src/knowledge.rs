@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use crate::error::{GitError, StateError};
 use crate::project::Project;
 use crate::state::{
-    CommandRun, Followed, Footprints, Memory, RunFacts, Snapshot, Traces, UsedFile, now,
+    CommandRun, Followed, Memory, RunFacts, Snapshot, StoredCoverage, Traces, UsedFile, now,
 };
 
 /// All that a project's git state and memory say about its next run.
@@ -19,12 +19,12 @@ pub struct Knowledge {
     /// What has changed.
     pub change: Change,
     /// What an order rests on, for people.
-    pub grounds: Vec<String>,
+    pub evidence: Vec<String>,
     /// What is missing or old, a line for each.
     pub notes: Vec<String>,
     pub(crate) traces: Traces,
     history: History,
-    measured: Footprints,
+    measured: StoredCoverage,
     followed: Followed,
     /// Where the measured lines are today.
     sources: SourceMap,
@@ -53,7 +53,7 @@ impl Knowledge {
         knowledge.take_change(from_git);
         if !knowledge.memory.is_empty() {
             let runs = counted(knowledge.history.builds.len(), "earlier run");
-            knowledge.grounds.push(runs);
+            knowledge.evidence.push(runs);
         }
         if !knowledge.measured.is_empty() {
             knowledge.place_coverage();
@@ -121,7 +121,7 @@ impl Knowledge {
         });
         if !self.change.files.is_empty() {
             let files = counted(self.change.files.len(), "changed file");
-            self.grounds.push(format!("{files} since {since}"));
+            self.evidence.push(format!("{files} since {since}"));
         }
     }
 
@@ -136,7 +136,7 @@ impl Knowledge {
         for file in &mut self.change.files {
             file.measured = self.sources.position(&file.path);
         }
-        self.grounds.push("coverage".into());
+        self.evidence.push("coverage".into());
         let (age, percent) = (age(self.measured.time()), (100.0 * unchanged).floor());
         self.notes.push(format!(
             "the coverage is {age} old, and {percent}% of it still applies"

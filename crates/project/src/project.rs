@@ -8,7 +8,7 @@ use forerun_model::{Footprint, History, Survey, TestId};
 use crate::comparison::edited_modules;
 use crate::error::{GitError, StateError};
 use crate::git::Repository;
-use crate::state::{FOLDER, Followed, Footprints, Memory, StateFolder, Traces, now};
+use crate::state::{FOLDER, Followed, Memory, StateFolder, StoredCoverage, Traces, now};
 use crate::tracing::Tracing;
 use crate::tree::Tree;
 
@@ -80,7 +80,7 @@ impl Project {
         repository.map_or(Vec::new(), |found| found.files(&["--cached", "--others"]))
     }
 
-    pub(crate) fn follow(&self, measured: &Footprints) -> Followed {
+    pub(crate) fn follow(&self, measured: &StoredCoverage) -> Followed {
         Followed::of(&measured.files, &self.root, || self.files())
     }
 
@@ -110,7 +110,7 @@ impl Project {
             tracing.set_listing(survey.setup, test_files);
             *traces = tracing.finish();
         })?;
-        let measured = Footprints::of(footprints, &self.root, now());
+        let measured = StoredCoverage::of(footprints, &self.root, now());
         let covered_files = measured.covered_files();
         self.remember_coverage(measured, &wanted)?;
         Ok(covered_files)
@@ -119,7 +119,7 @@ impl Project {
     /// Takes in what another worker has measured.
     pub(crate) fn remember_from_worker(
         &self,
-        coverage: Footprints,
+        coverage: StoredCoverage,
         other: Traces,
     ) -> Result<(), StateError> {
         let (wanted, tree) = (self.wanted_names()?, self.tree());
@@ -146,17 +146,17 @@ impl Project {
 
     fn remember_coverage(
         &self,
-        new: Footprints,
+        new: StoredCoverage,
         wanted: &HashSet<String>,
     ) -> Result<(), StateError> {
         let new_names: HashSet<String> = new.names().cloned().collect();
-        self.state.update(|measured: &mut Footprints| {
+        self.state.update(|measured: &mut StoredCoverage| {
             let parts = [std::mem::take(measured), new].map(|part| {
                 let followed = self.follow(&part);
                 (part, followed)
             });
             let is_wanted = |name: &str| wanted.contains(name) || new_names.contains(name);
-            *measured = Footprints::merged(parts.into(), is_wanted);
+            *measured = StoredCoverage::merged(parts.into(), is_wanted);
         })
     }
 }

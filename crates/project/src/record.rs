@@ -9,7 +9,7 @@ use forerun_wording::counted;
 use crate::error::{Error, StateError};
 use crate::knowledge::Knowledge;
 use crate::project::Project;
-use crate::state::{FOLDER, Footprints, Memory, StateFolder, Traces, one_per_test};
+use crate::state::{FOLDER, Memory, StateFolder, StoredCoverage, Traces, one_per_test};
 
 /// Remembers all JUnit XML among `paths` as one build, and takes in what each `.forerun/` among
 /// them remembers. Returns a line for each thing that it did.
@@ -19,7 +19,7 @@ pub fn record(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result<Vec
         match state_folder(project, path) {
             Some(folder) => workers.push((
                 folder.read::<Memory>()?,
-                folder.read::<Footprints>()?,
+                folder.read::<StoredCoverage>()?,
                 folder.read::<Traces>()?,
                 folder.path,
             )),

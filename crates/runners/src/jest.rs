@@ -6,7 +6,7 @@ use crate::error::Obstacle;
 use crate::hooks::{hook_node, write_node_files};
 use crate::invocation::option;
 use crate::journal::{self, Journal};
-use crate::runner::{ListedSuite, Purpose, Ran, RunRequest, Runner, Setting};
+use crate::runner::{Launch, ListedSuite, Purpose, Ran, RunRequest, Runner};
 use crate::setup::Harmless;
 use crate::{alone, node};
 
@@ -22,39 +22,39 @@ impl Runner for Jest {
         "Jest"
     }
 
-    fn list(&self, setting: &Setting, known_files: &[String]) -> Result<ListedSuite, Obstacle> {
+    fn list(&self, launch: &Launch, known_files: &[String]) -> Result<ListedSuite, Obstacle> {
         let request = RunRequest::without_tests(Purpose::List, known_files);
-        Ok(start(setting, request)?.listed)
+        Ok(start(launch, request)?.listed)
     }
 
-    fn survey(&self, setting: &Setting, _: &[String]) -> Result<Survey, Obstacle> {
-        node::survey(setting, &HARMLESS)
+    fn survey(&self, launch: &Launch, _: &[String]) -> Result<Survey, Obstacle> {
+        node::survey(launch, &HARMLESS)
     }
 
-    fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
-        Ok(start(setting, request)?.ran)
+    fn run(&self, launch: &Launch, request: RunRequest) -> Result<Ran, Obstacle> {
+        Ok(start(launch, request)?.ran)
     }
 
     fn coverage_needs(&self) -> &'static str {
         "Jest must be able to instrument the project's files"
     }
 
-    fn test_files(&self) -> Option<fn(&str) -> bool> {
+    fn test_file_pattern(&self) -> Option<fn(&str) -> bool> {
         Some(is_script_test_file)
     }
 }
 
-fn start(setting: &Setting, request: RunRequest) -> Result<Journal, Obstacle> {
-    let folder = setting.new_folder()?;
+fn start(launch: &Launch, request: RunRequest) -> Result<Journal, Obstacle> {
+    let folder = launch.new_folder()?;
     write_node_files(&folder)?;
-    let mut invocation = hook_node(&setting.invocation, &folder.join("jest.cjs"));
+    let mut invocation = hook_node(&launch.invocation, &folder.join("jest.cjs"));
     if !request.only_listens() {
         invocation.refuse(&["--filter", "--skipFilter", "--skip-filter", "--init"])?;
         invocation = invocation.with([option("--filter", folder.join("jest-filter.cjs"))]);
     }
-    let mut journal = journal::run(setting, request, &folder, &invocation)?;
+    let mut journal = journal::run(launch, request, &folder, &invocation)?;
     if request.purpose == Purpose::Measure {
-        alone::settle(&mut journal.ran, &[setting.root], &folder.join("job.json"));
+        alone::settle(&mut journal.ran, &[launch.root], &folder.join("job.json"));
     }
     Ok(journal)
 }

@@ -13,7 +13,7 @@ use crate::error::Obstacle;
 use crate::invocation::Invocation;
 use crate::process::failure;
 use crate::reports::{files_below, start};
-use crate::runner::{CaseResult, Listed, ListedSuite, Purpose, Ran, RunRequest, Setting, Traits};
+use crate::runner::{CaseResult, Launch, Listed, ListedSuite, Purpose, Ran, RunRequest, Traits};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -50,17 +50,17 @@ pub struct Journal {
 
 /// Starts the runner, whose plugin is in `folder`.
 pub fn run(
-    setting: &Setting,
+    launch: &Launch,
     request: RunRequest,
     folder: &Path,
     invocation: &Invocation,
 ) -> Result<Journal, Obstacle> {
     let files = if matches!(request.purpose, Purpose::Measure | Purpose::Survey) {
-        (setting.files)()
+        (launch.files)()
     } else {
         Vec::new()
     };
-    let root = setting.root.to_string_lossy();
+    let root = launch.root.to_string_lossy();
     let job = json!({ "request": request, "root": root, "files": files });
     fs::write(folder.join("job.json"), job.to_string())?;
     let mut command = invocation.command();

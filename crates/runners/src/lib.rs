@@ -24,6 +24,6 @@ pub use error::Obstacle;
 pub use invocation::Invocation;
 pub use process::{Ending, Output, pending_interruption, run_as_typed};
 pub use runner::{
-    CaseResult, Isolation, Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting, Traits,
+    CaseResult, Isolation, Launch, Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Traits,
 };
 pub use wrapper::Wrapper;

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use crate::error::Obstacle;
 use crate::invocation::program;
 use crate::process::answer;
-use crate::runner::Setting;
+use crate::runner::Launch;
 use crate::setup::{Fingerprint, Harmless};
 
 /// Where npm, pnpm and yarn note the version of each package that they have installed.
@@ -29,9 +29,9 @@ const SETTINGS: [&str; 6] = [
     ".env",
 ];
 
-pub fn survey(setting: &Setting, harmless: &Harmless) -> Result<Survey, Obstacle> {
+pub fn survey(launch: &Launch, harmless: &Harmless) -> Result<Survey, Obstacle> {
     let mut tools = Fingerprint::default();
-    let node = setting
+    let node = launch
         .invocation
         .launcher
         .iter()
@@ -43,12 +43,12 @@ pub fn survey(setting: &Setting, harmless: &Harmless) -> Result<Survey, Obstacle
         add_packages(&mut tools, &folder.join("node_modules"));
     }
     let mut settings =
-        Fingerprint::of_variables(setting, "NODE_OPTIONS NODE_ENV NODE_PATH BABEL_ENV");
-    for file in setting.files_named(|name| SETTINGS.iter().any(|part| name.contains(part))) {
+        Fingerprint::of_variables(launch, "NODE_OPTIONS NODE_ENV NODE_PATH BABEL_ENV");
+    for file in launch.files_named(|name| SETTINGS.iter().any(|part| name.contains(part))) {
         settings.add_file(&file);
     }
     let setup = Setup {
-        command: harmless.command(setting),
+        command: harmless.command(launch),
         tools: tools.finish(),
         settings: settings.finish(),
     };

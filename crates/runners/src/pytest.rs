@@ -8,7 +8,7 @@ use crate::error::Obstacle;
 use crate::hooks::hook_python;
 use crate::invocation::is_among;
 use crate::journal::{self, Journal};
-use crate::runner::{ListedSuite, Purpose, Ran, RunRequest, Runner, Setting};
+use crate::runner::{Launch, ListedSuite, Purpose, Ran, RunRequest, Runner};
 use crate::setup::{Fingerprint, Harmless};
 
 const HARMLESS: Harmless = Harmless {
@@ -29,19 +29,19 @@ impl Runner for Pytest {
         "pytest"
     }
 
-    fn list(&self, setting: &Setting, known_files: &[String]) -> Result<ListedSuite, Obstacle> {
+    fn list(&self, launch: &Launch, known_files: &[String]) -> Result<ListedSuite, Obstacle> {
         let request = RunRequest::without_tests(Purpose::List, known_files);
-        Ok(start(setting, request)?.listed)
+        Ok(start(launch, request)?.listed)
     }
 
-    fn survey(&self, setting: &Setting, edited: &[String]) -> Result<Survey, Obstacle> {
-        let found = start(setting, RunRequest::without_tests(Purpose::Survey, edited))?.survey;
+    fn survey(&self, launch: &Launch, edited: &[String]) -> Result<Survey, Obstacle> {
+        let found = start(launch, RunRequest::without_tests(Purpose::Survey, edited))?.survey;
         let mut tools = Fingerprint::default();
         found.tools.iter().for_each(|line| tools.add(line));
         let setup = Setup {
-            command: HARMLESS.command(setting),
+            command: HARMLESS.command(launch),
             tools: tools.finish(),
-            settings: settings(setting),
+            settings: settings(launch),
         };
         Ok(Survey {
             setup,
@@ -49,15 +49,15 @@ impl Runner for Pytest {
         })
     }
 
-    fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
-        Ok(start(setting, request)?.ran)
+    fn run(&self, launch: &Launch, request: RunRequest) -> Result<Ran, Obstacle> {
+        Ok(start(launch, request)?.ran)
     }
 
     fn coverage_needs(&self) -> &'static str {
         "the tests must import the code from this project, or from an unchanged copy of it"
     }
 
-    fn test_files(&self) -> Option<fn(&str) -> bool> {
+    fn test_file_pattern(&self) -> Option<fn(&str) -> bool> {
         Some(|path| {
             let name = path.rsplit('/').next().unwrap_or(path);
             name.ends_with("_test.py") || (name.starts_with("test_") && name.ends_with(".py"))
@@ -65,9 +65,9 @@ impl Runner for Pytest {
     }
 }
 
-fn start(setting: &Setting, request: RunRequest) -> Result<Journal, Obstacle> {
-    let folder = setting.new_folder()?;
-    let mut invocation = hook_python(&setting.invocation, &folder)?;
+fn start(launch: &Launch, request: RunRequest) -> Result<Journal, Obstacle> {
+    let folder = launch.new_folder()?;
+    let mut invocation = hook_python(&launch.invocation, &folder)?;
     if !request.only_listens() {
         // Where the plugin cannot be loaded, this makes pytest fail and not run every test.
         invocation = invocation.with_first(["-p", "forerun_pytest"]);
@@ -79,20 +79,20 @@ fn start(setting: &Setting, request: RunRequest) -> Result<Journal, Obstacle> {
     if !matches!(request.purpose, Purpose::Deciding | Purpose::Full) {
         invocation = invocation.with_variable("COVERAGE_FILE", folder.join("unused"));
     }
-    journal::run(setting, request, &folder, &invocation)
+    journal::run(launch, request, &folder, &invocation)
 }
 
 /// pytest reads its settings before any plugin can see which.
-fn settings(setting: &Setting) -> u32 {
-    let mut settings = Fingerprint::of_variables(setting, VARIABLES);
-    let mut files = setting.files_named(|name| is_among(name, SETTINGS));
+fn settings(launch: &Launch) -> u32 {
+    let mut settings = Fingerprint::of_variables(launch, VARIABLES);
+    let mut files = launch.files_named(|name| is_among(name, SETTINGS));
     files.extend(
-        setting
+        launch
             .invocation
             .value(&["-c", "--config-file"])
             .map(Into::into),
     );
-    let words = setting
+    let words = launch
         .invocation
         .arguments
         .iter()

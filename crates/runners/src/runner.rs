@@ -15,19 +15,19 @@ pub trait Runner {
     fn name(&self) -> &'static str;
 
     /// The tests that the command would run. It runs none, and may pass over the `known_files`.
-    fn list(&self, setting: &Setting, known_files: &[String]) -> Result<ListedSuite, Obstacle>;
+    fn list(&self, launch: &Launch, known_files: &[String]) -> Result<ListedSuite, Obstacle>;
 
     /// What all its tests depend on today, and which of the `edited` files it cannot compile.
-    fn survey(&self, setting: &Setting, edited: &[String]) -> Result<Survey, Obstacle>;
+    fn survey(&self, launch: &Launch, edited: &[String]) -> Result<Survey, Obstacle>;
 
     /// Starts the runner once.
-    fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle>;
+    fn run(&self, launch: &Launch, request: RunRequest) -> Result<Ran, Obstacle>;
 
     /// What `--collect` needs in order to see the lines that tests run.
     fn coverage_needs(&self) -> &'static str;
 
     /// If its tests can be named by their files without a listing, what tells a file of tests.
-    fn test_files(&self) -> Option<fn(&str) -> bool> {
+    fn test_file_pattern(&self) -> Option<fn(&str) -> bool> {
         None
     }
 
@@ -39,7 +39,7 @@ pub trait Runner {
 }
 
 /// Where and how a runner is started.
-pub struct Setting<'a> {
+pub struct Launch<'a> {
     /// The user's command.
     pub invocation: Invocation,
     /// The folder at which test ids start.
@@ -50,7 +50,7 @@ pub struct Setting<'a> {
     pub files: &'a dyn Fn() -> Vec<String>,
 }
 
-impl Setting<'_> {
+impl Launch<'_> {
     /// An empty folder for one start of the runner.
     pub(crate) fn new_folder(&self) -> std::io::Result<PathBuf> {
         Ok(tempfile::tempdir_in(self.scratch)?.keep())

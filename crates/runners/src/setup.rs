@@ -6,7 +6,7 @@ use std::path::Path;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::invocation::is_among;
-use crate::runner::Setting;
+use crate::runner::Launch;
 
 /// Variables that change what programs of any language do.
 const LOCALE: &str = "TZ LANG LC_ALL";
@@ -30,11 +30,11 @@ impl Fingerprint {
     }
 
     /// The variables with these `names`, and those of the locale.
-    pub fn of_variables(setting: &Setting, names: &str) -> Self {
+    pub fn of_variables(launch: &Launch, names: &str) -> Self {
         let mut fingerprint = Self::default();
         for name in names.split_whitespace().chain(LOCALE.split(' ')) {
-            let value = setting.invocation.variable(name).unwrap_or_default();
-            fingerprint.add(portable(setting, value.as_os_str()).trim());
+            let value = launch.invocation.variable(name).unwrap_or_default();
+            fingerprint.add(portable(launch, value.as_os_str()).trim());
         }
         fingerprint
     }
@@ -45,9 +45,9 @@ impl Fingerprint {
 }
 
 /// A text without the path of this checkout.
-pub fn portable(setting: &Setting, text: &OsStr) -> String {
+pub fn portable(launch: &Launch, text: &OsStr) -> String {
     text.to_string_lossy()
-        .replace(&*setting.root.to_string_lossy(), "")
+        .replace(&*launch.root.to_string_lossy(), "")
 }
 
 /// The options of a runner that change no test's result, so that a pull request's job may differ in them.
@@ -59,9 +59,9 @@ pub struct Harmless {
 
 impl Harmless {
     /// The digest of the command without these options, and of its folder.
-    pub fn command(&self, setting: &Setting) -> u32 {
+    pub fn command(&self, launch: &Launch) -> u32 {
         let words = |text: &'static str| Vec::from_iter(text.split_whitespace());
-        let invocation = setting.invocation.without_flags(&words(self.flags));
+        let invocation = launch.invocation.without_flags(&words(self.flags));
         let mut invocation = invocation.without(&words(self.with_values));
         // Such as `-xq`.
         invocation.arguments.retain(|word| {
@@ -83,7 +83,7 @@ impl Harmless {
         let folder = std::env::current_dir().unwrap_or_default();
         let mut fingerprint = Fingerprint::default();
         for word in [&folder.into_os_string()].into_iter().chain(words) {
-            fingerprint.add(portable(setting, word));
+            fingerprint.add(portable(launch, word));
         }
         fingerprint.finish()
     }

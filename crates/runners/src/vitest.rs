@@ -10,7 +10,7 @@ use crate::hooks::write_node_files;
 use crate::invocation::{Invocation, is_among, option};
 use crate::journal::{self, Journal};
 use crate::reports::files_below;
-use crate::runner::{ListedSuite, Purpose, Ran, RunRequest, Runner, Setting};
+use crate::runner::{Launch, ListedSuite, Purpose, Ran, RunRequest, Runner};
 use crate::setup::Harmless;
 use crate::{alone, node};
 
@@ -36,30 +36,30 @@ impl Runner for Vitest {
         "Vitest"
     }
 
-    fn list(&self, setting: &Setting, known_files: &[String]) -> Result<ListedSuite, Obstacle> {
+    fn list(&self, launch: &Launch, known_files: &[String]) -> Result<ListedSuite, Obstacle> {
         let request = RunRequest::without_tests(Purpose::List, known_files);
-        Ok(start(setting, request)?.listed)
+        Ok(start(launch, request)?.listed)
     }
 
-    fn survey(&self, setting: &Setting, _: &[String]) -> Result<Survey, Obstacle> {
-        node::survey(setting, &HARMLESS)
+    fn survey(&self, launch: &Launch, _: &[String]) -> Result<Survey, Obstacle> {
+        node::survey(launch, &HARMLESS)
     }
 
-    fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
-        Ok(start(setting, request)?.ran)
+    fn run(&self, launch: &Launch, request: RunRequest) -> Result<Ran, Obstacle> {
+        Ok(start(launch, request)?.ran)
     }
 
     fn coverage_needs(&self) -> &'static str {
         "install @vitest/coverage-v8 or @vitest/coverage-istanbul"
     }
 
-    fn test_files(&self) -> Option<fn(&str) -> bool> {
+    fn test_file_pattern(&self) -> Option<fn(&str) -> bool> {
         Some(is_script_test_file)
     }
 }
 
-fn start(setting: &Setting, request: RunRequest) -> Result<Journal, Obstacle> {
-    let mut invocation = setting.invocation.clone();
+fn start(launch: &Launch, request: RunRequest) -> Result<Journal, Obstacle> {
+    let mut invocation = launch.invocation.clone();
     refuse_all_but_one_run(&invocation, request)?;
     if !request.only_listens() && invocation.arguments.iter().any(|word| names_a_line(word)) {
         // If such a file is left out, Vitest runs no test and still ends green.
@@ -67,7 +67,7 @@ fn start(setting: &Setting, request: RunRequest) -> Result<Journal, Obstacle> {
         return Err(Obstacle::Unsupported(reason.into()));
     }
     // Vite leaves a package to Node, and may refuse any other file outside the project.
-    let folder = setting.new_folder()?.join("node_modules");
+    let folder = launch.new_folder()?.join("node_modules");
     std::fs::create_dir(&folder)?;
     write_node_files(&folder)?;
     let mut lacks_reports = false;
@@ -78,7 +78,7 @@ fn start(setting: &Setting, request: RunRequest) -> Result<Journal, Obstacle> {
             .with(["--coverage.enabled=false"]);
     }
     invocation = invocation.with([option("--reporter", folder.join("vitest.cjs"))]);
-    let mut journal = journal::run(setting, request, &folder, &invocation)?;
+    let mut journal = journal::run(launch, request, &folder, &invocation)?;
     if journal.ran.ending.code != 0
         && !journal.ran.ending.is_interrupted
         && files_below(&folder, "journal").is_empty()
@@ -90,7 +90,7 @@ fn start(setting: &Setting, request: RunRequest) -> Result<Journal, Obstacle> {
     }
     journal.ran.traits.lacks_reports |= lacks_reports;
     if request.purpose == Purpose::Measure {
-        alone::settle(&mut journal.ran, &[setting.root], &folder.join("job.json"));
+        alone::settle(&mut journal.ran, &[launch.root], &folder.join("job.json"));
     }
     Ok(journal)
 }

@@ -9,7 +9,7 @@ use forerun_model::{TestId, Verdict, is_source_file};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::footprints::{Footprints, MeasuredTest};
+use super::coverage::{MeasuredTest, StoredCoverage};
 use super::memory::{Memory, RunFacts, one_per_test};
 use super::numbers::Numbers;
 use super::snapshot::Snapshot;
@@ -84,7 +84,7 @@ impl Builds {
 }
 
 impl Coverage {
-    pub fn into_measured(self, root: &Path) -> Option<Footprints> {
+    pub fn into_measured(self, root: &Path) -> Option<StoredCoverage> {
         let width = self.files.iter().map(|(_, hashes)| hashes.len()).sum();
         let mut ids = Ids::new(root);
         let mut functions: IndexMap<String, (u64, Vec<u32>)> = IndexMap::new();
@@ -99,10 +99,10 @@ impl Coverage {
             lines: lines.into_iter().collect(),
             ..MeasuredTest::default()
         };
-        Some(Footprints {
+        Some(StoredCoverage {
             files: self.files,
             entries: functions.into_iter().map(entry).collect(),
-            ..Footprints::default()
+            ..StoredCoverage::default()
         })
     }
 }

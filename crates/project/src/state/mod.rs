@@ -1,8 +1,8 @@
 //! What is remembered of a project, in `.forerun/`. It is only ever read as data.
 
 mod commands;
+mod coverage;
 mod folder;
-mod footprints;
 mod format_1;
 mod memory;
 mod numbers;
@@ -13,8 +13,8 @@ mod traces;
 mod used_files;
 
 pub use commands::{CommandRun, Fixtures, SuiteKey};
+pub use coverage::{StoredCoverage, UsedFile};
 pub use folder::{FOLDER, StateFolder};
-pub use footprints::{Footprints, UsedFile};
 pub use memory::{Memory, RunFacts, now, one_per_test};
 pub use numbers::Numbers;
 pub use snapshot::{Followed, Snapshot, code_hash};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::footprints::{Footprints, MeasuredTest};
+use super::coverage::{MeasuredTest, StoredCoverage};
 use super::format_1::{Builds, Coverage};
 use super::memory::Memory;
 use super::traces::Traces;
@@ -32,7 +32,7 @@ impl StateFile for Memory {
     }
 }
 
-impl StateFile for Footprints {
+impl StateFile for StoredCoverage {
     const FILE: &str = "coverage";
 
     fn from_format_1(bytes: &[u8], root: &Path) -> Option<Self> {

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use forerun_model::{Change, Hunk, SourceMap};
 
-use super::footprints::{Footprints, UsedFile};
+use super::coverage::{StoredCoverage, UsedFile};
 use super::snapshot::Followed;
 
-impl Footprints {
+impl StoredCoverage {
     /// Gives each changed file one more element, which all tests hold that load or read the file.
     /// In a module it is on the line nearest to the change that runs at import, and in any other
     /// file on the change itself.

@@ -18,7 +18,7 @@ use crate::error::Obstacle;
 use crate::invocation::Invocation;
 use crate::process::answer;
 use crate::reports::{ExpectedReport, files_below, start};
-use crate::runner::{Isolation, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting, Traits};
+use crate::runner::{Isolation, Launch, ListedSuite, Purpose, Ran, RunRequest, Runner, Traits};
 use crate::setup::{Fingerprint, Harmless, portable};
 use listing::ListedTest;
 use preset::Preset;
@@ -57,20 +57,20 @@ impl Runner for CTest {
         "CTest"
     }
 
-    fn list(&self, setting: &Setting, _: &[String]) -> Result<ListedSuite, Obstacle> {
-        let prefix = &self.build(setting)?.prefix;
-        Ok(listing::with_ties(self.tests(setting)?, prefix))
+    fn list(&self, launch: &Launch, _: &[String]) -> Result<ListedSuite, Obstacle> {
+        let prefix = &self.build(launch)?.prefix;
+        Ok(listing::with_ties(self.tests(launch)?, prefix))
     }
 
-    fn survey(&self, setting: &Setting, _: &[String]) -> Result<Survey, Obstacle> {
-        let build = &self.build(setting)?.folder;
+    fn survey(&self, launch: &Launch, _: &[String]) -> Result<Survey, Obstacle> {
+        let build = &self.build(launch)?.folder;
         let (mut tools, mut settings) = (
             Fingerprint::default(),
-            Fingerprint::of_variables(setting, "LD_LIBRARY_PATH"),
+            Fingerprint::of_variables(launch, "LD_LIBRARY_PATH"),
         );
         let text = |file: &Path| {
             portable(
-                setting,
+                launch,
                 fs::read_to_string(file).unwrap_or_default().as_ref(),
             )
         };
@@ -87,13 +87,13 @@ impl Runner for CTest {
             .flatten()
         {
             let is_generated =
-                build != setting.root && is_source_file(&entry.file_name().to_string_lossy());
+                build != launch.root && is_source_file(&entry.file_name().to_string_lossy());
             if is_generated {
                 settings.add(text(entry.path()));
             }
         }
         let setup = Setup {
-            command: HARMLESS.command(setting),
+            command: HARMLESS.command(launch),
             tools: tools.finish(),
             settings: settings.finish(),
         };
@@ -103,15 +103,15 @@ impl Runner for CTest {
         })
     }
 
-    fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
-        let (build, folder) = (self.build(setting)?, setting.new_folder()?);
-        let mut invocation = setting.invocation.clone();
+    fn run(&self, launch: &Launch, request: RunRequest) -> Result<Ran, Obstacle> {
+        let (build, folder) = (self.build(launch)?, launch.new_folder()?);
+        let mut invocation = launch.invocation.clone();
         let mut chosen = Vec::new();
         if let Some(only) = request.only {
             let ids: HashSet<&String> = only.iter().collect();
             let is_chosen =
                 |test: &&ListedTest| ids.contains(&format!("{}{}", build.prefix, test.name));
-            chosen.extend(self.tests(setting)?.iter().filter(is_chosen));
+            chosen.extend(self.tests(launch)?.iter().filter(is_chosen));
             invocation = listing::with_only(&invocation, &chosen, &folder)?;
         }
         let mut report = invocation
@@ -157,7 +157,7 @@ impl Runner for CTest {
                 Err(obstacle) => ran.shortfall = Some(obstacle),
             }
             let start = folder.join("CTestTestfile.cmake");
-            alone::settle(&mut ran, &[&build.folder, setting.root], &start);
+            alone::settle(&mut ran, &[&build.folder, launch.root], &start);
         }
         Ok(ran)
     }
@@ -172,11 +172,11 @@ impl Runner for CTest {
 }
 
 impl CTest {
-    fn build(&self, setting: &Setting) -> Result<&Build, Obstacle> {
+    fn build(&self, launch: &Launch) -> Result<&Build, Obstacle> {
         if let Some(build) = self.build.get() {
             return Ok(build);
         }
-        let invocation = &setting.invocation;
+        let invocation = &launch.invocation;
         invocation.refuse(&Vec::from_iter(OTHER_MODES.split_whitespace()))?;
         let preset = invocation.value(&["--preset"]);
         let folder = match (invocation.value(&["--test-dir"]), &preset) {
@@ -187,27 +187,22 @@ impl CTest {
         let mut lines = cache.lines();
         let source = lines.find_map(|line| line.strip_prefix("CMAKE_HOME_DIRECTORY:INTERNAL="));
         let build = Build {
-            prefix: source.map_or(String::new(), |source| setting.prefix(source.as_ref())),
+            prefix: source.map_or(String::new(), |source| launch.prefix(source.as_ref())),
             preset: preset.map_or(Ok(Preset::default()), |name| Preset::named(&name))?,
             folder,
         };
         Ok(self.build.get_or_init(|| build))
     }
 
-    fn tests(&self, setting: &Setting) -> Result<&[ListedTest], Obstacle> {
+    fn tests(&self, launch: &Launch) -> Result<&[ListedTest], Obstacle> {
         if let Some(tests) = self.tests.get() {
             return Ok(tests);
         }
-        let build = self.build(setting)?;
+        let build = self.build(launch)?;
         // These only look like `-F` with a value.
-        let without_fixture_options = setting.invocation.without(&["-FA", "-FS", "-FC"]);
+        let without_fixture_options = launch.invocation.without(&["-FA", "-FS", "-FC"]);
         without_fixture_options.refuse(&OTHER_CHOICES)?;
-        let apart = apart_from_build(
-            &setting.invocation,
-            &build.folder,
-            &setting.new_folder()?,
-            "",
-        )?;
+        let apart = apart_from_build(&launch.invocation, &build.folder, &launch.new_folder()?, "")?;
         let tests = listing::list(&apart)?;
         Ok(self.tests.get_or_init(|| tests))
     }

@@ -17,7 +17,7 @@ use crate::invocation::{Invocation, option};
 use crate::process::answer;
 use crate::reports::{files_below, footprint};
 
-/// Cargo starts the compiler through this. Setting `RUSTFLAGS` would discard the project's own flags.
+/// Cargo starts the compiler through this. Launch `RUSTFLAGS` would discard the project's own flags.
 const INSTRUMENT: &str = "#!/bin/sh\nexec \"$@\" -C instrument-coverage\n";
 /// nextest starts each test through this, which gives it a folder for its name and its counts.
 /// Each process makes its own file when it starts, and fills it when it ends.

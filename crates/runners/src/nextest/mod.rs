@@ -19,7 +19,7 @@ use crate::error::Obstacle;
 use crate::invocation::Invocation;
 use crate::reports::{ExpectedReport, start};
 use crate::runner::{
-    Isolation, Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Setting, Traits,
+    Isolation, Launch, Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Traits,
 };
 use profile::Profile;
 
@@ -50,13 +50,13 @@ impl Runner for Nextest {
         "nextest"
     }
 
-    fn list(&self, setting: &Setting, _: &[String]) -> Result<ListedSuite, Obstacle> {
-        let profile = self.profile(setting)?;
-        let prefix = setting.prefix(profile.workspace.workspace_root.as_ref());
+    fn list(&self, launch: &Launch, _: &[String]) -> Result<ListedSuite, Obstacle> {
+        let profile = self.profile(launch)?;
+        let prefix = launch.prefix(profile.workspace.workspace_root.as_ref());
         // A priority says that a test must run before the others.
         let tie = (profile.isolation == Isolation::None).then(|| "all tests".to_owned());
         let mut listing = ListedSuite::default();
-        for name in self.names(setting)? {
+        for name in self.names(launch)? {
             listing.tests.push(Listed {
                 tie: tie.clone(),
                 ..Listed::named(format!("{prefix}{name}"))
@@ -65,14 +65,14 @@ impl Runner for Nextest {
         Ok(listing)
     }
 
-    fn survey(&self, setting: &Setting, _: &[String]) -> Result<Survey, Obstacle> {
-        survey::survey(setting, &self.profile(setting)?.workspace)
+    fn survey(&self, launch: &Launch, _: &[String]) -> Result<Survey, Obstacle> {
+        survey::survey(launch, &self.profile(launch)?.workspace)
     }
 
-    fn run(&self, setting: &Setting, request: RunRequest) -> Result<Ran, Obstacle> {
-        let (profile, folder) = (self.profile(setting)?, setting.new_folder()?);
-        let prefix = setting.prefix(profile.workspace.workspace_root.as_ref());
-        let mut invocation = setting.invocation.clone();
+    fn run(&self, launch: &Launch, request: RunRequest) -> Result<Ran, Obstacle> {
+        let (profile, folder) = (self.profile(launch)?, launch.new_folder()?);
+        let prefix = launch.prefix(profile.workspace.workspace_root.as_ref());
+        let mut invocation = launch.invocation.clone();
         let mut instrumented = None;
         if request.purpose == Purpose::Measure {
             invocation = coverage::instrumented(&invocation, profile, &folder)?
@@ -86,7 +86,7 @@ impl Runner for Nextest {
         let (config, report) = (folder.join("nextest.toml"), folder.join("junit.xml"));
         let mut settings = format!("[profile.default.junit]\npath = {}\n", json!(report));
         if let Some(only) = request.only {
-            settings += &self.filter(setting, only, &prefix)?;
+            settings += &self.filter(launch, only, &prefix)?;
             // The listing has passed these filters. Positions and `default()` would mean other tests now.
             invocation = invocation
                 .without(&["--partition", "-E", "--filterset", "--filter-expr"])
@@ -111,7 +111,7 @@ impl Runner for Nextest {
                 Ok(footprints) => ran.footprints = footprints,
                 Err(obstacle) => ran.shortfall = Some(obstacle),
             }
-            alone::settle(&mut ran, &[setting.root], &config);
+            alone::settle(&mut ran, &[launch.root], &config);
         }
         Ok(ran)
     }
@@ -123,25 +123,25 @@ impl Runner for Nextest {
 }
 
 impl Nextest {
-    fn profile(&self, setting: &Setting) -> Result<&Profile, Obstacle> {
+    fn profile(&self, launch: &Launch) -> Result<&Profile, Obstacle> {
         if let Some(profile) = self.profile.get() {
             return Ok(profile);
         }
-        let profile = Profile::of(&setting.invocation)?;
+        let profile = Profile::of(&launch.invocation)?;
         Ok(self.profile.get_or_init(|| profile))
     }
 
-    fn names(&self, setting: &Setting) -> Result<&[String], Obstacle> {
+    fn names(&self, launch: &Launch) -> Result<&[String], Obstacle> {
         if let Some(names) = self.names.get() {
             return Ok(names);
         }
-        setting.invocation.refuse(&words(REFUSED))?;
-        if self.profile(setting)?.overrides_default_filter {
+        launch.invocation.refuse(&words(REFUSED))?;
+        if self.profile(launch)?.overrides_default_filter {
             let reason = "an override in its config sets the default filter";
             return Err(Obstacle::Unsupported(reason.into()));
         }
         let mut names = Vec::new();
-        for (id, binary) in test_list(&setting.invocation)?.rust_suites {
+        for (id, binary) in test_list(&launch.invocation)?.rust_suites {
             for (name, case) in binary.test_cases {
                 if case.filter_match.is_match() {
                     names.push(format!("{id} {name}"));
@@ -152,12 +152,12 @@ impl Nextest {
     }
 
     /// A filter in a file has room for any number of tests, which a command line has not.
-    fn filter(&self, setting: &Setting, only: &[String], prefix: &str) -> Result<String, Obstacle> {
+    fn filter(&self, launch: &Launch, only: &[String], prefix: &str) -> Result<String, Obstacle> {
         let wanted: HashSet<&str> = only
             .iter()
             .filter_map(|id| id.strip_prefix(prefix))
             .collect();
-        let names = self.names(setting)?.iter().map(String::as_str);
+        let names = self.names(launch)?.iter().map(String::as_str);
         let filter = json!(nextest_filter(&Vec::from_iter(
             names.filter(|name| wanted.contains(name))
         )));

@@ -10,7 +10,7 @@ use forerun_model::{Setup, Survey};
 use crate::error::Obstacle;
 use crate::process::answer;
 use crate::reports::files_below;
-use crate::runner::Setting;
+use crate::runner::Launch;
 use crate::setup::{Fingerprint, Harmless};
 
 const HARMLESS: Harmless = Harmless {
@@ -21,21 +21,21 @@ const HARMLESS: Harmless = Harmless {
 const VARIABLES: &str =
     "RUSTFLAGS CARGO_ENCODED_RUSTFLAGS CARGO_BUILD_TARGET RUST_MIN_STACK NEXTEST_PROFILE";
 
-pub fn survey(setting: &Setting, workspace: &Metadata) -> Result<Survey, Obstacle> {
+pub fn survey(launch: &Launch, workspace: &Metadata) -> Result<Survey, Obstacle> {
     let mut tools = Fingerprint::default();
-    let words = setting.invocation.launcher.iter();
+    let words = launch.invocation.launcher.iter();
     let toolchain = words.filter(|word| word.as_encoded_bytes().starts_with(b"+"));
     tools.add(answer(Command::new("rustc").args(toolchain).arg("-vV"))?);
     tools.add_file(workspace.workspace_root.join("Cargo.lock").as_ref());
-    for folder in untraced_packages(setting.root, workspace) {
+    for folder in untraced_packages(launch.root, workspace) {
         for file in files_below(&folder.join("src"), "rs") {
             tools.add_file(&file);
         }
     }
     let setup = Setup {
-        command: HARMLESS.command(setting),
+        command: HARMLESS.command(launch),
         tools: tools.finish(),
-        settings: Fingerprint::of_variables(setting, VARIABLES).finish(),
+        settings: Fingerprint::of_variables(launch, VARIABLES).finish(),
     };
     Ok(Survey {
         setup,

@@ -12,7 +12,7 @@ use super::snapshot::{Followed, Snapshot, line_hashes};
 
 /// The lines of all files are numbered in one sequence, from 0.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Footprints {
+pub struct StoredCoverage {
     pub files: Snapshot,
     pub entries: Vec<MeasuredTest>,
     /// The lines that ran while modules were imported.
@@ -36,7 +36,7 @@ pub struct UsedFile {
     pub element: u32,
 }
 
-/// Where a file is in a [`Footprints`].
+/// Where a file is in a [`StoredCoverage`].
 #[derive(Clone, Copy)]
 struct Place {
     file: u32,
@@ -44,7 +44,7 @@ struct Place {
     lines: u32,
 }
 
-/// The files of a [`Footprints`] that is being made.
+/// The files of a [`StoredCoverage`] that is being made.
 #[derive(Default)]
 struct Files {
     snapshot: Snapshot,
@@ -67,7 +67,7 @@ impl Files {
     }
 }
 
-impl Footprints {
+impl StoredCoverage {
     /// What a run has just measured. Files outside the project are left out.
     pub fn of(footprints: Vec<Footprint>, root: &Path, time: u64) -> Self {
         let root = root.canonicalize().unwrap_or(root.to_owned());
