@@ -194,7 +194,7 @@ impl<'a> Plan<'a> {
             self.keep(own, |_| WhyLeftOut::OtherPart);
         }
         let mut reasons = Vec::new();
-        if options.only_affected {
+        if options.only_affected && !self.groups.all.is_empty() {
             reasons = affected::reasons(&self.groups.all);
             self.keep_affected(&reasons);
         }

@@ -81,7 +81,7 @@ def input_name(path: str) -> str | None:
         return source_of(path)
     if (path + os.sep).startswith(ROOT + os.sep):
         return name_of(path)
-    leads_here = any(known.startswith(os.path.join(path, "")) for known in (ROOT, STANDARD_LIBRARY, *PYTHON_FOLDERS))
+    leads_here = any(known.startswith(os.path.join(path, "")) for known in (ROOT, STANDARD_LIBRARY, *NO_INPUTS))
     return None if leads_here or path in sys.path else as_text(path)
 
 
