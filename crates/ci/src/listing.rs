@@ -48,12 +48,18 @@ impl Listing {
             return Self::whole(job);
         };
         let measured = |file: &String| measurements.by_name.get(file.as_str());
-        // If nothing is left out, the user's command finds the new tests itself.
+        // The user's command finds the new tests itself if nothing is left out, or if their file runs whole.
         let runs_all = !options.collects
             && files
                 .iter()
                 .all(|file| measured(file).is_none_or(|it| it.cause.is_some()));
-        let listing = if measurements.has_all_files || runs_all {
+        let runs_whole = |file: &String| {
+            !options.collects
+                && files.contains(file)
+                && job.context.project.root.join(file).exists()
+                && !file.ends_with("conftest.py")
+        };
+        let listing = if measurements.restructured.iter().all(runs_whole) || runs_all {
             Self::of(job, of_measured_files(job, files, measurements))
         } else {
             let mut unedited = files.to_vec();

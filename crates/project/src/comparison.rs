@@ -54,8 +54,9 @@ pub struct Comparison<'a> {
     edits: Vec<Edit>,
     /// One for each edit.
     causes: Vec<Cause>,
-    /// Whether only bodies of functions and comments have changed.
-    pub keeps_structure: bool,
+    /// The files whose change may make a command find other tests. Edits of functions' bodies, of
+    /// comments and of prose are not among them.
+    pub restructured: Vec<String>,
 }
 
 /// The files that have been edited, added or removed, each with today's digest.
@@ -94,7 +95,7 @@ impl<'a> Comparison<'a> {
             traces,
             edits: Vec::new(),
             causes: Vec::new(),
-            keeps_structure: true,
+            restructured: Vec::new(),
         };
         let with_outlines = |(path, digest): (&'_ String, u64)| {
             let before = traces.files.get(path).and_then(|it| it.outline.as_ref());
@@ -123,7 +124,11 @@ impl<'a> Comparison<'a> {
         }
         // These come last, so that a test is given the more exact of its causes.
         for (path, outlines) in &files {
-            comparison.keeps_structure &= outlines.is_some();
+            let is_edited_prose =
+                is_prose(path) && traces.files.contains_key(path) && tree.digest(path) != ABSENT;
+            if outlines.is_none() && !is_edited_prose {
+                comparison.restructured.push(path.clone());
+            }
             comparison.add_untraced(path, outlines.is_some());
         }
         comparison

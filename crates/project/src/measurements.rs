@@ -32,8 +32,8 @@ pub struct Measurements<'a> {
     pub by_name: HashMap<&'a str, Measurement<'a>>,
     /// The files of tests that the command found when it was measured, if that is known.
     pub test_files: Option<&'a [String]>,
-    /// Whether the command can find no other file today.
-    pub has_all_files: bool,
+    /// The files whose change may make it find other tests.
+    pub restructured: Vec<String>,
 }
 
 impl Knowledge {
@@ -90,7 +90,7 @@ impl Knowledge {
             .iter()
             .find(|(setup, _)| *setup == survey.setup);
         measurements.test_files = listing.map(|(_, files)| &files[..]);
-        measurements.has_all_files = listing.is_some() && comparison.keeps_structure;
+        measurements.restructured = comparison.restructured;
         measurements
     }
 }

@@ -57,7 +57,7 @@ impl<'a> Tracing<'a> {
         let causes = comparison.causes(None);
         let listed =
             HashSet::<&String>::from_iter(older.listings.iter().flat_map(|(_, files)| files));
-        if comparison.keeps_structure {
+        if comparison.restructured.is_empty() {
             for (setup, files) in &older.listings {
                 self.set_listing(*setup, Some(files.clone()));
             }
