@@ -57,7 +57,8 @@ pub fn html(
 }
 
 fn own_metric(metric: &Metric) -> Option<Value> {
-    matches!(metric, Metric::Own(_))
+    metric
+        .is_own()
         .then(|| context!(name => metric.name(), is_more_better => metric.is_more_better()))
 }
 

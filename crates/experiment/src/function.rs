@@ -110,7 +110,7 @@ struct FunctionLearner<'a> {
     copy: Option<Box<dyn Function>>,
     /// The tests of the build that it ordered last.
     names: Vec<String>,
-    /// Learning cannot fail a replay itself, so the next call does.
+    /// `learn` cannot return an error, so the next `order` or `finish` returns this one.
     failure: Option<Failure>,
 }
 

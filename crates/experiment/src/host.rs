@@ -30,7 +30,7 @@ pub struct Host {
 pub struct HostAlgorithm {
     /// What is called.
     pub function: Arc<dyn Function>,
-    /// A digest of its code.
+    /// A text that changes when its code does.
     pub code: String,
     /// Whether it learns in a replay.
     pub learns: bool,
@@ -41,7 +41,7 @@ pub struct HostAlgorithm {
 pub struct HostMetric {
     /// Scores an order or a subset. `None` leaves the cell empty.
     pub score: Arc<ScoreFunction>,
-    /// A digest of its code.
+    /// A text that changes when its code does.
     pub code: String,
     /// Whether a higher score is a better one.
     pub is_more_better: bool,
@@ -63,7 +63,7 @@ pub trait Function: Send + Sync {
     fn learn(&self, results: Vec<PreviousResult>) -> Result<(), Failure>;
 }
 
-/// A suite for the host to keep. Its large parts are arrays, so nothing has to parse them.
+/// A suite that the host may keep. Its large parts are arrays, so nothing has to parse them.
 pub struct HostSuite {
     /// The other keys of a command's request, as JSON.
     pub request: String,

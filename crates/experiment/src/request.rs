@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::host::HostSuite;
 
-/// As JSON it lacks the large parts, which a command and a function get in different forms.
+/// Its JSON has the keys that commands and functions share. `for_command` and `for_host` add the rest.
 #[derive(Serialize)]
 pub struct SuiteRequest<'a> {
     #[serde(skip)]

@@ -91,8 +91,8 @@ fn named_file(operation: &FileOperation<[u8]>) -> ChangedFile {
         }
         FileOperation::Modify { original, modified } => {
             let (old, new) = (text(original), text(modified));
-            // First folders that differ are prefixes, as `a/` and `b/` are. Two files that
-            // `diff` was given by name have none.
+            // The first folders are prefixes in `a/x b/y` and in `old/x new/x`. In
+            // `src/x copies/y`, they belong to the paths.
             match (old.split_once('/'), new.split_once('/')) {
                 (Some((a, old)), Some((b, new))) if a != b && (old == new || a.len() == 1) => {
                     (old.to_owned(), new.to_owned())

@@ -42,8 +42,8 @@ pub fn read_severities(path: &Path, faults: &Coverage, log: &mut Log) -> Result<
             return Err(problem.at(path, line));
         }
     }
-    let killers = faults.matrix.transposed();
-    let detected = Vec::from_iter((0..known.len()).filter(|&fault| !killers.row(fault).is_empty()));
+    let is_detected = faults.reached();
+    let detected = Vec::from_iter((0..known.len()).filter(|&fault| is_detected[fault]));
     let lacking = detected
         .iter()
         .filter(|&&fault| severities[fault].is_none());
@@ -96,6 +96,7 @@ fn read_rows(path: &Path, log: &mut Log) -> Result<(Vec<String>, Vec<Severity>)>
             );
             return Err(problem.at(path, line));
         };
+        // -0 would give another digest than 0.
         rows.push((line, value.abs()));
     }
     set_aside.extend(header.describe_other_columns(&[fault, severity]));

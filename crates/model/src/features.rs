@@ -2,6 +2,8 @@
 
 use foldhash::HashMap;
 
+use crate::history::{History, TestRun};
+
 /// The features of one suite's tests.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Features {
@@ -84,6 +86,20 @@ impl FeatureTable {
             Some(&self.values[start..][..self.names.len()])
         };
         tests.iter().map(row).collect()
+    }
+
+    /// Each result of the history that has a row, after that row.
+    pub fn rows_of_results<'a>(
+        &'a self,
+        history: &'a History,
+    ) -> impl Iterator<Item = (&'a [f64], &'a TestRun)> {
+        history.builds.iter().flat_map(|build| {
+            let name = |run: &TestRun| &*history.tests[run.test as usize];
+            let tests = Vec::from_iter(build.runs.iter().map(name));
+            let rows = self.rows(Some(&build.id), &tests).into_iter();
+            rows.zip(&build.runs)
+                .filter_map(|(row, run)| Some((row?, run)))
+        })
     }
 }
 

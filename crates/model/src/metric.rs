@@ -132,7 +132,12 @@ impl Metric {
 
     /// Whether it is between 0 and 1, and so is shown in percent.
     pub fn is_share(self) -> bool {
-        !self.is_count() && !matches!(self, Self::Own(_))
+        !self.is_count() && !self.is_own()
+    }
+
+    /// Whether a user's function computes it.
+    pub fn is_own(self) -> bool {
+        matches!(self, Self::Own(_))
     }
 
     /// Whether it is about coverage.

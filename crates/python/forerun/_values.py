@@ -20,7 +20,7 @@ def matrix_of(rows: _RowsOut, shares_ones: bool = False) -> sparse.csr_array:
     """A matrix of ones, whose indices are the very memory of `rows`."""
     starts, columns, width = rows
     count = len(columns)
-    # scipy would copy a view of less than half an array, so there is one for each power of two.
+    # scipy copies a view of less than half an array, so take the ones from the next power of two.
     ones = _shared_ones(1 << count.bit_length())[:count] if shares_ones else np.ones(count, dtype=np.int64)
     matrix = sparse.csr_array((ones, columns.view(np.int32), starts.astype(np.int32)), shape=(len(starts) - 1, width))
     matrix.has_canonical_format = True

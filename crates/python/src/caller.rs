@@ -17,7 +17,8 @@ const BETWEEN_SIGNAL_CHECKS: Duration = Duration::from_millis(20);
 /// The exact search recurses once for each test that it places.
 const STACK_BYTES: usize = 64 << 20;
 
-/// It fails with an exception that ends the whole work, such as `KeyboardInterrupt`.
+/// A call of a user's function. It returns only the exceptions that end all work, such as
+/// `KeyboardInterrupt`. The others go back to the thread that asked.
 type Call = Box<dyn FnOnce(Python) -> PyResult<()> + Send>;
 
 enum Message {
@@ -25,7 +26,7 @@ enum Message {
     Ended,
 }
 
-/// The way from any thread to the one that called into Rust.
+/// Sends calls from any thread to the Python thread that started the work.
 #[derive(Clone)]
 pub struct Caller(Sender<Message>);
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use forerun_algorithms::{Need, Registry};
 use forerun_formats::Log;
-use forerun_model::{Goal, Metric, limits};
+use forerun_model::{Goal, limits};
 use forerun_store::design::{self, AlgorithmEntry, Cell, Design};
 use forerun_store::dimension::BUDGET;
 use indexmap::{IndexMap, IndexSet};
@@ -277,11 +277,7 @@ fn find_needed_files(
     for metric in design.metrics.iter().filter(|metric| metric.needs_faults()) {
         subject.find_faults(metric.name())?;
     }
-    if design
-        .metrics
-        .iter()
-        .any(|metric| matches!(metric, Metric::Own(_)))
-    {
+    if design.metrics.iter().any(|metric| metric.is_own()) {
         subject.find_any_faults()?;
         subject.files.needs_names = true;
     }

@@ -25,7 +25,7 @@ pub fn read_questions(path: &Path, stored: &Design) -> std::result::Result<Desig
         written.task = stored.task;
     }
     let mut own_metrics = stored.metrics.clone();
-    own_metrics.retain(|metric| matches!(metric, Metric::Own(_)));
+    own_metrics.retain(|metric| metric.is_own());
     written.read_metrics(&root, own_metrics)?;
     let mut design = stored.clone();
     design.questions = written.questions(&path.file_stem().unwrap_or_default().to_string_lossy());

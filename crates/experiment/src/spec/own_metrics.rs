@@ -47,11 +47,7 @@ pub fn read(root: &Node, host: &Host, task: Task) -> Result<Vec<Metric>> {
 /// Refuses a metric that has the name of a swept setting.
 pub fn check_factors(root: &Node, design: &Design) -> Result<()> {
     let factors = design.factors();
-    for metric in design
-        .metrics
-        .iter()
-        .filter(|metric| matches!(metric, Metric::Own(_)))
-    {
+    for metric in design.metrics.iter().filter(|metric| metric.is_own()) {
         root.get("metrics")
             .ensure(!factors.contains(&metric.name()), taken(metric.name()))?;
     }

@@ -63,6 +63,15 @@ impl Coverage {
         matrix
     }
 
+    /// For each column, whether some test reaches it.
+    pub(crate) fn reached(&self) -> Vec<bool> {
+        let mut reached = vec![false; self.matrix.width()];
+        for &column in self.matrix.rows().flatten() {
+            reached[column as usize] = true;
+        }
+        reached
+    }
+
     /// Where each of `tests` is among these.
     pub fn positions_of(&self, tests: &[String]) -> Vec<Option<usize>> {
         let known: HashMap<&String, usize> = self.tests.iter().zip(0..).collect();

@@ -43,20 +43,7 @@ pub fn check_headings(
 
 /// Refuses a feature that follows the builds' own results, whatever its heading.
 pub fn check_values(table: &FeatureTable, history: &History) -> Result<(), Problem> {
-    let mut rows = Vec::new();
-    for build in &history.builds {
-        let tests = Vec::from_iter(
-            build
-                .runs
-                .iter()
-                .map(|run| &*history.tests[run.test as usize]),
-        );
-        let own = table
-            .rows(Some(&build.id), &tests)
-            .into_iter()
-            .zip(&build.runs);
-        rows.extend(own.filter_map(|(row, run)| Some((row?, run))));
-    }
+    let rows = Vec::from_iter(table.rows_of_results(history));
     for (column, name) in table.names.iter().enumerate() {
         let cells = rows.iter().map(|&(row, run)| (row[column], run));
         let cells = cells.filter(|(value, _)| !value.is_nan());

@@ -171,10 +171,13 @@ impl Layout<'_> {
             }
             Ok(limits::FEATURE_VALUES.check(readings.len())?)
         })?;
-        let has_commas = evidence.mark(trusts_point).in_file(&path)? == DecimalMark::Comma;
+        let mark = evidence.mark(trusts_point).in_file(&path)?;
         rows.values = readings
             .into_iter()
-            .map(|both| both[usize::from(has_commas)])
+            .map(|[with_point, with_comma]| match mark {
+                DecimalMark::Point => with_point,
+                DecimalMark::Comma => with_comma,
+            })
             .collect();
         Ok(rows)
     }
@@ -281,25 +284,15 @@ fn count_rows(
     known: KnownTests,
     history: Option<&History>,
 ) -> (usize, usize) {
-    let count = |build, tests: Vec<&str>| {
-        (
-            table.rows(build, &tests).iter().flatten().count(),
-            tests.len(),
-        )
-    };
     let Some(history) = history else {
-        return count(None, known.tests.iter().map(String::as_str).collect());
+        let tests = Vec::from_iter(known.tests.iter().map(String::as_str));
+        return (
+            table.rows(None, &tests).iter().flatten().count(),
+            tests.len(),
+        );
     };
-    let (mut found, mut wanted) = (0, 0);
-    for build in &history.builds {
-        let tests = build
-            .runs
-            .iter()
-            .map(|run| &*history.tests[run.test as usize]);
-        let own = count(Some(&build.id), tests.collect());
-        (found, wanted) = (found + own.0, wanted + own.1);
-    }
-    (found, wanted)
+    let results = history.builds.iter().map(|build| build.runs.len()).sum();
+    (table.rows_of_results(history).count(), results)
 }
 
 /// A cell's value with a decimal point, and with a decimal comma.

@@ -106,13 +106,12 @@ pub fn read_fault_changes(
         changes_by_fault(path, log)?.into_iter().unzip();
     let known = faults.elements.texts();
     respell(&mut names, &known);
-    let killers = faults.matrix.transposed();
-    let is_detected = |column: u32| !killers.row(column as usize).is_empty();
+    let is_detected = faults.reached();
     let mut columns: HashMap<String, u32> = known.into_iter().zip(0..).collect();
     let (mut changes, mut undetected, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
     for (fault, change) in names.into_iter().zip(read) {
         match columns.remove(&fault) {
-            Some(column) if is_detected(column) => changes.push((column, change)),
+            Some(column) if is_detected[column as usize] => changes.push((column, change)),
             Some(_) => undetected.push(fault),
             None => unknown.push(fault),
         }
@@ -129,7 +128,7 @@ pub fn read_fault_changes(
     if changes.is_empty() {
         return Err(mismatch!("has no change for a fault that a test detects: add one").of(path));
     }
-    columns.retain(|_, column| is_detected(*column));
+    columns.retain(|_, column| is_detected[*column as usize]);
     let mut left_out: Vec<String> = columns.into_keys().collect();
     left_out.sort();
     for (names, what) in [
