@@ -63,16 +63,24 @@ pub fn check_values(table: &FeatureTable, history: &History) -> Result<(), Probl
     Ok(())
 }
 
-/// Whether the values are above 0 just where a test fails, or just where it passes.
+/// Whether the values are above a floor just where a test fails, or just where it passes. The floor
+/// is 0 or the least value, since verdicts may be coded as 1 and 2.
 fn follows_verdicts<'a>(
     cells: impl Iterator<Item = (f64, &'a TestRun)> + Clone,
     history: &History,
 ) -> bool {
-    let mut agreements = cells
+    let parts_verdicts = |floor: f64| {
+        let mut agreements = cells
+            .clone()
+            .map(|(value, run)| (value > floor) == run.has_failed);
+        let first = agreements.next();
+        agreements.all(|agrees| Some(agrees) == first)
+    };
+    let least = cells
         .clone()
-        .map(|(value, run)| (value > 0.0) == run.has_failed);
-    let first = agreements.next();
-    agreements.all(|agrees| Some(agrees) == first)
+        .map(|(value, _)| value)
+        .fold(f64::INFINITY, f64::min);
+    (parts_verdicts(0.0) || parts_verdicts(least))
         && is_convincing(cells.map(|(_, run)| (run.test, run.has_failed)), history)
 }
 

@@ -81,6 +81,7 @@ fn a_builds_own_results_are_never_features() {
     let tables = [
         HISTORY,
         renamed,
+        "build,test,x\n1,a,1\n1,b,2\n2,a,2\n2,b,1\n3,a,1\n",
         "build,test,failed\n1,a,0\n",
         "build,test,time_ms\n1,a,7\n",
     ];
