@@ -1,3 +1,7 @@
+use std::sync::Mutex;
+
+use forerun::algorithms::Registry;
+use forerun::laboratory::{self, Event, RunOptions};
 use forerun::model::Rng;
 
 use crate::lab::{Lab, ONE_FIGURE, number};
@@ -61,6 +65,32 @@ fn nrpa_scores_green_builds_too_once_enough_results_have_taught() {
         assert!((number(run, "nrpa") - nrpa).abs() < 1e-6, "{build}");
         assert_eq!(run["apfd"].is_empty(), build == 2.0);
     }
+}
+
+#[test]
+fn progress_advances_after_each_scored_build() {
+    let lab = lab(
+        "",
+        "builds = 'all'\nskip = 1\n[[algorithm]]\nkind = 'original'\n",
+    );
+    let options = RunOptions {
+        out: Some(lab.path("out")),
+        ..RunOptions::default()
+    };
+    let steps = Mutex::new(Vec::new());
+    let observe = |event: Event| {
+        if let Event::Advance(runs) = event {
+            steps.lock().unwrap().push(runs);
+        }
+    };
+    laboratory::run(
+        &lab.path("s.toml"),
+        &Registry::default(),
+        &options,
+        &observe,
+    )
+    .unwrap();
+    assert_eq!(*steps.lock().unwrap(), [1; 4]);
 }
 
 #[test]

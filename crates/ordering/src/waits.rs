@@ -134,3 +134,30 @@ fn wait(build: &Build, order: impl IntoIterator<Item = Test>) -> f64 {
     }
     wait
 }
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use forerun_model::TestRun;
+
+    use super::*;
+
+    #[test]
+    fn progress_counts_green_builds_too() {
+        let build = |has_failed| Build {
+            runs: vec![
+                TestRun::new(0, has_failed, None),
+                TestRun::new(1, false, None),
+            ],
+            ..Build::default()
+        };
+        let history = History {
+            tests: vec!["a".into(), "b".into()],
+            builds: [false, true, false].map(build).into(),
+        };
+        let done = Cell::new(0);
+        waits(&history, &Registry::default(), || done.set(done.get() + 1)).unwrap();
+        assert_eq!(done.get(), 3);
+    }
+}
