@@ -15,7 +15,7 @@ from scipy import sparse
 
 from _forerun import _native
 
-from ._values import matrix_of, numbers, rows_of
+from ._values import amounts_of, matrix_of, rows_of
 from .errors import InputError
 
 FilePath = Union[str, "os.PathLike[str]"]
@@ -26,8 +26,9 @@ class Subject:
     """A program's tests, with what each covers, costs and detects.
 
     `coverage` and `faults` have a row for each test, and a cell above 0 where it reaches an element or a fault.
-    Each argument may be a numpy, scipy or polars value, or a list. Without `tests`, the names are the rows' numbers
-    from "0". A subject never changes: to change its arrays has no effect on it.
+    `severities` has a number for each fault, by which APFDc weighs it. Each argument may be a numpy, scipy or polars
+    value, or a list. Without `tests`, the names are the rows' numbers from "0". A subject keeps its own copy, so a
+    later change to an array has no effect on orders and scores.
     """
 
     def __init__(
@@ -36,19 +37,23 @@ class Subject:
         *,
         costs: ArrayLike | None = None,
         faults: Matrix | None = None,
+        severities: ArrayLike | None = None,
         tests: Iterable[str] | None = None,
     ) -> None:
         covered = None if coverage is None else rows_of("coverage", coverage)
         detected = None if faults is None else rows_of("faults", faults)
-        times = None if costs is None else np.ascontiguousarray(numbers("costs", costs, 1), dtype=np.float64)
-        if tests is None:
-            rows = covered or detected
-            names = [str(row) for row in range(len(rows[0]) - 1 if rows else 0 if times is None else len(times))]
-        else:
+        times = None if costs is None else amounts_of("costs", costs)
+        weights = None if severities is None else amounts_of("severities", severities)
+        if tests is not None:
             names = distinct_names("tests", tests)
+        elif rows := covered or detected:
+            starts, _, _ = rows
+            names = [str(row) for row in range(len(starts) - 1)]
+        else:
+            names = [] if times is None else [str(row) for row in range(len(times))]
         if not names:
             raise InputError("the subject has no test: give it `coverage`, `costs`, `faults` or `tests`")
-        self._native = _native.Subject(names, tests is None, covered, times, detected)
+        self._native = _native.Subject(names, tests is None, covered, times, detected, weights)
         self._names = names
 
     @property
@@ -78,6 +83,11 @@ class Subject:
         """A 1 where a test detects a fault."""
         rows = self._native.faults()
         return None if rows is None else matrix_of(rows)
+
+    @cached_property
+    def severities(self) -> NDArray[np.float64] | None:
+        """How severe each fault is."""
+        return self._native.severities()
 
     def __repr__(self) -> str:
         return f"<forerun.Subject of {len(self._names)} tests>"

@@ -35,23 +35,27 @@ def _shared_ones(count: int) -> NDArray[np.int64]:
     return ones
 
 
-def numbers(what: str, values: Any, dimensions: int) -> Any:
+def _numbers(what: str, values: Any, dimensions: int) -> Any:
     """The argument as a sparse or dense array of real numbers."""
     try:
         array: Any = values if sparse.issparse(values) and dimensions == 2 else np.asarray(values)
     except ValueError as error:
         raise InputError(f"`{what}` is no array: give all its rows one length") from error
     if array.ndim != dimensions:
-        wanted = "a row for each test, and columns" if dimensions == 2 else "one number for each test"
+        wanted = "a row for each test, and columns" if dimensions == 2 else "a plain list of numbers"
         raise InputError(f"`{what}` has the shape {array.shape}: it needs {wanted}")
     if array.dtype.kind not in "buif":
         raise InputError(f"`{what}` holds values that are no numbers: their type is {array.dtype}")
     return array
 
 
+def amounts_of(what: str, values: Any) -> NDArray[np.float64]:
+    return np.ascontiguousarray(_numbers(what, values, 1), dtype=np.float64)
+
+
 def rows_of(what: str, values: Any) -> _RowsIn:
     """The cells above zero of a dense or sparse matrix. A CSR matrix without stored zeros is not copied."""
-    array = numbers(what, values, 2)
+    array = _numbers(what, values, 2)
     if not sparse.issparse(array):
         _check_cells(what, array)
         array = array != 0

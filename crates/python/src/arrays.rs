@@ -1,4 +1,4 @@
-//! Matrices and names between Rust and numpy.
+//! Matrices, amounts and names between Rust and numpy.
 
 use std::sync::Arc;
 
@@ -63,6 +63,31 @@ pub fn rows_in(what: &str, (starts, columns, width): RowsIn, tests: usize) -> Py
         matrix.push(row);
     }
     Ok(matrix)
+}
+
+/// The costs or severities in the argument `what`, which must have one for each of `count` things.
+pub fn amounts_in(
+    what: &str,
+    amounts: PyReadonlyArray1<f64>,
+    thing: &str,
+    count: usize,
+) -> PyResult<Vec<f64>> {
+    let amounts = amounts.as_slice()?;
+    if amounts.len() != count {
+        return Err(bad_input(format!(
+            "`{what}` has {} for {}: give one for each {thing}",
+            counted(amounts.len(), "value"),
+            counted(count, thing)
+        )));
+    }
+    for (position, amount) in amounts.iter().enumerate() {
+        if !(0.0..=f64::MAX).contains(amount) {
+            return Err(bad_input(format!(
+                "`{what}[{position}]` is {amount}: each must be a finite number, and not below 0"
+            )));
+        }
+    }
+    Ok(amounts.into())
 }
 
 /// Names that become Python strings only if they are asked for.

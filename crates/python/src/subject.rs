@@ -7,11 +7,10 @@ use forerun_algorithms::Registry;
 use forerun_formats::{Log, ReadError, Side, SubjectFiles, find_faults, find_table};
 use forerun_model::{Budget, CoverageMatrix, Criterion, Metric, Test, check_members, limits};
 use forerun_ordering::{Choice, Inputs, Scorer, prioritize, reduce};
-use forerun_wording::counted;
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 
-use crate::arrays::{Names, RowsIn, RowsOut, rows_in, rows_out};
+use crate::arrays::{Names, RowsIn, RowsOut, amounts_in, rows_in, rows_out};
 use crate::caller::interruptibly;
 use crate::errors::{bad_input, of_ordering};
 
@@ -54,6 +53,7 @@ impl Subject {
         coverage: Option<RowsIn>,
         costs: Option<PyReadonlyArray1<f64>>,
         faults: Option<RowsIn>,
+        severities: Option<PyReadonlyArray1<f64>>,
     ) -> PyResult<Self> {
         limits::TESTS.check(tests.len()).map_err(bad_input)?;
         let matrix = |what, rows: Option<RowsIn>| {
@@ -66,12 +66,19 @@ impl Subject {
             sources: Default::default(),
             names: Default::default(),
         });
+        let faults = matrix("faults", faults)?;
+        let costs = costs.map(|costs| amounts_in("costs", costs, "test", tests.len()));
+        let severities = severities.map(|severities| match &faults {
+            Some(faults) => amounts_in("severities", severities, "fault", faults.width()),
+            None => Err(bad_input(
+                "`severities` has no faults to weigh: give `faults` too",
+            )),
+        });
         Ok(Self(Arc::new(forerun_model::Subject {
             coverage: Vec::from_iter(coverage),
-            faults: matrix("faults", faults)?,
-            costs: costs
-                .map(|costs| checked_costs(costs.as_slice()?.into(), &tests))
-                .transpose()?,
+            costs: costs.transpose()?,
+            severities: severities.transpose()?,
+            faults,
             tests,
             are_numbered,
             ..Default::default()
@@ -132,6 +139,10 @@ impl Subject {
 
     fn faults<'py>(&self, py: Python<'py>) -> Option<RowsOut<'py>> {
         Some(rows_out(py, self.0.faults.clone()?))
+    }
+
+    fn severities<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<f64>>> {
+        Some(PyArray1::from_slice(py, self.0.severities.as_ref()?))
     }
 
     fn order(
@@ -217,25 +228,6 @@ fn read(mut inputs: Inputs) -> Result<(Subject, Vec<String>), ReadError> {
         subject,
         log.notes().iter().map(ToString::to_string).collect(),
     ))
-}
-
-fn checked_costs(costs: Vec<f64>, tests: &[String]) -> PyResult<Vec<f64>> {
-    if costs.len() != tests.len() {
-        let (costs, tests) = (counted(costs.len(), "value"), counted(tests.len(), "test"));
-        return Err(bad_input(format!(
-            "`costs` has {costs} for {tests}: give one for each test"
-        )));
-    }
-    match costs
-        .iter()
-        .position(|cost| !(cost.is_finite() && *cost >= 0.0))
-    {
-        Some(test) => Err(bad_input(format!(
-            "the cost of the test `{}` is {}: `costs` must be finite numbers, and not below 0",
-            tests[test], costs[test]
-        ))),
-        None => Ok(costs),
-    }
 }
 
 fn choice(kind: Option<String>, settings: &str, seed: u64) -> PyResult<Choice> {

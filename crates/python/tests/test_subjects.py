@@ -33,6 +33,9 @@ def test_severities_weigh_apfdc():
     Path("severities.csv").write_text("fault,severity\nslight,1\ngrave,9\n")
     subject = forerun.read(costs="costs.csv", faults="faults.csv", severities="severities.csv")
     assert forerun.score(subject, ["a", "b"])["apfdc"] == 17 / 40
+    for severities, apfdc in [(subject.severities, 17 / 40), (None, 5 / 8), ([0, 0], None)]:
+        arrays = forerun.Subject(costs=subject.costs, faults=subject.faults, severities=severities)
+        assert forerun.score(arrays, ["0", "1"])["apfdc"] == apfdc
     with pytest.raises(forerun.InputError, match="no faults to weigh"):
         forerun.read(costs="costs.csv", severities="severities.csv")
 
@@ -99,10 +102,13 @@ def outside():
         ({"coverage": COVERAGE, "tests": ["a", "b", "a"]}, "`a` is repeated"),
         ({"coverage": COVERAGE, "costs": [1, 2]}, "2 values for 3 tests"),
         ({"coverage": COVERAGE, "costs": [[1, 2, 3]]}, "shape"),
-        ({"coverage": COVERAGE, "costs": [1, np.nan, 2]}, "`1` is NaN"),
-        ({"coverage": COVERAGE, "costs": pl.Series([1, None, 2])}, "`1` is NaN"),
-        ({"coverage": COVERAGE, "costs": [1, 2, np.inf]}, "`2` is inf"),
-        ({"coverage": COVERAGE, "costs": [-1, 2, 3]}, "`0` is -1"),
+        ({"coverage": COVERAGE, "costs": [1, np.nan, 2]}, r"`costs\[1\]` is NaN"),
+        ({"coverage": COVERAGE, "costs": pl.Series([1, None, 2])}, r"`costs\[1\]` is NaN"),
+        ({"coverage": COVERAGE, "costs": [1, 2, np.inf]}, r"`costs\[2\]` is inf"),
+        ({"coverage": COVERAGE, "costs": [-1, 2, 3]}, r"`costs\[0\]` is -1"),
+        ({"coverage": COVERAGE, "severities": [1]}, "no faults to weigh"),
+        ({"faults": COVERAGE, "severities": [1, 2, 3]}, "3 values for 4 faults"),
+        ({"faults": COVERAGE, "severities": [1, 2, 3, np.nan]}, r"`severities\[3\]` is NaN"),
     ],
 )
 def test_bad_arrays_are_refused(arguments, message):
