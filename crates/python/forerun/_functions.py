@@ -45,19 +45,25 @@ class Metric:
 
 
 class AlgorithmCalls:
-    def __init__(self, algorithm: Any) -> None:
-        self.algorithm = algorithm
+    def __init__(self, given: Any) -> None:
+        self.given = given
+
+    @functools.cached_property
+    def algorithm(self) -> Any:
+        """What is called. A given learner is never called itself, so that each replay starts from the same state."""
+        if isinstance(self.given, type):
+            return self.given()
+        return copy.deepcopy(self.given) if hasattr(self.given, "learn") else self.given
 
     def solve(self, parts: dict[str, Any]) -> tuple[str, int]:
         """The answer as JSON, and its CPU time in nanoseconds."""
-        if isinstance(self.algorithm, type):
-            self.algorithm = self.algorithm()
+        order = getattr(self.algorithm, "order", self.algorithm)
         suite, started = Suite(**parts), time.thread_time_ns()
-        answer = to_json(getattr(self.algorithm, "order", self.algorithm)(suite))
+        answer = to_json(order(suite))
         return answer, time.thread_time_ns() - started
 
     def fresh(self) -> AlgorithmCalls:
-        return AlgorithmCalls(copy.deepcopy(self.algorithm))
+        return AlgorithmCalls(self.given)
 
     def learn(self, results: list[tuple[str, bool, float | None]]) -> None:
         self.algorithm.learn(pl.DataFrame(results, schema=RESULT_COLUMNS, orient="row"))

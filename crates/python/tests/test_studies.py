@@ -113,6 +113,30 @@ def test_each_replay_has_a_fresh_learner(replay, learner):
     assert results.runs["time"].to_list() == pytest.approx((1 + results.runs["suite"] / 10).to_list())
 
 
+class Unmixed:
+    def __init__(self):
+        self.builds = []
+
+    def order(self, suite):
+        self.builds.append(suite.build)
+        assert suite.build is None or None not in self.builds
+        return range(len(suite))
+
+    def learn(self, results):
+        pass
+
+
+@pytest.mark.parametrize("learner", [Unmixed, Unmixed()])
+def test_a_replay_does_not_inherit_from_suites_that_were_ordered_before(replay, learner):
+    study = Path(replay('costs = "costs.csv"\nfaults = "faults.csv"'))
+    Path("costs.csv").write_text("test,cost\na,1\nb,2\nc,3")
+    Path("faults.csv").write_text("test,f,g\na,1,0\nb,0,1\nc,0,0")
+    both = study.read_text().replace("[suites.builds]", '[suites.all]\nmethod = "whole"\n[suites.builds]')
+    study.write_text(both.replace("most-failed", "random"))
+    runs = forerun.run(study, algorithms={"mine": learner}, jobs=1).runs
+    assert len(runs.filter(algorithm="mine")) == 2 * (1 + 7)
+
+
 def test_features_reach_a_function_by_build_and_test(replay):
     Path("sizes.csv").write_text("test,size\nc,3\na,1")
     suites = []
