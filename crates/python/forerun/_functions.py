@@ -8,7 +8,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any, Protocol, SupportsFloat, Union
 
 import numpy as np
@@ -21,6 +21,7 @@ from .errors import InputError
 
 # The statistics and the figures' axes overflow on the greatest floats.
 GREATEST_SCORE = 1e15
+METHOD_TYPES = (FunctionType, staticmethod, classmethod)
 RESULT_COLUMNS = {"test": pl.String, "failed": pl.Boolean, "duration": pl.Float64}
 
 
@@ -103,7 +104,12 @@ def code_of(function: Any) -> str:
         return repr((function.co_code, function.co_names, constants))
     if isinstance(function, functools.partial):
         return repr((code_of(function.func), function.args, function.keywords))
+    if isinstance(function, (staticmethod, classmethod)):
+        return code_of(function.__func__)
+    # A decorator's own code stays the same when the function below it is edited.
+    decorated = code_of(function.__wrapped__) if hasattr(function, "__wrapped__") else None
     if hasattr(function, "__code__"):
-        return repr((code_of(function.__code__), function.__defaults__, function.__kwdefaults__))
+        return repr((code_of(function.__code__), function.__defaults__, function.__kwdefaults__, decorated))
     classes = (function if isinstance(function, type) else type(function)).__mro__
-    return repr([code_of(member) for each in classes for member in vars(each).values() if hasattr(member, "__code__")])
+    members = [member for each in classes for member in vars(each).values()]
+    return repr(([code_of(member) for member in members if isinstance(member, METHOD_TYPES)], decorated))

@@ -1,3 +1,4 @@
+import functools
 import html
 import re
 import signal
@@ -180,14 +181,27 @@ def test_rows_are_reused_only_where_the_entry_and_the_metrics_say_so(spec):
     assert calls_of(study, metrics={"own": forerun.Metric(apfd, reuse=True)}) == 0
 
 
-def test_no_row_is_reused_after_an_edit(spec):
+def test_no_row_is_reused_after_an_edit_of_an_input(spec):
     study = spec(entry='reuse = true\ninputs = ["model.txt"]')
     Path("model.txt").write_text("1")
     assert [calls_of(study), calls_of(study)] == [12, 0]
     Path("model.txt").write_text("2")
     assert calls_of(study) == 12
-    first = forerun.run(study, algorithms={"mine": lambda suite: greedy(suite)[::1]})
-    second = forerun.run(study, algorithms={"mine": lambda suite: greedy(suite)[::-1]})
+
+
+@pytest.mark.parametrize(
+    "dress",
+    [
+        lambda function: function,
+        lambda function: functools.wraps(function)(lambda suite: function(suite)),
+        functools.cache,
+        lambda function: type("Mine", (), {"order": staticmethod(function)}),
+    ],
+)
+def test_no_row_is_reused_after_an_edit_of_the_code(spec, dress):
+    study = spec(entry="reuse = true")
+    first = forerun.run(study, algorithms={"mine": dress(lambda suite: greedy(suite)[::1])})
+    second = forerun.run(study, algorithms={"mine": dress(lambda suite: greedy(suite)[::-1])})
     assert rows_of(first, "mine") != rows_of(second, "mine")
 
 
