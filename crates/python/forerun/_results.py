@@ -24,7 +24,7 @@ class Results:
     timings: pl.DataFrame
     """The same rows, with their CPU time and evaluations."""
     tables: dict[str, pl.DataFrame]
-    """The report's tables by name, such as "claims" and "means"."""
+    """The report's tables by name, such as "claims" and "means". `forerun report` makes them if they are gone."""
 
     def __init__(self, folder: FilePath) -> None:
         self.folder = Path(folder)
@@ -34,14 +34,17 @@ class Results:
             self.runs = _frame(self.folder / "runs.csv").cast(dict.fromkeys(metrics, pl.Float64))
             self.timings = _frame(self.folder / "timings.csv")
             self.tables = {path.stem: _frame(path) for path in sorted(self.folder.glob("tables/*.csv"))}
-            self._report = (self.folder / "report.html").read_text(encoding="utf-8")
+            report = self.folder / "report.html"
+            self._report = report.read_text(encoding="utf-8") if report.exists() else None
         except (OSError, ValueError, KeyError, pl.exceptions.PolarsError) as error:
             raise FolderError(f"{self.folder} holds no finished results: {error}") from error
 
     def __repr__(self) -> str:
         return f"<forerun.Results of {len(self.runs)} runs in {str(self.folder)!r}>"
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self) -> str | None:
+        if self._report is None:
+            return None
         # The frame keeps the report's styles out of the notebook, and the base keeps its links within the frame.
         page = html.escape(self._report.replace("<title>", '<base href="about:srcdoc"><title>', 1))
         return f'<iframe sandbox srcdoc="{page}" style="width: 100%; height: 48em; border: 0"></iframe>'

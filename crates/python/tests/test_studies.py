@@ -37,6 +37,14 @@ def test_a_function_gets_the_rows_and_the_report_of_a_built_in(spec):
     assert forerun.Results("out").runs.equals(results.runs)
 
 
+@pytest.mark.parametrize("stored", ["format-1/whole", "format-2/whole", "format-2/replay", "format-3/whole"])
+def test_stored_rows_open_without_their_report(stored):
+    folder = Path(__file__).parents[3] / "tests/fixtures" / stored
+    results = forerun.Results(folder)
+    assert len(results.runs) == len(results.timings) == len((folder / "runs.csv").read_text().splitlines()) - 1
+    assert results._repr_html_() is None
+
+
 def test_a_suite_has_the_subjects_own_rows_and_columns(spec, data):
     suites = []
     forerun.run(spec(entry="power = [1, 2]"), algorithms={"mine": lambda suite: suites.append(suite) or greedy(suite)})
