@@ -18,7 +18,7 @@ def order(
 
     Without `algorithm`, the one that fits the subject's evidence is taken. Other keywords are its settings.
     """
-    positions = _checked(subject)._native.order(algorithm, _settings(settings), _seed(seed), keep_files)
+    positions = _checked(subject)._native.order(_kind(algorithm), _settings(settings), _seed(seed), keep_files)
     return [subject._names[test] for test in positions]
 
 
@@ -36,7 +36,7 @@ def reduce(
     They cover all that the subject covers, or as much as fits in `budget`, which is a share from 0 to 1.
     The usual algorithm is `minimum`. Other keywords are its settings.
     """
-    positions = _checked(subject)._native.reduce(algorithm, _settings(settings), _seed(seed), budget, budget_of)
+    positions = _checked(subject)._native.reduce(_kind(algorithm), _settings(settings), _seed(seed), budget, budget_of)
     return [subject._names[test] for test in positions]
 
 
@@ -58,6 +58,12 @@ def _checked(subject: object) -> Subject:
     if not isinstance(subject, Subject):
         raise InputError(f"a {type(subject).__name__} is no subject: use forerun.read or forerun.Subject")
     return subject
+
+
+def _kind(algorithm: object) -> str | None:
+    if algorithm is not None and not isinstance(algorithm, str):
+        raise InputError("`algorithm` is the name of a built-in algorithm: run a function of your own with forerun.run")
+    return algorithm
 
 
 def _seed(seed: object) -> int:

@@ -37,6 +37,9 @@ def run(
     """
     if jobs is not None and jobs < 1:
         raise InputError(f"`jobs` is {jobs}: use at least 1 thread")
+    for what, functions in [("algorithms", algorithms), ("metrics", metrics)]:
+        if functions is not None and not isinstance(functions, Mapping):
+            raise InputError(f'`{what}` is a {type(functions).__name__}: give a dict, such as {{"name": function}}')
     folder = _native.run(
         spec,
         library=LIBRARY,

@@ -292,6 +292,8 @@ def test_a_bad_spec_is_refused_with_its_line(spec, top, options, message):
 def test_other_mistakes_have_their_own_types(spec):
     with pytest.raises(forerun.InputError, match="neither a function"):
         forerun.run(spec(), algorithms={"mine": "greedy"})
+    with pytest.raises(forerun.InputError, match="`metrics` is a list"):
+        forerun.run(spec(), metrics=[apfd])
     with pytest.raises(forerun.InputError, match="missing.toml"):
         forerun.run("missing.toml")
     Path("file").touch()

@@ -123,6 +123,7 @@ def test_bad_arrays_are_refused(arguments, message):
         (lambda subject: forerun.order(subject, "greedy", tie="random"), "ties"),
         (lambda subject: forerun.order(subject, "genetic", mutation=np.nan), "finite"),
         (lambda subject: forerun.order(subject, "decay"), "needs earlier builds"),
+        (lambda subject: forerun.order(subject, sorted), "forerun.run"),
         (lambda subject: forerun.order(subject, seed=-1), "seed"),
         (lambda subject: forerun.order(COVERAGE), "no subject"),
         (lambda subject: forerun.reduce(subject, budget=np.nan), "share from 0 to 1"),
