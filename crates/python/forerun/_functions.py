@@ -8,20 +8,19 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import CodeType, FunctionType
 from typing import Any, Protocol, SupportsFloat, Union
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from ._code import code_of
 from ._suite import Suite
 from ._values import to_json
 from .errors import InputError
 
 # The statistics and the figures' axes overflow on the greatest floats.
 GREATEST_SCORE = 1e15
-METHOD_TYPES = (FunctionType, staticmethod, classmethod)
 RESULT_COLUMNS = {"test": pl.String, "failed": pl.Boolean, "duration": pl.Float64}
 
 
@@ -95,21 +94,3 @@ class MetricAdapter:
         if abs(score) > GREATEST_SCORE:
             raise ValueError(f"the score {score} is past the limit of ±{GREATEST_SCORE:g}: scale it, or return None")
         return score
-
-
-def code_of(function: Any) -> str:
-    """A text that changes when a function, or a method of an object, is edited. It does not follow their calls."""
-    if isinstance(function, CodeType):
-        constants = [code_of(part) if isinstance(part, CodeType) else repr(part) for part in function.co_consts]
-        return repr((function.co_code, function.co_names, constants))
-    if isinstance(function, functools.partial):
-        return repr((code_of(function.func), function.args, function.keywords))
-    if isinstance(function, (staticmethod, classmethod)):
-        return code_of(function.__func__)
-    # A decorator's own code stays the same when the function below it is edited.
-    decorated = code_of(function.__wrapped__) if hasattr(function, "__wrapped__") else None
-    if hasattr(function, "__code__"):
-        return repr((code_of(function.__code__), function.__defaults__, function.__kwdefaults__, decorated))
-    classes = (function if isinstance(function, type) else type(function)).__mro__
-    members = [member for each in classes for member in vars(each).values()]
-    return repr(([code_of(member) for member in members if isinstance(member, METHOD_TYPES)], decorated))

@@ -4,6 +4,7 @@ import re
 import signal
 import traceback
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import polars as pl
@@ -161,23 +162,26 @@ def test_features_reach_a_function_by_build_and_test(replay):
         forerun.run(replay('history_features = ["duration"]'), algorithms={"mine": greedy})
 
 
-class Counted:
+# It is global, so that forerun takes `counting` for the same function whatever it holds.
+count = SimpleNamespace()
+
+
+def counting(suite):
+    if count.calls == count.most:
+        raise count.exception("enough")
+    count.calls += 1
+    return greedy(suite)
+
+
+def counted(most=None, exception=ZeroDivisionError):
     """Greedy, which raises `exception` once it has answered `most` times."""
-
-    def __init__(self, most=None, exception=ZeroDivisionError):
-        self.calls, self.most, self.exception = 0, most, exception
-
-    def __call__(self, suite):
-        if self.calls == self.most:
-            raise self.exception("enough")
-        self.calls += 1
-        return greedy(suite)
+    count.calls, count.most, count.exception = 0, most, exception
+    return counting
 
 
 def calls_of(study, **options):
-    function = Counted()
-    forerun.run(study, algorithms={"mine": function}, **options)
-    return function.calls
+    forerun.run(study, algorithms={"mine": counted()}, **options)
+    return count.calls
 
 
 def test_rows_are_reused_only_where_the_entry_and_the_metrics_say_so(spec):
@@ -201,7 +205,7 @@ def test_no_row_is_reused_after_an_edit_of_an_input(spec):
     "dress",
     [
         lambda function: function,
-        lambda function: functools.wraps(function)(lambda suite: function(suite)),
+        lambda function: lambda suite: function(suite),
         functools.cache,
         lambda function: type("Mine", (), {"order": staticmethod(function)}),
     ],
@@ -213,12 +217,31 @@ def test_no_row_is_reused_after_an_edit_of_the_code(spec, dress):
     assert rows_of(first, "mine") != rows_of(second, "mine")
 
 
+class Stepping:
+    def __init__(self, step):
+        self.step = step
+
+    def order(self, suite):
+        count.calls += 1
+        return greedy(suite)[:: self.step]
+
+
+@pytest.mark.parametrize("make", [Stepping, lambda step: Stepping(step).order])
+def test_rows_are_reused_only_for_an_object_with_the_same_values(spec, make):
+    study, calls = spec(entry="reuse = true"), []
+    for step in [1, 1, -1]:
+        count.calls = 0
+        forerun.run(study, algorithms={"mine": make(step)})
+        calls.append(count.calls)
+    assert calls == [12, 0, 12]
+
+
 def test_an_exception_comes_back_with_its_traceback_and_its_suite_and_rows_are_kept(spec):
     study = spec(entry="reuse = true")
     message = r"`mine` failed on suite \d+ of `small` on `schedule`.*ZeroDivisionError: enough"
     with pytest.raises(forerun.AlgorithmError, match=message) as raised:
-        forerun.run(study, algorithms={"mine": Counted(most=5)})
-    assert traceback.extract_tb(raised.value.__cause__.__traceback__)[-1].line == 'raise self.exception("enough")'
+        forerun.run(study, algorithms={"mine": counted(most=5)})
+    assert traceback.extract_tb(raised.value.__cause__.__traceback__)[-1].line == 'raise count.exception("enough")'
     assert calls_of(study) == 7
 
 
@@ -249,7 +272,7 @@ def test_ctrl_c_in_a_function_stops_it_and_the_study_resumes(spec):
 
     study = spec(entry="reuse = true")
     with pytest.raises(KeyboardInterrupt):
-        forerun.run(study, algorithms={"mine": Counted(most=5, exception=interrupted)})
+        forerun.run(study, algorithms={"mine": counted(most=5, exception=interrupted)})
     assert calls_of(study) == 7
 
 

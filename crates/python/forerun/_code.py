@@ -1,0 +1,56 @@
+"""What a user's function is made of, so that its rows are not reused after an edit."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+from types import CodeType, FunctionType, MethodType
+from typing import Any
+
+METHODS = (FunctionType, staticmethod, classmethod, property)
+CONSTANTS = (int, float, str, tuple, list, dict, type(None))
+
+
+def code_of(function: object) -> str:
+    """A text that changes with the code of a function or object, and with the values that it holds.
+
+    It follows decorators, but no global names. Values count as they print.
+    """
+    return repr(_described(function, {}))
+
+
+def _described(value: Any, seen: dict[int, object]) -> object:
+    """Each is described once, since functions may hold each other. `seen` keeps them alive, so that no id repeats."""
+    if id(value) in seen:
+        return list(seen).index(id(value))
+    seen[id(value)] = value
+    return [_described(part, seen) if _is_code(part) else repr(part) for part in _parts(value)]
+
+
+def _is_code(value: object) -> bool:
+    return callable(value) or isinstance(value, (CodeType, *METHODS))
+
+
+def _parts(value: Any) -> list[object]:
+    if isinstance(value, CodeType):
+        return [value.co_code, value.co_names, *value.co_consts]
+    if isinstance(value, FunctionType):
+        parts = [value.__code__, *(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values()]
+        for cell in value.__closure__ or ():
+            # A variable that has no value yet has an empty cell.
+            with contextlib.suppress(ValueError):
+                parts.append(cell.cell_contents)
+        return parts
+    if isinstance(value, functools.partial):
+        return [value.func, *value.args, *value.keywords, *value.keywords.values()]
+    if isinstance(value, MethodType):
+        return [value.__func__, *_parts(value.__self__)]
+    if isinstance(value, (staticmethod, classmethod)):
+        return [value.__func__]
+    if isinstance(value, property):
+        return [value.fget]
+    if isinstance(value, type):
+        members = [member for each in value.__mro__ for member in vars(each).items()]
+        methods = [member for _, member in members if isinstance(member, METHODS)]
+        return methods + [member for name, member in members if isinstance(member, CONSTANTS) and name[:2] != "__"]
+    return [type(value), getattr(value, "__name__", None), *getattr(value, "__dict__", {}).values()]
