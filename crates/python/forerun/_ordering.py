@@ -47,6 +47,10 @@ def score(subject: Subject, names: Iterable[str]) -> dict[str, float | None]:
     `time-saved`, `coverage` and `fault-loss`. A score is None where no test reaches anything.
     """
     known = {name: test for test, name in enumerate(_checked(subject)._names)}
+    names = names if isinstance(names, str) else list(names)
+    for name in names:
+        if isinstance(name, Integral) and known.get(str(name)) != name:
+            raise InputError(f"`names` has the number {name}: give names, such as `subject.tests[{name}]`")
     try:
         positions = [known[name] for name in distinct_names("names", names)]
     except KeyError as error:

@@ -130,6 +130,7 @@ def test_bad_arrays_are_refused(arguments, message):
         (lambda subject: forerun.reduce(subject, budget_of="test"), "tests"),
         (lambda subject: forerun.score(subject, ["0", "x"]), "`x` is not a known test"),
         (lambda subject: forerun.score(subject, ["0", "0"]), "`0` is repeated"),
+        (lambda _: forerun.score(forerun.Subject(COVERAGE, tests=["1", "2", "3"]), np.array([1])), "the number 1"),
         (lambda subject: forerun.read("missing.csv"), "missing.csv: cannot be read"),
         (lambda subject: forerun.read(), "name a file"),
     ],
