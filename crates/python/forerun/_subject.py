@@ -7,6 +7,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import combinations
 from typing import Union
 
 import numpy as np
@@ -27,8 +28,8 @@ class Subject:
 
     `coverage` and `faults` have a row for each test, and a cell above 0 where it reaches an element or a fault.
     `severities` has a number for each fault, by which APFDc weighs it. Each argument may be a numpy, scipy or polars
-    value, or a list. Without `tests`, the names are the rows' numbers from "0". A subject keeps its own copy, so a
-    later change to an array has no effect on orders and scores.
+    value, or a list. Rows are joined by position. Without `tests`, the names are the rows' numbers from "0".
+    A subject keeps its own copy, so a later change to an array has no effect on orders and scores.
     """
 
     def __init__(
@@ -53,6 +54,7 @@ class Subject:
             names = [] if times is None else [str(row) for row in range(len(times))]
         if not names:
             raise InputError("the subject has no test: give it `coverage`, `costs`, `faults` or `tests`")
+        _check_labels(names if tests is not None else None, coverage=coverage, faults=faults, costs=costs)
         self._native = _native.Subject(names, tests is None, covered, times, detected, weights)
         self._names = names
 
@@ -91,6 +93,21 @@ class Subject:
 
     def __repr__(self) -> str:
         return f"<forerun.Subject of {len(self._names)} tests>"
+
+
+def _check_labels(tests: list[str] | None, **arrays: object) -> None:
+    """Rows are joined by position, so refuse frames whose own labels say otherwise."""
+    labels = {} if tests is None else {"tests": tests}
+    for what, array in arrays.items():
+        if any(str(column).lower() == "test" for column in getattr(array, "columns", ())):
+            raise InputError(f"`{what}` has a column `test`: drop it, and pass it as `tests`")
+        # A list's `index` is a method, and pandas has the rows' labels there.
+        index = getattr(array, "index", None)
+        if isinstance(index, Iterable):
+            labels[what] = [str(label) for label in index]
+    for one, other in combinations(labels, 2):
+        if labels[one] != labels[other] and not set(labels[one]).isdisjoint(labels[other]):
+            raise InputError(f"`{one}` and `{other}` label their rows differently: put both in one order")
 
 
 def distinct_names(what: str, tests: Iterable[str]) -> list[str]:

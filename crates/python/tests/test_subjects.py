@@ -80,6 +80,16 @@ def test_a_subset_is_scored_as_one_and_as_the_start_of_an_order():
     )
 
 
+def labelled(values, index):
+    """It has the rows' labels where a value of pandas has them."""
+    return type("Labelled", (list,), {"index": list(index)})(values)
+
+
+def test_labels_that_agree_or_say_nothing_are_accepted():
+    subject = forerun.Subject(labelled(COVERAGE, "abc"), costs=labelled([1, 2, 3], range(3)), tests=["a", "b", "c"])
+    assert forerun.order(subject, "quickest") == ["a", "b", "c"]
+
+
 def outside():
     matrix = sparse.csr_array(COVERAGE)
     matrix.indices[0] = -1
@@ -100,6 +110,9 @@ def outside():
         ({"coverage": COVERAGE, "faults": [[1]]}, "`faults` has 1 row for 3 tests"),
         ({"coverage": COVERAGE, "tests": ["a", "b"]}, "`coverage` has 3 rows for 2 tests"),
         ({"coverage": COVERAGE, "tests": ["a", "b", "a"]}, "`a` is repeated"),
+        ({"coverage": labelled(COVERAGE, "abc"), "costs": labelled([1, 2, 3], "cba")}, "one order"),
+        ({"costs": labelled([1, 2], "ba"), "tests": ["a", "b"]}, "one order"),
+        ({"coverage": pl.DataFrame({"test": [1, 2], "x": [1, 0]})}, "a column `test`"),
         ({"coverage": COVERAGE, "costs": [1, 2]}, "2 values for 3 tests"),
         ({"coverage": COVERAGE, "costs": [[1, 2, 3]]}, "shape"),
         ({"coverage": COVERAGE, "costs": [1, np.nan, 2]}, r"`costs\[1\]` is NaN"),
