@@ -88,17 +88,16 @@ impl FeatureTable {
         tests.iter().map(row).collect()
     }
 
-    /// Each result of the history that has a row, after that row.
+    /// Each result of the history, after its row, if it has one.
     pub fn rows_of_results<'a>(
         &'a self,
         history: &'a History,
-    ) -> impl Iterator<Item = (&'a [f64], &'a TestRun)> {
+    ) -> impl Iterator<Item = (Option<&'a [f64]>, &'a TestRun)> {
         history.builds.iter().flat_map(|build| {
             let name = |run: &TestRun| &*history.tests[run.test as usize];
             let tests = Vec::from_iter(build.runs.iter().map(name));
             let rows = self.rows(Some(&build.id), &tests).into_iter();
             rows.zip(&build.runs)
-                .filter_map(|(row, run)| Some((row?, run)))
         })
     }
 }

@@ -10,6 +10,8 @@ use crate::table::{DurationHeading, Row};
 
 /// With fewer changes of a test's result, a column may follow the results by chance.
 const CONVINCING_CHANGES: usize = 3;
+/// A column is more likely to have just the durations' order by chance, so that takes more.
+const CONVINCING_CHANGES_IN_ORDER: usize = 20;
 
 /// Refuses one of the `chosen` columns whose heading says that it holds results. `history` is
 /// given if the table is one.
@@ -45,15 +47,24 @@ pub fn check_headings(
 pub fn check_values(table: &FeatureTable, history: &History) -> Result<(), Problem> {
     let rows = Vec::from_iter(table.rows_of_results(history));
     for (column, name) in table.names.iter().enumerate() {
-        let cells = rows.iter().map(|&(row, run)| (row[column], run));
+        let cells = rows
+            .iter()
+            .map(|&(row, run)| (row.map_or(f64::NAN, |row| row[column]), run));
+        // A join with a table of failures leaves a value just where a test fails.
+        let presence = cells
+            .clone()
+            .map(|(value, run)| (f64::from(!value.is_nan()), run));
         let cells = cells.filter(|(value, _)| !value.is_nan());
-        let what = if follows_verdicts(cells.clone(), history) {
-            "verdicts"
-        } else if follows_durations(cells, history) {
-            "durations"
-        } else {
-            continue;
-        };
+        let what =
+            if follows_verdicts(cells.clone(), history) || follows_verdicts(presence, history) {
+                "verdicts"
+            } else if follows_durations(cells.clone(), history)
+                || follows_order_of_durations(cells, history)
+            {
+                "durations"
+            } else {
+                continue;
+            };
         return Err(invalid!(
             "the column {} follows each build's own {what}, which can never be features: leave it out, \
              or take its values from the build before",
@@ -81,7 +92,7 @@ fn follows_verdicts<'a>(
         .map(|(value, _)| value)
         .fold(f64::INFINITY, f64::min);
     (parts_verdicts(0.0) || parts_verdicts(least))
-        && is_convincing(cells.map(|(_, run)| (run.test, run.has_failed)), history)
+        && changes(cells.map(|(_, run)| (run.test, run.has_failed)), history) >= CONVINCING_CHANGES
 }
 
 /// Whether the values are the durations in some unit. Zeros are passed over, since a history
@@ -95,18 +106,44 @@ fn follows_durations<'a>(
     let mut ratios = timed.clone().map(|(value, _, seconds)| value / seconds);
     let unit = ratios.next().unwrap_or(1.0);
     ratios.all(|ratio| (ratio / unit - 1.0).abs() < 1e-6)
-        && is_convincing(timed.map(|(_, test, seconds)| (test, seconds)), history)
+        && changes(timed.map(|(_, test, seconds)| (test, seconds)), history) >= CONVINCING_CHANGES
 }
 
-/// Results that never change are also those of the build before, and so give nothing away.
-fn is_convincing<T: Copy + PartialEq>(
-    results: impl Iterator<Item = (u32, T)>,
+/// Whether the values only rise or only fall with the durations, as their logarithms do.
+fn follows_order_of_durations<'a>(
+    cells: impl Iterator<Item = (f64, &'a TestRun)>,
     history: &History,
 ) -> bool {
+    let mut timed =
+        Vec::from_iter(cells.filter_map(|(value, run)| Some((run.seconds()?, value, run.test))));
+    if changes(timed.iter().map(|&(_, value, test)| (test, value)), history)
+        < CONVINCING_CHANGES_IN_ORDER
+    {
+        return false;
+    }
+    timed.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
+    let (mut rises, mut falls) = (false, false);
+    for pair in timed.windows(2) {
+        let ((shorter, before, _), (longer, after, _)) = (pair[0], pair[1]);
+        if shorter == longer && before != after {
+            return false;
+        }
+        rises |= after > before;
+        falls |= after < before;
+    }
+    rises != falls
+}
+
+/// How often a test's result differs from its last one. Results that never change are also those
+/// of the build before, and so give nothing away.
+fn changes<T: Copy + PartialEq>(
+    results: impl Iterator<Item = (u32, T)>,
+    history: &History,
+) -> usize {
     let (mut last, mut changes) = (vec![None; history.tests.len()], 0);
     for (test, result) in results {
         let earlier = last[test as usize].replace(result);
         changes += usize::from(earlier.is_some_and(|earlier| earlier != result));
     }
-    changes >= CONVINCING_CHANGES
+    changes
 }

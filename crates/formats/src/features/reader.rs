@@ -291,8 +291,12 @@ fn count_rows(
             tests.len(),
         );
     };
-    let results = history.builds.iter().map(|build| build.runs.len()).sum();
-    (table.rows_of_results(history).count(), results)
+    let (mut found, mut results) = (0, 0);
+    for (row, _) in table.rows_of_results(history) {
+        found += usize::from(row.is_some());
+        results += 1;
+    }
+    (found, results)
 }
 
 /// A cell's value with a decimal point, and with a decimal comma.

@@ -1,7 +1,7 @@
 use forerun_formats::{Log, SubjectFiles};
 use forerun_model::Features;
 
-use crate::Files;
+use crate::{Files, assert_refused};
 
 /// `share` and `millis` give the results away, and `before` has those of the build before.
 const HISTORY: &str = "build,test,verdict,duration,lines,loops,share,millis,before,last_time_0
@@ -81,6 +81,7 @@ fn a_builds_own_results_are_never_features() {
     let tables = [
         HISTORY,
         renamed,
+        "build,test,x\n1,b,7\n2,a,7\n",
         "build,test,x\n1,a,1\n1,b,2\n2,a,2\n2,b,1\n3,a,1\n",
         "build,test,failed\n1,a,0\n",
         "build,test,time_ms\n1,a,7\n",
@@ -92,6 +93,27 @@ fn a_builds_own_results_are_never_features() {
         let message = reading.unwrap_err();
         assert!(message.contains("can never be features"), "{message}");
     }
+}
+
+#[test]
+fn rounded_logarithms_are_features_only_if_they_are_of_the_build_before() {
+    let seconds = |build: u32| f64::from(1 + build * 7 % 30);
+    let mut history = String::from("build,test,verdict,duration,own,before\n");
+    for build in 1..40 {
+        let [own, before] = [build, build - 1].map(|build| seconds(build).ln());
+        history += &format!("{build},a,passed,{},{own:.1},{before:.1}\n", seconds(build));
+    }
+    let folder = Files::new();
+    let read = |column: &str| {
+        let files = SubjectFiles {
+            history: vec![folder.write("history.csv", &history)],
+            history_features: vec![column.into()],
+            ..SubjectFiles::default()
+        };
+        files.read(&mut Log::default()).map(drop)
+    };
+    read("before").unwrap();
+    assert_refused(read("own"), &["own durations"]);
 }
 
 #[test]
