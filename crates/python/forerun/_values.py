@@ -37,6 +37,8 @@ def _shared_ones(count: int) -> NDArray[np.int64]:
 
 def _numbers(what: str, values: Any, dimensions: int) -> Any:
     """The argument as a sparse or dense array of real numbers."""
+    if isinstance(values, np.ma.MaskedArray) and np.ma.is_masked(values):
+        raise InputError(f"`{what}` has masked values: fill them in")
     try:
         array: Any = values if sparse.issparse(values) and dimensions == 2 else np.asarray(values)
     except ValueError as error:

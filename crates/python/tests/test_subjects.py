@@ -103,6 +103,7 @@ def outside():
         ({"coverage": [1, 0]}, r"shape \(2,\)"),
         ({"coverage": [[1], [1, 0]]}, "one length"),
         ({"coverage": [["1"]]}, "no numbers"),
+        ({"coverage": np.ma.masked_equal(COVERAGE, 1)}, "masked"),
         ({"coverage": [[np.nan]]}, "cell nan"),
         ({"coverage": sparse.csr_array([[-1]])}, "cell -1"),
         ({"coverage": outside()}, "an index is outside"),
