@@ -40,6 +40,8 @@ pub struct Subject {
     pub change: Option<Change>,
     /// Whether each test is unlikely to run at all, and so goes last. It may be empty.
     pub is_dormant: Vec<bool>,
+    /// Whether its tests are known only from earlier builds.
+    pub may_name_removed_tests: bool,
 }
 
 /// What each test covers under one criterion.
@@ -118,15 +120,18 @@ impl Subject {
         }
     }
 
-    /// Makes dormant each test that failed and then vanished. It would otherwise lead every order.
-    pub fn mark_vanished_failures(&mut self) {
-        let Some((history, ids)) = self.history.as_ref().zip(self.history_ids()) else {
-            return;
+    /// For each test, whether it failed and seems to have been removed since. It may be empty.
+    pub fn vanished_failures(&self) -> Vec<bool> {
+        let history = self
+            .history
+            .as_ref()
+            .filter(|_| self.may_name_removed_tests);
+        let Some((history, ids)) = history.zip(self.history_ids()) else {
+            return Vec::new();
         };
         let has_vanished = history.vanished_failures();
-        self.is_dormant.resize(ids.len(), false);
-        for (is_dormant, id) in self.is_dormant.iter_mut().zip(ids) {
-            *is_dormant |= has_vanished.get(id as usize) == Some(&true);
-        }
+        ids.iter()
+            .map(|&id| has_vanished.get(id as usize) == Some(&true))
+            .collect()
     }
 }

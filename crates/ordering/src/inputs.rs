@@ -84,7 +84,7 @@ impl Inputs {
             }
         }
         subject.expect_earlier_durations();
-        subject.mark_vanished_failures();
+        subject.may_name_removed_tests = subject.coverage.is_empty();
         self.add_change(&mut subject, log)?;
         Ok(subject)
     }

@@ -169,6 +169,11 @@ fn order(
         learner.learn(&build.runs);
     }
     let mut order = checked(learner.order(&suite, context)?, suite.len())?;
+    if kind == RISKIEST_FIRST {
+        // A removed test's last failure would otherwise lead every order.
+        let has_vanished = subject.vanished_failures();
+        order.sort_by_key(|&test| has_vanished.get(test) == Some(&true));
+    }
     order.sort_by_key(|&test| subject.is_dormant.get(test) == Some(&true));
     let reasons = order
         .iter()

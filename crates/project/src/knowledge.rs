@@ -184,7 +184,7 @@ impl Project {
         let memory = &knowledge.memory;
         let tests: IndexSet<&String> = memory.tests().iter().chain(&memory.skipped).collect();
         let mut subject = knowledge.about(tests.into_iter().cloned().collect());
-        subject.mark_vanished_failures();
+        subject.may_name_removed_tests = true;
         Ok((subject, knowledge.notes))
     }
 
