@@ -78,7 +78,10 @@ class Subject:
     @cached_property
     def costs(self) -> NDArray[np.float64] | None:
         """What each test takes."""
-        return self._native.costs()
+        costs = self._native.costs()
+        if costs is not None:
+            costs.flags.writeable = False
+        return costs
 
     @cached_property
     def faults(self) -> sparse.csr_array | None:

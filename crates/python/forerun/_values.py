@@ -61,6 +61,9 @@ def rows_of(what: str, values: Any) -> _RowsIn:
     if not sparse.issparse(array):
         _check_cells(what, array)
         array = array != 0
+    elif array.format == "coo":
+        # Repeated cells are added up, which a small type of integer could take round to 0.
+        array = array.astype(np.float64)
     matrix = sparse.csr_array(array)
     if matrix.nnz and not matrix.data.min() > 0:
         _check_cells(what, matrix.data)

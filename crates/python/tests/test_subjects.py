@@ -152,3 +152,11 @@ def test_bad_arrays_are_refused(arguments, message):
 def test_bad_arguments_are_refused(call, message):
     with pytest.raises(forerun.InputError, match=message):
         call(forerun.Subject(COVERAGE))
+
+
+def test_repeated_cells_stay_covered_and_costs_cannot_be_written():
+    cells = sparse.coo_array((np.ones(256, dtype=np.uint8), ([0] * 256, [0] * 256)), shape=(1, 1))
+    subject = forerun.Subject(cells, costs=[1.0])
+    assert subject.coverage.nnz == 1
+    with pytest.raises(ValueError, match="read-only"):
+        subject.costs[0] = 5
