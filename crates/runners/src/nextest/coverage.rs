@@ -18,13 +18,15 @@ use crate::process::answer;
 use crate::reports::{files_below, footprint};
 
 /// Cargo starts the compiler through this. Launch `RUSTFLAGS` would discard the project's own flags.
-const INSTRUMENT: &str = "#!/bin/sh\nexec \"$@\" -C instrument-coverage\n";
+const INSTRUMENT: &str =
+    "#!/bin/sh\nexec \"$@\" -C instrument-coverage -C llvm-args=-runtime-counter-relocation\n";
 /// nextest starts each test through this, which gives it a folder for its name and its counts.
-/// Each process makes its own file when it starts, and fills it when it ends.
+/// With `%c` and relocated counters, Linux keeps the counts of a program that is killed.
 const MEASURE: &str = r#"[ -n "$NEXTEST_TEST_NAME" ] || exec "$@"
 folder=$(mktemp -d "${0%/*}/test.XXXXXX") || exec "$@"
 printf '%s %s' "$NEXTEST_BINARY_ID" "$NEXTEST_TEST_NAME" >"$folder/test.name"
-LLVM_PROFILE_FILE=$folder/%p.profraw exec "$@"
+[ "$(uname)" = Linux ] && continuous=%c
+LLVM_PROFILE_FILE=$folder/%m$continuous.profraw exec "$@"
 "#;
 
 /// The command with a build of its own, in which each test writes its counts below `folder`.
@@ -78,7 +80,6 @@ fn test_footprint(
     let [merged, lcov] = ["profdata", "info"].map(|extension| name_file.with_extension(extension));
     let folder = name_file.parent().unwrap_or(name_file);
     let mut counts = files_below(folder, "profraw");
-    let processes = counts.len();
     counts.retain(|counts| counts.metadata().is_ok_and(|counts| counts.len() > 0));
     let id = RustBinaryId::new(name.split(' ').next().unwrap_or_default());
     let binary = list.rust_suites.get(&id).map(|suite| &suite.binary);
@@ -99,7 +100,7 @@ fn test_footprint(
     export
         .arg(option("--instr-profile", merged))
         .arg(&binary.binary_path);
-    // Counts from more than one process mean that the test started one of the workspace's.
+    // Counts from more than one program mean that the test started one of the workspace's.
     let build = &list.rust_build_meta;
     let programs = Vec::from_iter(build.non_test_binaries.values().flatten());
     for program in programs.iter().filter(|_| counts.len() > 1) {
@@ -111,8 +112,8 @@ fn test_footprint(
     let footprint = footprint(format!("{prefix}{name}"), lcov);
     fs::remove_dir_all(folder)?;
     let mut footprint = footprint?;
-    // A program that was killed leaves no counts, and those of an unknown one cannot be read.
-    if processes > counts.len() || (processes > 1 && programs.is_empty()) {
+    // The counts of an unknown program cannot be read.
+    if counts.len() > 1 + programs.len() {
         footprint.inputs.push(Input::Untraced(Untraced::Everything));
     }
     Ok(Some(footprint))
