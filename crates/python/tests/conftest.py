@@ -1,10 +1,14 @@
 """These tests use the installed wheel, in an empty folder and on the data that `forerun init` writes."""
 
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+
+# A job in the background ignores Ctrl-C, and the tests of it would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 SCHEDULE = """
 metrics = ["apxc", "apfd"]
