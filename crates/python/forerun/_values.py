@@ -61,7 +61,7 @@ def rows_of(what: str, values: Any) -> _RowsIn:
     if not sparse.issparse(array):
         _check_cells(what, array)
         array = array != 0
-    elif array.format == "coo":
+    elif isinstance(array, (sparse.coo_array, sparse.coo_matrix)):
         # Repeated cells are added up, which a small type of integer could take round to 0.
         array = array.astype(np.float64)
     matrix = sparse.csr_array(array)
