@@ -1,30 +1,23 @@
-//! One experiment's stored runs, in two data frames: one of its series, and one of their runs.
+//! One experiment's stored runs: its series, and a column of values for each quantity.
 
 use std::collections::{HashMap, HashSet};
 
 use forerun_model::{Goal, Point};
 use forerun_questions::Filter;
 use forerun_store::design::{Design, SeriesKey};
-use forerun_store::dimension::Dimension;
 use forerun_store::plan::{Plan, RowId};
 use forerun_store::record::{Climb, Points, Record, SubjectSize};
 use forerun_store::{StoreError, Stored};
-use polars::prelude::*;
 
 use crate::quantity::Quantity;
 use crate::reference_front::standings;
-use crate::series::{POPULATION, Series};
-
-/// Why no operation on the frames can fail.
-pub const OWN_FRAME: &str = "the frames have the columns that the design declares";
+use crate::series::Series;
 
 pub struct Results<'a> {
     pub design: &'a Design,
     pub series: Vec<Series<'a>>,
-    /// A row for each series, and a column for each dimension.
-    pub catalogue: DataFrame,
-    /// A row for each run, and a column for each quantity.
-    runs: DataFrame,
+    /// For each quantity, the value of each run that has one.
+    columns: Vec<(Quantity, Vec<Option<f64>>)>,
     /// By subject.
     sizes: HashMap<String, Vec<SubjectSize>>,
     /// By the indices of the cell and the criterion.
@@ -41,7 +34,7 @@ impl<'a> Results<'a> {
             .zip(0..)
             .collect();
         let height = series.last().map_or(0, |last| last.rows.end);
-        let mut values: Vec<_> = Quantity::all(design)
+        let mut columns: Vec<_> = Quantity::all(design)
             .into_iter()
             .map(|quantity| (quantity, vec![None; height]))
             .collect();
@@ -54,7 +47,7 @@ impl<'a> Results<'a> {
                     let index = series.rows.start
                         + row.suite * series.key.cell.repetitions
                         + row.repetition;
-                    for (quantity, column) in &mut values {
+                    for (quantity, column) in &mut columns {
                         column[index] = quantity.of(&run, design);
                     }
                     series.coverage.extend(run.coverage);
@@ -74,7 +67,7 @@ impl<'a> Results<'a> {
             Ok(())
         })?;
         let standings = standings(&series);
-        for (quantity, column) in &mut values {
+        for (quantity, column) in &mut columns {
             match quantity {
                 Quantity::Igd => *column = standings.iter().map(|run| run.igd).collect(),
                 Quantity::NonDominated => {
@@ -83,30 +76,24 @@ impl<'a> Results<'a> {
                 _ => {}
             }
         }
-        let column =
-            |(quantity, values): (Quantity, _)| Column::new(quantity.name().into(), values);
-        let runs =
-            DataFrame::new(height, values.into_iter().map(column).collect()).expect(OWN_FRAME);
         let mut sizes: HashMap<String, Vec<SubjectSize>> = HashMap::new();
         for size in stored.sizes()? {
             sizes.entry(size.subject.clone()).or_default().push(size);
         }
         Ok(Self {
             design,
-            catalogue: catalogue(design, &series),
             series,
-            runs,
+            columns,
             sizes,
             climbs,
         })
     }
 
     /// A series' values, by suite and then repetition.
-    pub fn column(&self, series: &Series, quantity: Quantity) -> Float64Chunked {
-        let column = self.runs.column(quantity.name()).and_then(Column::f64);
-        column
-            .expect(OWN_FRAME)
-            .slice(series.rows.start as i64, series.rows.len())
+    pub fn column(&self, series: &Series, quantity: Quantity) -> &[Option<f64>] {
+        let column = self.columns.iter().find(|(own, _)| *own == quantity);
+        let (_, values) = column.expect("the design has the quantity");
+        &values[series.rows.clone()]
     }
 
     pub fn size(&self, subject: &str, criterion: &str) -> Option<&SubjectSize> {
@@ -166,20 +153,4 @@ fn kept_series<'a>(plan: &Plan<'a>, kept: &Filter) -> Vec<Series<'a>> {
         });
     }
     series
-}
-
-fn catalogue(design: &Design, series: &[Series]) -> DataFrame {
-    let mut dimensions = Dimension::NAMED.to_vec();
-    dimensions.extend([
-        Dimension::SuitesFamily,
-        Dimension::AlgorithmFamily,
-        POPULATION,
-    ]);
-    dimensions.extend(design.factors().into_iter().map(Dimension::Factor));
-    let column = |dimension: Dimension| {
-        let values = Vec::from_iter(series.iter().map(|series| series.value(dimension)));
-        Column::new(dimension.name().into(), values)
-    };
-    let columns = dimensions.into_iter().map(column).collect();
-    DataFrame::new(series.len(), columns).expect(OWN_FRAME)
 }

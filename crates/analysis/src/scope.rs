@@ -1,18 +1,15 @@
-//! Runs that are analysed together. polars groups them, and sums up their values.
+//! Runs that are analysed together.
 
 use forerun_questions::Filter;
 use forerun_store::design::{AlgorithmEntry, Cell, CellKind, Design};
 use forerun_store::dimension::Dimension;
 use forerun_wording::{joined, plural};
-use indexmap::IndexSet;
-use polars::prelude::{
-    ChunkAgg, ChunkApply, ChunkVar, Float64Chunked, GroupsIndicator, IdxCa, NewChunkedArray,
-};
+use indexmap::{IndexMap, IndexSet};
 
 use crate::quantity::Quantity;
-use crate::results::{OWN_FRAME, Results};
+use crate::results::Results;
 use crate::series::{POPULATION, Series};
-use crate::stats::mean;
+use crate::stats::{deviation, mean};
 
 /// Some series of the results. It is never empty, unless it comes from [`Self::filtered`].
 #[derive(Clone)]
@@ -76,25 +73,12 @@ impl<'a> Scope<'a> {
 
     /// The parts that differ in these dimensions, in the design's order.
     pub fn split(&self, dimensions: &[Dimension]) -> Vec<Self> {
-        let mut varying: IndexSet<Dimension> = dimensions.iter().copied().collect();
-        varying.retain(|&dimension| self.varies_in(dimension));
-        if varying.is_empty() {
-            return Vec::from_iter((!self.is_empty()).then(|| self.clone()));
+        let mut parts: IndexMap<Vec<&str>, Vec<u32>> = IndexMap::new();
+        for (series, &member) in self.series().zip(&self.members) {
+            let values = dimensions.iter().map(|&dimension| series.value(dimension));
+            parts.entry(values.collect()).or_default().push(member);
         }
-        let keys = Vec::from_iter(varying.iter().map(|dimension| dimension.name()));
-        let rows = IdxCa::from_slice("".into(), &self.members);
-        let frame = self.results.catalogue.select(keys.iter().copied());
-        let frame = frame.and_then(|frame| frame.take(&rows)).expect(OWN_FRAME);
-        let part = |group: GroupsIndicator| match group {
-            GroupsIndicator::Idx((_, rows)) => {
-                self.with(rows.iter().map(|&row| self.members[row as usize]).collect())
-            }
-            GroupsIndicator::Slice([first, length]) => {
-                self.with(self.members[first as usize..][..length as usize].into())
-            }
-        };
-        let groups = frame.group_by_stable(keys).expect(OWN_FRAME);
-        groups.get_groups().iter().map(part).collect()
+        parts.into_values().map(|part| self.with(part)).collect()
     }
 
     pub fn algorithms(&self) -> Vec<Self> {
@@ -139,46 +123,32 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// A value for each run, which is null where it has none. The values are not copied.
-    pub fn column(&self, quantity: Quantity) -> Float64Chunked {
-        let parts = self
-            .series()
-            .map(|series| self.results.column(series, quantity));
-        Float64Chunked::from_chunk_iter(
-            "".into(),
-            parts.map(|part| part.downcast_as_array().clone()),
-        )
+    /// The value of each run, if it has one.
+    pub fn column(&self, quantity: Quantity) -> impl Iterator<Item = Option<f64>> {
+        self.series()
+            .flat_map(move |series| self.results.column(series, quantity))
+            .copied()
     }
 
-    /// A value for each run that has one.
+    /// The values of the runs that have one.
     pub fn runs(&self, quantity: Quantity) -> Vec<f64> {
-        self.column(quantity).iter().flatten().collect()
-    }
-
-    /// The first value of its runs, and all values less that one. Summed like this, equal values
-    /// have exactly their own value as their mean, and exactly zero as their deviation.
-    fn centred(&self, quantity: Quantity) -> Option<(f64, Float64Chunked)> {
-        let column = self.column(quantity);
-        let first = column.iter().flatten().next()?;
-        Some((first, column.apply_values(|value| value - first)))
+        self.column(quantity).flatten().collect()
     }
 
     /// The mean of its runs.
     pub fn mean(&self, quantity: Quantity) -> Option<f64> {
-        let (first, centred) = self.centred(quantity)?;
-        Some(first + centred.mean()?)
+        mean(self.column(quantity).flatten())
     }
 
     /// The sample standard deviation of its runs.
     pub fn deviation(&self, quantity: Quantity) -> Option<f64> {
-        self.centred(quantity)?.1.std(1)
+        deviation(&self.runs(quantity))
     }
 
-    /// For each suite of a series, the mean of its repetitions. This is a loop since polars' grouped
-    /// mean of equal values can be off in the last digit, and ANOVA would take that for variance.
+    /// For each suite of a series, the mean of its repetitions.
     pub fn by_suite(&self, series: &Series, quantity: Quantity) -> Vec<Option<f64>> {
-        let values = Vec::from_iter(self.results.column(series, quantity).iter());
-        values
+        self.results
+            .column(series, quantity)
             .chunks(series.key.cell.repetitions)
             .map(|runs| mean(runs.iter().flatten().copied()))
             .collect()
@@ -219,7 +189,7 @@ impl<'a> Scope<'a> {
             .filter(|_| self.design().metrics.contains(&metric))
         {
             let scores = self.results.column(series, Quantity::Score(metric));
-            let on_first_suite = scores.iter().take(self.cell().repetitions);
+            let on_first_suite = scores.iter().copied().take(self.cell().repetitions);
             best = on_first_suite.flatten().fold(best, f64::max);
         }
         Some((climbs, best))

@@ -15,7 +15,7 @@ pub const POPULATION: Dimension = Dimension::Factor("population of subjects");
 pub struct Series<'a> {
     pub key: SeriesKey<'a>,
     pub population: &'a str,
-    /// Its rows in the frame of runs, by suite and then repetition.
+    /// Its rows in the results' columns, by suite and then repetition.
     pub rows: Range<usize>,
     /// The curve of its first run.
     pub coverage: Points,

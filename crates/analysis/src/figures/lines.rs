@@ -118,7 +118,7 @@ pub fn time_by_size(scope: &Scope, quantity: Quantity) -> Vec<PlotLine> {
     let line = |subject: Scope| {
         let mut bins: BTreeMap<i32, (Vec<f64>, Vec<f64>)> = BTreeMap::new();
         let [tests, values] = [Quantity::Tests, quantity].map(|one| subject.column(one));
-        let runs = tests.iter().zip(values.iter());
+        let runs = tests.zip(values);
         for (tests, value) in runs.filter_map(|(tests, value)| tests.zip(value)) {
             bins.entry(tests.log2().floor() as i32)
                 .or_default()

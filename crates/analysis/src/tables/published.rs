@@ -3,13 +3,12 @@
 use forerun_questions::{Published, Statistic};
 use forerun_store::dimension::Dimension;
 use forerun_wording::joined;
-use polars::prelude::ChunkQuantile;
 
 use super::field::Field;
 use super::table::Table;
 use crate::quantity::Quantity;
 use crate::scope::Scope;
-use crate::stats::mean;
+use crate::stats::{mean, median, sorted};
 
 pub fn table(everything: &Scope) -> Table {
     let mut table = Table::new(
@@ -55,7 +54,7 @@ fn add(table: &mut Table, everything: &Scope, published: &Published) {
         };
         let ours = match published.statistic {
             Statistic::Mean => scope.mean(quantity),
-            Statistic::Median => scope.column(quantity).median(),
+            Statistic::Median => median(&sorted(scope.runs(quantity))),
         };
         rows.push((keys, label, *theirs, ours));
     }

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use forerun_store::dimension::Dimension;
-use polars::prelude::{ChunkAgg, ChunkApply, ChunkCompareIneq};
 
 use super::field::Field;
 use super::table::{Table, Topic, suites_label};
@@ -56,17 +55,24 @@ pub fn optimality(everything: &Scope) -> Table {
 }
 
 fn gaps<'a>(reference: &Scope<'a>, algorithm: &Scope<'a>, quantity: Quantity) -> [Field<'a>; 7] {
-    let scores = algorithm.column(quantity);
-    let behind = |ahead: Quantity| (&reference.column(ahead) - &scores).apply_values(settled);
+    let behind = |ahead: Quantity| -> Vec<f64> {
+        let runs = reference.column(ahead).zip(algorithm.column(quantity));
+        runs.filter_map(|(ahead, score)| Some(settled(ahead? - score?)))
+            .collect()
+    };
+    let share = |gaps: &[f64], counts: fn(f64) -> bool| {
+        let counted = gaps.iter().filter(|&&gap| counts(gap)).count();
+        (!gaps.is_empty()).then(|| counted as f64 / gaps.len() as f64)
+    };
     let (to_bound, to_reference) = (behind(Quantity::Bound), behind(quantity));
     [
         Field::algorithm(reference),
         Field::algorithm(algorithm),
-        Field::count(to_bound.len() - to_bound.null_count()),
-        Field::points(to_bound.mean()),
-        Field::points(to_bound.max()),
-        Field::percent(to_bound.lt_eq(0.0).mean()),
-        Field::percent(to_reference.lt(0.0).mean()),
+        Field::count(to_bound.len()),
+        Field::points(mean(to_bound.iter().copied())),
+        Field::points(to_bound.iter().copied().reduce(f64::max)),
+        Field::percent(share(&to_bound, |gap| gap <= 0.0)),
+        Field::percent(share(&to_reference, |gap| gap < 0.0)),
     ]
 }
 

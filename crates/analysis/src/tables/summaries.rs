@@ -1,7 +1,6 @@
 //! Tables that describe, and test nothing.
 
 use forerun_store::dimension::Dimension;
-use polars::prelude::{ChunkAgg, ChunkQuantile};
 
 use super::field::Field;
 use super::table::{Table, Topic};
@@ -10,6 +9,7 @@ use crate::numbers::significant;
 use crate::quantity::Quantity;
 use crate::samples::Observation;
 use crate::scope::Scope;
+use crate::stats::{median, sorted};
 
 pub fn means(everything: &Scope, by_subject: &[Comparison]) -> Table {
     let mut table = Table::new(
@@ -48,16 +48,16 @@ pub fn summary(by_group: &[Comparison]) -> Table {
             comparison.n()
         };
         for algorithm in &comparison.algorithms {
-            let scores = algorithm.column(quantity);
+            let scores = sorted(algorithm.runs(quantity));
             let row = [
                 Field::algorithm(algorithm),
-                Field::count(scores.len() - scores.null_count()),
+                Field::count(scores.len()),
                 Field::count(comparison.scope.suite_count() - scored),
                 Field::percent(algorithm.mean(quantity)).of(quantity),
                 Field::percent(algorithm.deviation(quantity)).of(quantity),
-                Field::percent(scores.min()).of(quantity),
-                Field::percent(scores.median()).of(quantity),
-                Field::percent(scores.max()).of(quantity),
+                Field::percent(scores.first().copied()).of(quantity),
+                Field::percent(median(&scores)).of(quantity),
+                Field::percent(scores.last().copied()).of(quantity),
             ];
             let headings = [
                 "Algorithm",
