@@ -97,19 +97,9 @@ fn of_lab(error: forerun_lab::Error) -> u8 {
 /// The offending lines, with the mistake underlined.
 #[cfg(feature = "lab")]
 pub fn excerpt(error: forerun_lab::SpecError) -> String {
-    use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic};
-    let mut diagnostic = MietteDiagnostic::new("").with_label(LabeledSpan::underline(error.span));
-    diagnostic.help = error.help;
-    let mut report = miette::Report::new(diagnostic);
-    // miette pads up to the mistake's column, and Rust's formatting panics at very great widths.
-    if error.text.lines().all(|line| line.len() < 2000) {
-        report = report.with_source_code(error.text);
-    }
-    let mut text = String::new();
-    _ = GraphicalReportHandler::new_themed(GraphicalTheme::unicode_nocolor())
-        .render_report(&mut text, report.as_ref());
-    text.split_once('\n')
-        .map_or(String::new(), |(_, below_the_message)| {
-            below_the_message.into()
-        })
+    use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+    let lines = Snippet::source(&error.text).annotation(AnnotationKind::Primary.span(error.span));
+    let help = error.help.map(|help| Level::HELP.message(help));
+    let excerpt = Group::with_level(Level::ERROR).element(lines);
+    Renderer::plain().render(&[excerpt.elements(help)])
 }
