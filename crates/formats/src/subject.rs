@@ -10,15 +10,17 @@ use forerun_model::{
 use forerun_wording::{counted, quoted, some_of};
 use rayon::prelude::*;
 use serde_json::json;
+use walkdir::WalkDir;
 
 use crate::costs::{read_costs, read_failed_before};
-use crate::coverage::{Coverage, Format, Options, read_coverage, read_faults};
+use crate::coverage::{Coverage, Format, Options, companions, read_coverage, read_faults};
 use crate::error::{Problem, Result};
 use crate::features::{read_features, read_history_features};
 use crate::history::{read_build_changes, read_fault_changes, read_history_beside};
 use crate::known_tests::KnownTests;
 use crate::log::Log;
 use crate::severities::read_severities;
+use crate::subject_folder::find_coverage;
 use crate::texts::Texts;
 
 /// Where a subject's data is, and how it is read. Any file may be missing.
@@ -110,6 +112,42 @@ impl SubjectFiles {
             working_folder: self.working_folder.as_deref(),
             ..Options::default()
         }
+    }
+
+    /// Every file and folder that [`Self::read`] could come upon.
+    pub fn within_reach(&self) -> std::io::Result<Vec<PathBuf>> {
+        let mut coverage = Vec::new();
+        for (criterion, paths) in &self.coverage {
+            for path in paths {
+                // A folder with the criterion's table may hold anything else, even the results.
+                let table = find_coverage(path, criterion).ok().flatten();
+                coverage.push(table.unwrap_or_else(|| path.clone()));
+            }
+        }
+        let mut given = Vec::from_iter(&coverage);
+        let lists = [
+            &self.costs,
+            &self.history,
+            &self.build_changes,
+            &self.features,
+        ];
+        given.extend(lists.into_iter().flatten());
+        let files = [
+            &self.faults,
+            &self.severities,
+            &self.fault_changes,
+            &self.failed_before,
+            &self.text,
+        ];
+        given.extend(files.into_iter().flatten());
+        let mut paths = Vec::new();
+        for path in given {
+            paths.extend(companions::beside(path));
+            for entry in WalkDir::new(path).follow_links(true) {
+                paths.push(entry?.into_path());
+            }
+        }
+        Ok(paths)
     }
 
     /// Reads all the files, and joins them by the tests' names.

@@ -1,12 +1,13 @@
-//! The files beside a numbered one that name its tests: AGA's `testList` and Major's `testMap.csv`.
+//! The files beside a coverage file that belong to it. AGA's `testList` and Major's `testMap.csv` name its tests.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use forerun_wording::{quoted, some_of};
 
 use super::data::Coverage;
 use super::options::Format;
+use super::{gzoltar, selectqa};
 use crate::error::{Result, invalid, mismatch};
 use crate::log::Log;
 use crate::numbers::is_digits;
@@ -14,10 +15,22 @@ use crate::spelling::check_test_name;
 use crate::table::Table;
 use crate::text::Text;
 
+const TEST_LIST: &str = "testList";
+const TEST_MAP: &str = "testMap.csv";
+
+/// Every file that some format would read with the one at `path`.
+pub fn beside(path: &Path) -> Vec<PathBuf> {
+    let names = [TEST_LIST, TEST_MAP, gzoltar::TESTS, gzoltar::SPECTRA];
+    let mut paths = Vec::from(names.map(|name| path.with_file_name(name)));
+    paths.extend(selectqa::costs_of(path));
+    paths.retain(|path| path.exists());
+    paths
+}
+
 pub fn name_tests(path: &Path, coverage: &mut Coverage, log: &mut Log) -> Result<()> {
     let (test_list, test_map) = (
-        path.with_file_name("testList"),
-        path.with_file_name("testMap.csv"),
+        path.with_file_name(TEST_LIST),
+        path.with_file_name(TEST_MAP),
     );
     let has_numbers = || coverage.tests.iter().all(|test| is_digits(test.as_bytes()));
     if matches!(coverage.format, Format::Lists | Format::Bits) && test_list.is_file() {

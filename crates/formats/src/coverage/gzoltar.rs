@@ -17,10 +17,13 @@ pub fn is_row(line: &[u8]) -> bool {
     matches!(line, [counts @ .., b' ', b'+' | b'-'] if words(counts).all(is_digits))
 }
 
+pub const TESTS: &str = "tests.csv";
+pub const SPECTRA: &str = "spectra.csv";
+
 pub fn read(text: Text, collector: &mut Collector) -> Result<()> {
     let path = text.path.clone();
-    let named = name_tests(&path.with_file_name("tests.csv"), collector)?;
-    let locations = read_locations(&path.with_file_name("spectra.csv"), collector.log)?;
+    let named = name_tests(&path.with_file_name(TESTS), collector)?;
+    let locations = read_locations(&path.with_file_name(SPECTRA), collector.log)?;
     let mut rows = 0;
     let mut elements = Vec::new();
     text.for_each_line(|line| {

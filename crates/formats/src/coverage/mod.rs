@@ -3,7 +3,7 @@
 mod bare;
 mod bits;
 mod collector;
-mod companions;
+pub(crate) mod companions;
 mod coverage_py;
 mod data;
 mod detect;

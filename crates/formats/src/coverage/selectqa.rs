@@ -1,6 +1,8 @@
 //! SelectQA: `X_coverage.txt` has a test a line, as element ids between commas. It leaves out the
 //! tests that cover nothing, which are those that cost 0 in `X_costs.txt`.
 
+use std::path::{Path, PathBuf};
+
 use forerun_wording::{counted, quoted};
 
 use super::collector::Collector;
@@ -11,17 +13,21 @@ use crate::numbers::is_digits;
 use crate::table::Table;
 use crate::text::Text;
 
+/// The file with the costs, if `path` is named as SelectQA's coverage is.
+pub fn costs_of(path: &Path) -> Option<PathBuf> {
+    let file = name(path);
+    let program = file.strip_suffix("_coverage.txt")?;
+    Some(path.with_file_name(format!("{program}_costs.txt")))
+}
+
 pub fn read(text: Text, collector: &mut Collector) -> Result<()> {
     let path = text.path.clone();
-    let file = name(&path);
-    let program = file.strip_suffix("_coverage.txt");
-    let Some(program) = program.filter(|_| collector.test_count() == 0) else {
+    let Some(costs_path) = costs_of(&path).filter(|_| collector.test_count() == 0) else {
         let problem =
             invalid!("is not SelectQA's: name one X_coverage.txt, beside its X_costs.txt");
         return Err(problem.of(&path));
     };
-    let costs_file = format!("{program}_costs.txt");
-    let costs_path = path.with_file_name(&costs_file);
+    let costs_file = name(&costs_path);
     let table = Table::new(Text::open(&costs_path, collector.log)?, Table::SEPARATORS);
     let not_a_line = |_| invalid!("has one column: write all costs on one line").of(&costs_path);
     let (costs, set_aside) = line::read(table.map_err(not_a_line)?)?;
