@@ -28,6 +28,8 @@ pub struct Experiment {
     pub design: Design,
     /// The hash of each file that was read.
     pub(crate) inputs: IndexMap<String, Digest>,
+    /// As in [`Provenance`].
+    pub(crate) stamp: Option<Digest>,
     /// For each of the design's subjects.
     pub(crate) subjects: Vec<LoadedSubject>,
     /// For each of its cells.
@@ -52,6 +54,7 @@ impl Experiment {
             program,
             inputs: self.inputs.clone(),
             fingerprints,
+            stamp: self.stamp.clone(),
             warnings: Vec::new(),
         };
         Ok(Manifest::new(self.name.clone(), design, provenance))

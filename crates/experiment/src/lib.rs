@@ -24,4 +24,4 @@ pub use experiment::Experiment;
 pub use host::{Function, Host, HostAlgorithm, HostMetric, HostSuite};
 pub use request::PreviousResult;
 pub use scheduler::Scheduler;
-pub use spec::{Source, SourceState, load, read_questions, read_sources};
+pub use spec::{Source, SourceState, design_if_stored, load, read_questions, read_sources};

@@ -16,7 +16,8 @@ pub const FRONTS: &str = "fronts.csv";
 pub const ORDERS: &str = "orders.jsonl";
 /// The page for people.
 pub const REPORT: &str = "report.html";
-pub(crate) const MANIFEST: &str = "manifest.json";
+/// What the folder holds.
+pub const MANIFEST: &str = "manifest.json";
 /// Shards of format 1 have this file. Their other files hold the same.
 const FORMAT_1_RECORDS: &str = "shard.records";
 

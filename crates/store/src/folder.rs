@@ -145,6 +145,11 @@ impl Folder {
         )
     }
 
+    /// Whether a run was stopped there.
+    pub fn has_unfinished_work(&self) -> bool {
+        self.work.join(JOURNAL).exists()
+    }
+
     /// Drops any unfinished work.
     pub fn clear_journal(&self) -> Result<()> {
         let path = self.work.join(JOURNAL);

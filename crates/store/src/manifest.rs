@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use forerun_model::{Digest, MOST_OBJECTIVES, limits};
+use forerun_questions::Filter;
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -19,7 +20,7 @@ use crate::plan::Shard;
 pub const FORMAT: u64 = 3;
 
 /// What a folder holds.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
     /// The version of the format in which the folder was written.
     pub format: u64,
@@ -32,6 +33,9 @@ pub struct Manifest {
     /// The part that the folder holds, if it is not the whole.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// The only subjects and algorithms in its report, if that leaves some out.
+    #[serde(default, skip_serializing_if = "Filter::is_empty")]
+    pub kept: Filter,
     /// Every file that forerun wrote there.
     pub files: Vec<String>,
     /// The SHA-256 of each of those files.
@@ -51,6 +55,8 @@ pub struct Provenance {
     pub inputs: IndexMap<String, Digest>,
     /// For each of the plan's series, a hash of all that its rows depend on.
     pub fingerprints: Vec<String>,
+    /// A hash of all the settings and files that the rows depend on, if all may be reused.
+    pub stamp: Option<Digest>,
     /// How the rows differ from those that this version would compute. Every report says so.
     pub warnings: Vec<String>,
 }
@@ -64,6 +70,7 @@ impl Manifest {
             experiment,
             location: None,
             shard: None,
+            kept: Filter::new(),
             files: Vec::new(),
             hashes: IndexMap::new(),
             spec,

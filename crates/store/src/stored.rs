@@ -46,6 +46,15 @@ impl Stored {
         })
     }
 
+    /// Whether every file of its report is as forerun wrote it.
+    pub fn is_report_intact(&self) -> bool {
+        let mut hashes = self.manifest.hashes.iter();
+        hashes.all(|(name, hash)| {
+            let digest = || File::open(self.path.join(name)).and_then(Digest::of_stream);
+            files::ROWS.contains(&name.as_str()) || digest().is_ok_and(|digest| digest == *hash)
+        })
+    }
+
     /// Whether the orders were saved.
     pub fn has_orders(&self) -> bool {
         self.manifest.lists(ORDERS)

@@ -2,6 +2,7 @@
 
 mod algorithms;
 mod builder;
+mod checked;
 mod document;
 mod each;
 mod load;
@@ -11,6 +12,7 @@ mod own_metrics;
 mod published;
 mod questions;
 mod sources;
+mod stamp;
 mod subjects;
 mod suites;
 mod sweep;
@@ -20,3 +22,4 @@ mod written;
 pub use load::load;
 pub use new_questions::read_questions;
 pub use sources::{Source, SourceState, read_sources};
+pub use stamp::design_if_stored;

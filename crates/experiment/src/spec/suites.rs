@@ -1,5 +1,7 @@
 //! The `[suites.*]` tables.
 
+use std::path::PathBuf;
+
 use forerun_formats::{Log, Problem, read_text};
 use forerun_model::{Criterion, Digest, Test, limits};
 use forerun_store::design::{Cell, CellKind};
@@ -254,6 +256,16 @@ impl<'a> Family<'a> {
         })
     }
 
+    /// The file that lists a subject's suites, if the method has one.
+    pub fn listing_file(&self, subject: &str) -> Result<Option<PathBuf>> {
+        let path = |file: &str| {
+            self.table
+                .get("file")
+                .path(&file.replace("{subject}", subject))
+        };
+        self.written().file.as_deref().map(path).transpose()
+    }
+
     /// The suites, and the text that lists them.
     fn listed(
         &self,
@@ -262,11 +274,7 @@ impl<'a> Family<'a> {
         log: &mut Log,
     ) -> std::result::Result<(Vec<Vec<Test>>, String), Error> {
         let written = self.written();
-        let file = written.file.as_deref().unwrap_or_default();
-        let path = self
-            .table
-            .get("file")
-            .path(&file.replace("{subject}", name))?;
+        let path = self.listing_file(name)?.expect("the method needs a file");
         let text = read_text(&path, limits::FILE_BYTES, log)?;
         let mut suites = forerun_suites::listed(&text, &subject.data.tests)
             .map_err(|error| Problem::Invalid(error.to_string()).of(&path))?;
