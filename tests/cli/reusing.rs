@@ -1,7 +1,9 @@
-use forerun::laboratory::{RunOptions, run};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use forerun::laboratory::{Event, RunOptions, run};
 use forerun::model::Rng;
 
-use crate::lab::{Lab, SPEC};
+use crate::lab::{Lab, ONE_FIGURE, SPEC};
 
 const RUN: &str = "run study.toml --out out";
 
@@ -36,6 +38,76 @@ fn only_the_missing_rows_are_computed() {
             .err
             .contains("Starting 64 runs")
     );
+}
+
+/// Whether the report is made again, which it is unless the run finds nothing to do.
+fn makes_a_report(lab: &Lab) -> bool {
+    let is_made = AtomicBool::new(false);
+    let options = RunOptions {
+        out: Some(lab.path("out")),
+        ..RunOptions::default()
+    };
+    let observe = |event: Event| {
+        is_made.fetch_or(matches!(event, Event::Step("Making the report")), Relaxed);
+    };
+    run(
+        &lab.path("study.toml"),
+        &Default::default(),
+        &options,
+        &observe,
+    )
+    .unwrap();
+    is_made.into_inner()
+}
+
+#[test]
+fn a_report_is_kept_only_while_it_is_whole_and_up_to_date() {
+    let lab = Lab::with_subject(SPEC);
+    assert!(makes_a_report(&lab));
+    let whole = lab.files("out");
+    lab.write("shop/notes.txt", "No reader opens this.");
+    assert!(!makes_a_report(&lab));
+    let changes: [&dyn Fn(); 4] = [
+        &|| lab.write("out/tables/means.md", "edited"),
+        &|| std::fs::remove_file(lab.path("out/report.html")).unwrap(),
+        &|| lab.edit("out/runs.csv", "shop,", "shed,"),
+        &|| _ = lab.run("report out --algorithms random"),
+    ];
+    for change in changes {
+        change();
+        assert!(makes_a_report(&lab));
+        assert!(lab.files("out") == whole);
+        assert!(!makes_a_report(&lab));
+    }
+}
+
+#[test]
+fn a_file_that_appears_where_a_reader_looks_is_seen() {
+    let lab = Lab::with_subject("");
+    let rest = "[[algorithm]]\nkind = 'original'\n[suites.all]\nmethod";
+    let case = |name: &str| {
+        format!("<testsuite><testcase name='{name}'><failure/></testcase></testsuite>")
+    };
+    lab.write("lists/statement.txt", "11 12 13\n12 14\n15\n");
+    lab.write("builds/1/a.xml", case("a"));
+    lab.write("builds/2/a.xml", case("a"));
+    for (subject, method, file, text) in [
+        (
+            "path = 'lists/statement.txt'",
+            "whole",
+            "lists/testList",
+            "a\nb\nc\n".into(),
+        ),
+        ("history = 'builds'", "replay", "builds/2/b.xml", case("b")),
+        ("history = 'builds'", "replay", "builds/3/a.xml", case("a")),
+    ] {
+        let spec = format!("[[subject]]\nname = 'it'\n{subject}\n{rest} = '{method}'{ONE_FIGURE}");
+        lab.write("study.toml", spec);
+        makes_a_report(&lab);
+        assert!(!makes_a_report(&lab), "{file}");
+        lab.write(file, text);
+        assert!(makes_a_report(&lab), "{file}");
+    }
 }
 
 #[test]
@@ -152,7 +224,7 @@ fn new_questions_are_refused_from_a_spec_whose_rows_would_differ() {
         lab.run("report out --spec study.toml");
         lab.write(
             "other.toml",
-            format!("title = 'Only questions'{}", crate::lab::ONE_FIGURE),
+            format!("title = 'Only questions'{}", ONE_FIGURE),
         );
         lab.run("report out --spec other.toml");
     }

@@ -1,6 +1,5 @@
 //! Everything that is made from one experiment's stored runs.
 
-use forerun_questions::Filter;
 use forerun_store::{StoreError, Stored, files};
 use rayon::prelude::*;
 
@@ -22,10 +21,15 @@ pub struct StudyReport {
 }
 
 impl StudyReport {
-    /// Answers the manifest's questions from those runs of a whole study that pass `kept`.
-    pub fn of(stored: &Stored, kept: &Filter) -> Result<Self, StoreError> {
+    /// The verdicts alone.
+    pub fn verdicts(stored: &Stored) -> Result<Vec<ClaimVerdict>, StoreError> {
+        Ok(claims::judge_all(&Scope::of(&Results::load(stored)?), None))
+    }
+
+    /// Answers the manifest's questions from the runs of a whole study that it keeps.
+    pub fn of(stored: &Stored) -> Result<Self, StoreError> {
         let manifest = &stored.manifest;
-        let results = Results::load(stored, kept)?;
+        let results = Results::load(stored)?;
         let everything = Scope::of(&results);
         let verdicts = claims::judge_all(&everything, None);
         // Letters use paired tests, so an unpaired claim counts by its paired verdict.
@@ -39,7 +43,14 @@ impl StudyReport {
         );
         let mut warnings = manifest.provenance.warnings.clone();
         warnings.extend(figures::lacking_characters(&drawings));
-        let html = page::html(manifest, kept, &verdicts, &warnings, &drawings, &tables);
+        let html = page::html(
+            manifest,
+            &manifest.kept,
+            &verdicts,
+            &warnings,
+            &drawings,
+            &tables,
+        );
 
         let mut files: Vec<(String, Vec<Vec<u8>>)> = drawings.par_iter().flat_map(images).collect();
         files.extend(tables.into_iter().flat_map(tables::files));

@@ -25,9 +25,9 @@ pub struct Results<'a> {
 }
 
 impl<'a> Results<'a> {
-    pub fn load(stored: &'a Stored, kept: &Filter) -> Result<Self, StoreError> {
+    pub fn load(stored: &'a Stored) -> Result<Self, StoreError> {
         let (design, plan) = (&stored.manifest.spec, stored.plan());
-        let mut series = kept_series(&plan, kept);
+        let mut series = kept_series(&plan, &stored.manifest.kept);
         let positions: HashMap<usize, usize> = series
             .iter()
             .map(|series| plan.series_of(series.first))

@@ -7,6 +7,7 @@ mod init;
 mod observer;
 mod publish;
 mod report;
+mod rerun;
 mod reuse;
 mod run;
 mod threads;

@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use forerun_questions::{Filter, Values};
 use forerun_store::design::Design;
 use forerun_store::dimension::Dimension;
-use forerun_store::plan::Plan;
 use forerun_store::{Folder, Manifest, open_all};
 use forerun_wording::UnknownName;
 
 use crate::error::Error;
 use crate::observer::{Event, Observer};
-use crate::publish::{Finished, publish, usual_folder};
-use crate::reuse::StoredRows;
+use crate::publish::{Finished, publish_stored, usual_folder};
 use crate::threads::on_threads;
 
 /// What to report on, and where.
@@ -67,25 +65,8 @@ pub fn report(
             .and_then(|location| location.seen_from(&first.path, &out));
         folder.check_owner(&manifest)?;
 
-        // A journal sorts the rows of all shards by rank. It knows each series by its position
-        // here, since rows of format 1 have no fingerprints.
-        let plan = Plan::new(&manifest.spec, None);
-        let names: Vec<String> = (0..plan.series().len())
-            .map(|position| position.to_string())
-            .collect();
-        let mut stage = folder.stage()?;
-        let journal = stage.journal(&plan, &names)?;
-        for stored in &all {
-            let rows = StoredRows {
-                stored,
-                series: plan.series().into_iter().map(Some).collect(),
-                with_orders: true,
-            };
-            rows.copy(&journal, |_, _| true)?;
-        }
-        stage.write_rows(&journal, &first.sizes()?, first.has_orders())?;
-        drop(journal);
-        let verdicts = publish(&folder, stage, manifest.clone(), &kept, observe)?;
+        manifest.kept = kept;
+        let verdicts = publish_stored(&folder, &all, manifest, observe)?;
         Ok(Finished {
             folder: out,
             verdicts,

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use forerun_algorithms::Registry;
 use forerun_experiment::{Host, Scheduler};
-use forerun_questions::Filter;
 use forerun_store::design::Design;
 use forerun_store::plan::{Plan, RowId, Shard};
 use forerun_store::record::Record;
@@ -14,6 +13,7 @@ use forerun_store::{Folder, Journal, Manifest, SpecLocation, StoreError, Stored}
 use crate::error::Error;
 use crate::observer::{Event, Observer};
 use crate::publish::{Finished, publish, usual_folder};
+use crate::rerun::finish_from_stored;
 use crate::reuse::StoredRows;
 use crate::threads::on_threads;
 
@@ -32,6 +32,16 @@ pub struct RunOptions {
     pub allows_commands: bool,
     /// Whether every row is computed again.
     pub is_fresh: bool,
+}
+
+impl RunOptions {
+    pub(crate) fn folder_for(&self, spec: &Path) -> PathBuf {
+        let mut name = spec.file_stem().unwrap_or_default().to_string_lossy();
+        if let Some(Shard { number, of }) = self.shard {
+            name = format!("{name}-shard-{number}-of-{of}").into();
+        }
+        self.out.clone().unwrap_or_else(|| usual_folder(&name))
+    }
 }
 
 /// Checks a spec and its data, and does no work. Returns its design, and its shard's number of runs.
@@ -69,17 +79,15 @@ pub fn run_in(
 ) -> Result<Finished, Error> {
     on_threads(options.threads, || {
         observe(Event::Step("Reading the data"));
+        let out = options.folder_for(spec);
+        if let Some(finished) = finish_from_stored(host, spec, registry, options, observe)? {
+            return Ok(finished);
+        }
         let experiment = forerun_experiment::load(spec, registry, host, options.allows_commands)?;
         host.check_running()?;
         for note in &experiment.design.notes {
             observe(Event::Reading(note));
         }
-        let part = options
-            .shard
-            .map(|Shard { number, of }| format!("-shard-{number}-of-{of}"));
-        let out = options.out.clone().unwrap_or_else(|| {
-            usual_folder(&(experiment.name.clone() + &part.unwrap_or_default()))
-        });
         let mut manifest = experiment.manifest()?;
         let folder = Folder::lock(&out)?;
         (manifest.shard, manifest.location) = (options.shard, SpecLocation::of(spec, &out));
@@ -119,7 +127,7 @@ pub fn run_in(
         host.check_running()?;
         let mut stage = folder.stage()?;
         stage.write_rows(&journal, &experiment.sizes(), options.saves_orders)?;
-        let verdicts = publish(&folder, stage, manifest.clone(), &Filter::new(), observe)?;
+        let verdicts = publish(&folder, stage, manifest.clone(), observe)?;
         folder.discard(journal)?;
         Ok(Finished {
             folder: out,
@@ -129,7 +137,7 @@ pub fn run_in(
     })
 }
 
-fn count_runs(plan: &Plan, counts: impl Fn(RowId) -> bool) -> u64 {
+pub(crate) fn count_runs(plan: &Plan, counts: impl Fn(RowId) -> bool) -> u64 {
     plan.rows()
         .filter(|&row| !plan.is_landscape(row) && counts(row))
         .count() as u64
