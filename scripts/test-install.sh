@@ -50,6 +50,6 @@ echo "ok: both installations give the same results"
 cd "$scratch/from-packages"
 for study in tse synthetic; do
     bin/forerun run "lab/experiments/$study.toml"
-    same "$study gives the committed means" "$(cat "$checkout/results/$study/tables/means.csv")" \
+    same "$study gives the committed means" "$(cat "$checkout/results/reference/$study/tables/means.csv")" \
         "$(cat "results/$study/tables/means.csv")"
 done

@@ -42,7 +42,7 @@ same "the light wheel is a binary alone" forerun \
 cd "$scratch/package"
 forerun init lab >/dev/null
 forerun run lab/experiments/regressions.toml >/dev/null
-same "the package gives the committed means" "$(cat "$checkout/results/regressions/tables/means.csv")" \
+same "the package gives the committed means" "$(cat "$checkout/results/reference/regressions/tables/means.csv")" \
     "$(cat results/regressions/tables/means.csv)"
 
 python -m pytest -q -p no:cacheprovider "$package/tests"

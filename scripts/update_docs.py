@@ -1,28 +1,56 @@
-"""Fills the marked tables in the docs from results/. With --check, fails where one is outdated."""
+"""Fills the marked tables in the docs from results/reference/, and keeps there only what the docs need.
+
+    update_docs.py [STUDY...]   first takes these studies' files from their new runs in results/
+    update_docs.py --check      changes nothing, and fails where something is outdated
+"""
 
 import csv
 import json
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import fmean, median
 
 ROOT = Path(__file__).parent.parent
-PAGES = ["README.md", "docs/findings.md"]
+REFERENCE = ROOT / "results" / "reference"
+PAGES = ["README.md", "docs/findings.md", "data/README.md"]
 MARKED = re.compile(r"(<!-- table: ([^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+LINKED = re.compile(r"\]\((?:\.\./)?results/reference/([\w-]+)/([^)]+)\)")
 VERDICTS = {"true": "Holds", "false": "**Does not hold**", "inconclusive": "Inconclusive", "untested": "Not tested"}
+PAPER_TABLES = ["subjects", "anova", "lsd", "not-different"]
+PAPER_FIGURES = ["figure-2-area", "figure-3-small-suites", "figure-4-large-suites", "figure-5-crossover"]
+IS_CHECKING = "--check" in sys.argv
+NEW_RUNS = [] if IS_CHECKING else sys.argv[1:]
 Row = dict[str, str]
+needed: set[Path] = set()
+
+
+def kept(study: str, name: str) -> Path:
+    """A study's file in the reference, which comes from its new run if there is one."""
+    path = REFERENCE / study / name
+    if study in NEW_RUNS and path not in needed:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if name == "labels.json":
+            manifest = json.loads((ROOT / "results" / study / "manifest.json").read_bytes())
+            names = {entry["name"]: entry["label"] for entry in manifest["spec"]["algorithms"]}
+            path.write_text(json.dumps(names, indent=2) + "\n", encoding="utf-8")
+        else:
+            shutil.copyfile(ROOT / "results" / study / name, path)
+    if not path.exists():
+        sys.exit(f"{path} is missing: run the study, and then python3 scripts/update_docs.py {study}")
+    needed.add(path)
+    return path
 
 
 def read(study: str, name: str, **wanted: str) -> list[Row]:
-    with (ROOT / "results" / study / "tables" / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+    with kept(study, f"tables/{name}.csv").open(encoding="utf-8", newline="") as file:
         return [row for row in csv.DictReader(file) if wanted.items() <= row.items()]
 
 
 def labels(study: str) -> dict[str, str]:
-    manifest = json.loads((ROOT / "results" / study / "manifest.json").read_text(encoding="utf-8"))
-    return {entry["name"]: entry["label"] for entry in manifest["spec"]["algorithms"]}
+    return dict(json.loads(kept(study, "labels.json").read_bytes()))
 
 
 def table(headings: list[str], rows: Iterable[list[str]], text_columns: int = 1) -> str:
@@ -222,14 +250,35 @@ def filled(marked: re.Match[str]) -> str:
     return f"{marked[1]}\n{maker(*arguments)}\n{marked[3]}"
 
 
+def keep_main_results() -> None:
+    for spec in (ROOT / "experiments").glob("*.toml"):
+        if spec.stem != "quick":
+            kept(spec.stem, "tables/claims.csv")
+            kept(spec.stem, "tables/means.csv")
+    for name in PAPER_TABLES:
+        for extension in ["csv", "md", "tex"]:
+            kept("tse", f"tables/{name}.{extension}")
+    for name in PAPER_FIGURES:
+        for extension in ["pdf", "png"]:
+            kept("tse", f"figures/{name}.{extension}")
+
+
 def main() -> None:
+    keep_main_results()
     for page in PAGES:
         old = (ROOT / page).read_text(encoding="utf-8")
         new = MARKED.sub(filled, old)
-        if "--check" not in sys.argv:
+        for study, name in LINKED.findall(new):
+            kept(study, name)
+        if not IS_CHECKING:
             (ROOT / page).write_text(new, encoding="utf-8")
         elif new != old:
             sys.exit(f"{page} is outdated: run python3 scripts/update_docs.py")
+    for path in REFERENCE.glob("*/**/*.*"):
+        if path not in needed:
+            if IS_CHECKING:
+                sys.exit(f"No page needs {path}: run python3 scripts/update_docs.py")
+            path.unlink()
 
 
 if __name__ == "__main__":
