@@ -12,7 +12,10 @@ need cmake cmake
 need make make
 need npm npm
 need pdflatex texlive-latex-base
-kpsewhich booktabs.sty >/dev/null || need booktabs.sty texlive-latex-recommended
+# acmart's own fonts come only in a package of 500 MB. Without them it takes Computer Modern, which is wider.
+for file in acmart.cls totpages.sty ptmr7t.tfm; do
+    kpsewhich "$file" >/dev/null || need "$file" texlive-publishers texlive-latex-extra texlive-fonts-recommended
+done
 export NODE_PACKAGES=$CARGO_TARGET_DIR/node
 npm install --silent --no-audit --prefix "$NODE_PACKAGES/latest" \
     jest@30.5.2 jest-junit@17.0.0 vitest@4.1.12 @vitest/coverage-v8@4.1.12

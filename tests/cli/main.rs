@@ -16,6 +16,8 @@ mod features;
 #[cfg(feature = "lab")]
 mod fetching;
 #[cfg(feature = "lab")]
+mod figures;
+#[cfg(feature = "lab")]
 mod folders;
 mod lab;
 #[cfg(feature = "lab")]
@@ -25,6 +27,8 @@ mod mutation;
 #[cfg(all(unix, feature = "lab"))]
 mod one_order;
 mod ordering;
+#[cfg(feature = "lab")]
+mod papers;
 mod projects;
 mod reducing;
 #[cfg(feature = "lab")]

@@ -156,7 +156,7 @@ fn a_long_latex_table_never_leaves_more_floats_waiting_than_latex_holds() {
     ));
     lab.run("run study.toml --out out");
     let table = lab.read("out/tables/lsd.tex");
-    let floats = |text: &str| text.matches("\\begin{table}").count();
+    let floats = |text: &str| text.matches("\\begin{table").count();
     assert!(
         floats(&table) > 18
             && table

@@ -1,15 +1,12 @@
-//! Many subjects: their statistics, and the geometry of their figures.
-
-use std::collections::BTreeSet;
+//! Many subjects: their statistics.
 
 use forerun::model::Rng;
-use resvg::usvg;
 
 use crate::lab::{Lab, number};
 
 const ALGORITHMS: &str = "[[algorithm]]\nkind = 'additional'\nlabel = '(μ+λ) ≥ 字'\n[[algorithm]]\nkind = 'original'\n[[algorithm]]\nkind = 'random'\n";
 
-fn lab(subjects: usize, top: &str, rest: &str) -> Lab {
+pub fn lab(subjects: usize, top: &str, rest: &str) -> Lab {
     let lab = Lab::new();
     for subject in 0..subjects {
         let mut rng = Rng::named(subject as u64, &[]);
@@ -39,7 +36,7 @@ fn lab(subjects: usize, top: &str, rest: &str) -> Lab {
     lab
 }
 
-fn claim(text: &str, rest: &str) -> String {
+pub fn claim(text: &str, rest: &str) -> String {
     format!("[[claim]]\ntext = '{text}'\nkind = 'better'\nalgorithms = 'additional'\n{rest}\n")
 }
 
@@ -128,174 +125,6 @@ fn published_values_stand_beside_ours() {
     assert_eq!(
         (number(&rows[0], "difference"), &*rows[1]["ours"]),
         (ours - 0.5, "")
-    );
-}
-
-fn leaves<'a>(group: &'a usvg::Group, found: &mut Vec<&'a usvg::Node>) {
-    for node in group.children() {
-        match node {
-            usvg::Node::Group(inner) => leaves(inner, found),
-            leaf => found.push(leaf),
-        }
-    }
-}
-
-fn parsed(svg: &str) -> usvg::Tree {
-    let mut options = usvg::Options::default();
-    options
-        .fontdb_mut()
-        .load_font_data(dejavu::sans::regular().into());
-    usvg::Tree::from_str(svg, &options).unwrap()
-}
-
-/// Each text with the box around its ink.
-fn labels(tree: &usvg::Tree) -> Vec<(String, usvg::Rect)> {
-    let mut nodes = Vec::new();
-    leaves(tree.root(), &mut nodes);
-    let label = |node: &usvg::Node| match node {
-        usvg::Node::Text(text) => Some((
-            text.chunks()[0].text().to_owned(),
-            text.flattened()
-                .bounding_box()
-                .transform(text.abs_transform())?,
-        )),
-        _ => None,
-    };
-    nodes.into_iter().filter_map(label).collect()
-}
-
-#[test]
-fn labels_stay_on_the_page_and_apart_with_fifty_subjects_or_a_sweep_of_sixteen() {
-    let sweep = "[[algorithm]]\nkind = 'genetic'\ngenerations = 2\npopulation = [2, 3, 4, 5]\nmutation_probability = [0.1, 0.2, 0.3, 0.4]\n";
-    let endless = format!(
-        "[[algorithm]]\nkind = 'fast'\nlabel = '{0}'\nhash_seed = [1, 2]\nselection = ['pairwise']\non = ['coverage']\nties = ['{1}']\n",
-        "very long ".repeat(20),
-        "largest-then-random"
-    );
-    for subjects in [50, 3] {
-        let lab = lab(subjects, "", &format!("{sweep}{endless}"));
-        assert!(
-            lab.run("run s.toml --out out")
-                .err
-                .contains("lacks 字 (U+5B57)")
-        );
-        let figures = Vec::from_iter(
-            lab.files("out/figures")
-                .into_iter()
-                .filter(|(name, _)| name.ends_with(".svg")),
-        );
-        assert!((2..=5).contains(&figures.len()));
-        for (name, svg) in figures {
-            let tree = parsed(std::str::from_utf8(&svg).unwrap());
-            let labels = labels(&tree);
-            assert!(labels.len() > 20);
-            for (position, (text, area)) in labels.iter().enumerate() {
-                assert!(
-                    area.left() >= 0.0
-                        && area.top() >= 0.0
-                        && area.right() <= tree.size().width()
-                        && area.bottom() <= tree.size().height(),
-                    "{name}: {text}"
-                );
-                let overlapping = labels[..position].iter().find(|(_, other)| {
-                    area.intersect(other)
-                        .is_some_and(|both| both.width().min(both.height()) > 1.0)
-                });
-                assert_eq!(overlapping, None, "{name}: {text}");
-            }
-            if name == "boxplot-apxc.svg" {
-                let ends = BTreeSet::from_iter(
-                    labels
-                        .iter()
-                        .map(|(text, _)| text)
-                        .filter(|text| text.contains("largest-then-random]")),
-                );
-                assert_eq!(ends.len(), 2, "{ends:?}");
-            }
-        }
-    }
-}
-
-#[test]
-fn a_boxs_edges_lie_at_its_hinges() {
-    let lab = lab(
-        1,
-        "",
-        "[[figure]]\nname = 'box'\nkind = 'boxplot'\nscale = 'linear'\nwhere = { algorithm = 'random' }\n",
-    );
-    lab.run("run s.toml --out out");
-    let mut scores = Vec::from_iter(
-        lab.rows("out/runs.csv")
-            .iter()
-            .filter(|run| run["algorithm"] == "random")
-            .map(|run| 100.0 * number(run, "apxc")),
-    );
-    scores.sort_by(f64::total_cmp);
-    let svg = lab.read("out/figures/box.svg");
-    let tree = parsed(&svg);
-    let ticks = Vec::from_iter(labels(&tree).into_iter().filter_map(|(text, area)| {
-        Some((
-            text.parse::<f64>().ok()?,
-            f64::from(area.left() + area.right()) / 2.0,
-        ))
-    }));
-    let [(low, left), .., (high, right)] = ticks[..] else {
-        panic!("two ticks")
-    };
-    let mut nodes = Vec::new();
-    leaves(tree.root(), &mut nodes);
-    let shaded = nodes
-        .iter()
-        .map(|node| node.abs_bounding_box())
-        .find(|area| area.height() == 34.0 && area.width() > 0.0)
-        .unwrap();
-    for (edge, hinge) in [
-        (shaded.left(), scores[2].midpoint(scores[3])),
-        (shaded.right(), scores[8].midpoint(scores[9])),
-    ] {
-        assert!(
-            (f64::from(edge) - (left + (hinge - low) / (high - low) * (right - left))).abs() < 4.0,
-            "{edge} for {hinge}"
-        );
-    }
-}
-
-#[test]
-#[ignore = "needs pdflatex, which .ci/run installs"]
-fn all_tables_compile_in_one_latex_article() {
-    let letters = String::from_iter(
-        ('\u{A1}'..='\u{17F}')
-            .chain('α'..='ω')
-            .chain("≤≥≠→—…`\\{}$&#^_~%<>|\"".chars()),
-    );
-    let named = letters.chars().collect::<Vec<_>>();
-    let entries = named.chunks(30).zip(0..).map(|(label, number)| {
-        format!(
-            "[[algorithm]]\nkind = 'random'\nname = 'r{number}'\nlabel = '{}'\n",
-            String::from_iter(label)
-        )
-    });
-    let lab = lab(
-        60,
-        "",
-        &(String::from_iter(entries) + &claim("(1) [x] 100% ≥", "") + crate::lab::ONE_FIGURE),
-    );
-    lab.run("run s.toml --out out");
-    let inputs = lab
-        .files("out/tables")
-        .into_keys()
-        .filter(|name| name.ends_with(".tex"))
-        .map(|name| format!("\\input{{out/tables/{name}}}\n"));
-    lab.write("a.tex", format!("\\documentclass{{article}}\\usepackage{{booktabs}}\\begin{{document}}\n{}\\end{{document}}", String::from_iter(inputs)));
-    let output = std::process::Command::new("pdflatex")
-        .args(["-halt-on-error", "-draftmode", "a.tex"])
-        .current_dir(lab.path(""))
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stdout[output.stdout.len().saturating_sub(900)..])
     );
 }
 

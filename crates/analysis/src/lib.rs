@@ -16,6 +16,7 @@ mod series;
 mod significance;
 pub mod stats;
 mod tables;
+mod wrapping;
 
 pub use claims::{ClaimVerdict, Outcome};
 pub use figures::{Image, plot_curves};

@@ -52,8 +52,14 @@ impl StudyReport {
             &tables,
         );
 
-        let mut files: Vec<(String, Vec<Vec<u8>>)> = drawings.par_iter().flat_map(images).collect();
-        files.extend(tables.into_iter().flat_map(tables::files));
+        let (mut files, table_files): (Vec<_>, Vec<_>) = rayon::join(
+            || drawings.par_iter().flat_map_iter(images).collect(),
+            || {
+                let files = |table| tables::files(table, manifest);
+                tables.into_par_iter().flat_map_iter(files).collect()
+            },
+        );
+        files.extend(table_files);
         files.push((files::REPORT.into(), vec![html.into()]));
         Ok(Self {
             verdicts,
@@ -63,12 +69,9 @@ impl StudyReport {
     }
 }
 
-fn images(drawing: &Drawing) -> Vec<(String, Vec<Vec<u8>>)> {
-    let file = |image: &Image| {
-        (
-            format!("figures/{}.{}", drawing.name, image.extension()),
-            vec![image.convert(&drawing.svg)],
-        )
-    };
-    Image::ALL.par_iter().map(file).collect()
+fn images(drawing: &Drawing) -> [(String, Vec<Vec<u8>>); 3] {
+    Image::convert_to_all(&drawing.svg).map(|(image, bytes)| {
+        let name = format!("figures/{}.{}", drawing.name, image.extension());
+        (name, vec![bytes])
+    })
 }

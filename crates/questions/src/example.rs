@@ -4,6 +4,8 @@ use forerun_model::{Matrix, Objective, Suite, Test, coverage_curve};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use crate::width::Width;
+
 /// A small suite, written out, whose orders are drawn as coverage curves.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,6 +21,8 @@ pub struct Example {
     pub tests: IndexMap<String, Vec<u16>>,
     /// The orders, as lists of the tests' names.
     pub orders: Vec<Vec<String>>,
+    /// Its room in a paper, if not the spec's.
+    pub width: Option<Width>,
 }
 
 impl Example {

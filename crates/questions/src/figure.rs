@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::filter::Filter;
 use crate::unit::Unit;
+use crate::width::Width;
 
 /// One figure of the report.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -32,6 +33,8 @@ pub struct Figure {
     /// What counts as one observation.
     #[serde(default)]
     pub unit: Unit,
+    /// Its room in a paper, if not the spec's.
+    pub width: Option<Width>,
 }
 
 /// What a figure shows.

@@ -6,6 +6,7 @@ mod figure;
 mod filter;
 mod published;
 mod unit;
+mod width;
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,7 @@ pub use figure::{Figure, FigureKind, Scale};
 pub use filter::{Filter, Values, spelled};
 pub use published::{Published, Statistic};
 pub use unit::Unit;
+pub use width::{PaperTable, TABLES, Width};
 
 /// All that a report needs besides the rows and the algorithms' labels.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -33,6 +35,11 @@ pub struct Questions {
     pub variants: Vec<Variant>,
     /// What is drawn. Without any, there is a default set.
     pub figures: Vec<Figure>,
+    /// The tables that are meant for a paper.
+    #[serde(default)]
+    pub tables: Vec<PaperTable>,
+    /// The room of each figure and table that names none. Without it, their content decides.
+    pub width: Option<Width>,
     /// The values that papers give.
     pub published: Vec<Published>,
 }

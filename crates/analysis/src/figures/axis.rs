@@ -101,6 +101,14 @@ impl Axis {
         Self::new(&label, spacing, values.iter().copied())
     }
 
+    /// It has none where it shows numbers.
+    pub fn names(&self) -> &[String] {
+        match &self.spacing {
+            Spacing::Names(names) => names,
+            _ => &[],
+        }
+    }
+
     pub fn is_stretched(&self) -> bool {
         self.spacing == Spacing::NearHundred
     }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use plotters::coord::Shift;
-use plotters::element::{Drawable, PointCollection};
+use plotters::element::{DashedPathElement, Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
@@ -12,13 +12,11 @@ use super::font::{Fitter, FontSize};
 pub type Colour = RGBColor;
 pub type Xy = (f64, f64);
 
-/// The text width of a two-column paper.
-pub const WIDTH: f64 = 2100.0;
 pub const INK: Colour = RGBColor(20, 20, 20);
 pub const GRID: Colour = RGBColor(222, 222, 222);
 pub const SHADE: Colour = RGBColor(205, 219, 232);
 pub const PAPER: Colour = WHITE;
-/// Okabe and Ito's colours, then violet and grey. Markers tell lines apart where there is no colour.
+/// Okabe and Ito's colours, then violet and grey. Markers and dashes tell lines apart where there is no colour.
 const PALETTE: [Colour; 9] = [
     RGBColor(0, 90, 160),
     RGBColor(213, 94, 0),
@@ -46,6 +44,8 @@ pub enum Align {
     Upwards,
     /// Read from below, from the point on.
     UpwardsFrom,
+    /// Read from below, up to the point.
+    UpwardsTo,
 }
 
 pub struct Canvas<'a> {
@@ -90,6 +90,15 @@ impl<'a> Canvas<'a> {
         self.draw(PathElement::new(path(points), colour.stroke_width(width)));
     }
 
+    /// The line of a series: solid, dashed, dotted, or with long dashes.
+    pub fn styled_line(&self, points: &[Xy], style: usize) {
+        let stroke = colour(style).stroke_width(4);
+        match [None, Some((16, 9)), Some((5, 6)), Some((34, 9))][style % 4] {
+            Some((dash, gap)) => self.draw(DashedPathElement::new(path(points), dash, gap, stroke)),
+            None => self.draw(PathElement::new(path(points), stroke)),
+        }
+    }
+
     pub fn fill(&self, points: &[Xy], colour: Colour, opacity: f64) {
         self.draw(Polygon::new(path(points), colour.mix(opacity).filled()));
     }
@@ -114,7 +123,7 @@ impl<'a> Canvas<'a> {
         self.draw(Circle::new(whole(centre), radius, INK.filled()));
     }
 
-    /// The first fourteen styles differ in shape or filling. Later ones differ only in colour.
+    /// The first fourteen styles differ in shape or filling. Later ones differ in dashes or colour.
     pub fn marker(&self, (x, y): Xy, style: usize) {
         let (corners, turn, radius) = [
             (12, 0.0, 10.0),
@@ -148,12 +157,11 @@ impl<'a> Canvas<'a> {
         self.text(text, at, align, FontSize::Label, room);
     }
 
-    /// Writes text that is no longer than `room`, with its middle at the height of `at`.
-    fn text(&self, text: &str, at: Xy, align: Align, size: FontSize, room: f64) {
+    /// Writes lines that are no longer than `room`, with their middle at the height of `at`.
+    pub fn text(&self, text: &str, at: Xy, align: Align, size: FontSize, room: f64) {
         /// plotters divides every font size by this.
         const SHRINKS: f64 = 1.24;
-        let (lines, scale) = self.fitter.borrow_mut().fit(text, size, room);
-        let height = (f64::from(size as u8) * scale).floor();
+        let lines = self.fitter.borrow_mut().fit(text, size, room);
         let family = FontFamily::Name("DejaVu Sans, Verdana, sans-serif");
         let (anchor, turn) = match align {
             Align::Left => (HPos::Left, FontTransform::None),
@@ -161,13 +169,14 @@ impl<'a> Canvas<'a> {
             Align::Right => (HPos::Right, FontTransform::None),
             Align::Upwards => (HPos::Center, FontTransform::Rotate270),
             Align::UpwardsFrom => (HPos::Left, FontTransform::Rotate270),
+            Align::UpwardsTo => (HPos::Right, FontTransform::Rotate270),
         };
-        let font = FontDesc::new(family, height * SHRINKS, FontStyle::Normal).transform(turn);
+        let font = FontDesc::new(family, size.em() * SHRINKS, FontStyle::Normal).transform(turn);
         let style = font.color(&INK).pos(Pos::new(anchor, VPos::Center));
         for (line, position) in lines.iter().zip(0..) {
-            let aside = 1.1 * height * (f64::from(position) - (lines.len() - 1) as f64 / 2.0);
+            let aside = size.pitch() * (f64::from(position) - (lines.len() - 1) as f64 / 2.0);
             let start = match align {
-                Align::Upwards | Align::UpwardsFrom => (at.0 + aside, at.1),
+                Align::Upwards | Align::UpwardsFrom | Align::UpwardsTo => (at.0 + aside, at.1),
                 _ => (at.0, at.1 + aside),
             };
             let text = Text::new(line.as_str(), whole(start), &style);

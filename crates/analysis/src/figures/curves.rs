@@ -1,14 +1,26 @@
 //! Coverage curves of given orders, with the area under one or two shaded.
 
+use forerun_questions::Width;
+
 use super::axis::{Axis, Spacing};
 use super::canvas::Xy;
 use super::panels::{Panel, PanelContent, pages};
 use super::shapes::PlotLine;
+use super::sheet::Sheet;
 use crate::numbers;
 use crate::stats::{settled, sorted};
 
 /// Draws labelled curves whose coordinates run from 0 to 1. A single crossing of two is marked.
 pub fn plot_curves(x_label: &str, curves: &[(String, &[Xy])]) -> String {
+    plot_at(Width::NarrowPage, x_label, curves)
+}
+
+/// All curves are on one page, however tall their legend is.
+pub fn plot_at(width: Width, x_label: &str, curves: &[(String, &[Xy])]) -> String {
+    let sheet = Sheet {
+        height: f64::INFINITY,
+        ..Sheet::of(width)
+    };
     let in_percent = |&(x, y): &Xy| (100.0 * x, 100.0 * y);
     let line = |(label, points): &(String, &[Xy])| PlotLine {
         label: label.clone(),
@@ -45,6 +57,7 @@ pub fn plot_curves(x_label: &str, curves: &[(String, &[Xy])]) -> String {
             x,
             content,
         }]],
+        sheet,
         1,
     )
     .remove(0)

@@ -3,13 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 
 use forerun_model::Metric;
-use forerun_questions::{Example, Figure, FigureKind, Unit};
+use forerun_questions::{Example, Figure, FigureKind, Unit, Width};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::charts::Chart;
-use super::curves::{self, plot_curves};
-use super::{defaults, facets, font, fronts, heatmap, panels, ranks};
+use super::sheet::Sheet;
+use super::{curves, defaults, facets, font, fronts, heatmap, panels, ranks};
 use crate::claimed_pairs::ClaimedPairs;
 use crate::numbers;
 use crate::quantity::Quantity;
@@ -23,6 +23,7 @@ pub struct Drawing {
     /// Safe as a file's name.
     pub name: String,
     pub caption: String,
+    pub width: Width,
     pub svg: String,
 }
 
@@ -37,7 +38,8 @@ pub fn all(everything: &Scope, claimed: &ClaimedPairs) -> Vec<Drawing> {
         .par_iter()
         .flat_map(|figure| draw(everything, figure, claimed))
         .collect();
-    drawings.extend(questions.examples.iter().map(draw_example));
+    let examples = questions.examples.iter();
+    drawings.extend(examples.map(|example| draw_example(example, questions.width)));
     let mut taken = HashSet::new();
     for drawing in &mut drawings {
         // Two names may have the same slug, and a figure may have several pages.
@@ -104,22 +106,23 @@ fn draw(everything: &Scope, figure: &Figure, claimed: &ClaimedPairs) -> Vec<Draw
     if figure.unit == Unit::Subject && figure.kind != FigureKind::Heatmap {
         reading += " Each subject's mean is one value.";
     }
+    let panels = match figure.kind {
+        FigureKind::CriticalDifference | FigureKind::Heatmap => Vec::new(),
+        FigureKind::Fronts => fronts::panels(&rows, &everything.design().objectives, figure.scale),
+        _ => Chart { figure, quantity }.panels(&rows),
+    };
+    if panels.iter().flatten().any(panels::Panel::is_stretched) {
+        reading += " A stretched axis shows the logarithm of the distance from 100%.";
+    }
+    let asked = figure.width.or(everything.design().questions.width);
+    let width = asked.unwrap_or_else(|| panels::usual_width(&panels));
+    let (sheet, most) = (Sheet::of(width), MOST_PAGES + 1);
     let mut pages = match figure.kind {
         FigureKind::CriticalDifference => {
-            ranks::pages(&rows, quantity, figure.unit, claimed, MOST_PAGES + 1)
+            ranks::pages(&rows, quantity, figure.unit, claimed, sheet, most)
         }
-        FigureKind::Fronts => {
-            let panels = fronts::panels(&rows, &everything.design().objectives, figure.scale);
-            panels::pages(&panels::arrange(panels), MOST_PAGES + 1)
-        }
-        FigureKind::Heatmap => heatmap::pages(&rows, quantity, MOST_PAGES + 1),
-        _ => {
-            let panels = panels::arrange(Chart { figure, quantity }.panels(&rows));
-            if panels.iter().flatten().any(panels::Panel::is_stretched) {
-                reading += " A stretched axis shows the logarithm of the distance from 100%.";
-            }
-            panels::pages(&panels, MOST_PAGES + 1)
-        }
+        FigureKind::Heatmap => heatmap::pages(&rows, quantity, sheet, most),
+        _ => panels::pages(&panels, sheet, most),
     };
     if pages.len() > MOST_PAGES {
         pages.pop();
@@ -132,6 +135,7 @@ fn draw(everything: &Scope, figure: &Figure, claimed: &ClaimedPairs) -> Vec<Draw
         .map(|svg| Drawing {
             name: figure.name.clone(),
             caption: caption.clone(),
+            width,
             svg,
         })
         .collect()
@@ -175,7 +179,8 @@ fn reading(kind: FigureKind) -> &'static str {
     }
 }
 
-fn draw_example(example: &Example) -> Drawing {
+fn draw_example(example: &Example, usual: Option<Width>) -> Drawing {
+    let width = example.width.or(usual).unwrap_or(Width::Column);
     let metric = Metric::Apxc.label(example.criterion.as_deref());
     let curves = example.curves();
     let mut labelled = Vec::new();
@@ -195,6 +200,7 @@ fn draw_example(example: &Example) -> Drawing {
     Drawing {
         name: example.name.clone(),
         caption,
-        svg: plot_curves("Tests run (%)", &labelled),
+        width,
+        svg: curves::plot_at(width, "Tests run (%)", &labelled),
     }
 }

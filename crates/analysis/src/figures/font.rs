@@ -3,15 +3,17 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-/// Text may shrink to this share of its size, at which two lines take the height of one row.
-const SMALLEST: f64 = 0.7;
-/// Text that would have to shrink further goes on two lines.
-const SMALLEST_ON_ONE_LINE: f64 = 0.8;
+use super::sheet::greatest;
+use crate::wrapping;
 
+/// A text that needs more lines loses its middle.
+const MOST_LINES: usize = 3;
+
+/// In units of 1/300 inch, so 7.2 and 7.9 pt. Text never shrinks, since publishers ask for 7 pt.
 #[derive(Clone, Copy)]
 pub enum FontSize {
     Label = 30,
-    Title = 36,
+    Title = 33,
 }
 
 /// There is one font, since svg2pdf writes several in an order that differs from run to run.
@@ -26,21 +28,54 @@ pub fn has_shape(character: char) -> bool {
     FACE.glyph_index(character).is_some()
 }
 
-pub fn text_width(text: &str, size: FontSize) -> f64 {
-    let advance = |character| {
-        FACE.glyph_index(character)
-            .and_then(|glyph| FACE.glyph_hor_advance(glyph))
-    };
-    let units: f64 = text
-        .chars()
-        .map(|character| f64::from(advance(character).unwrap_or(FACE.units_per_em())))
-        .sum();
-    f64::from(size as u8) * units / f64::from(FACE.units_per_em())
-}
+impl FontSize {
+    pub fn em(self) -> f64 {
+        f64::from(self as u8)
+    }
 
-/// The width to keep free for a text, which is at most `most`.
-pub fn room_for(text: &str, size: FontSize, most: f64) -> f64 {
-    text_width(text, size).min(most)
+    /// From one line to the next.
+    pub fn pitch(self) -> f64 {
+        self.em() + 4.0
+    }
+
+    fn advance(self, character: char) -> f64 {
+        let glyph = FACE.glyph_index(character);
+        let units = glyph.and_then(|glyph| FACE.glyph_hor_advance(glyph));
+        self.em() * f64::from(units.unwrap_or(FACE.units_per_em())) / f64::from(FACE.units_per_em())
+    }
+
+    /// The width of a text on one line.
+    pub fn width(self, text: &str) -> f64 {
+        wrapping::width(text, &|character| self.advance(character))
+    }
+
+    fn lines(self, text: &str, room: f64) -> Vec<&str> {
+        let fits = |line: &str| self.width(line) <= room;
+        // A unit or a value in brackets reads best on a line of its own.
+        match text.rfind(" (").map(|space| text.split_at(space + 1)) {
+            Some((name, unit)) if !fits(text) && fits(name) && fits(unit) => vec![name, unit],
+            _ => wrapping::lines(text, room, &|character| self.advance(character)),
+        }
+    }
+
+    /// The width of a text that is fitted to `room`.
+    pub fn fitted_width(self, text: &str, room: f64) -> f64 {
+        match self.lines(text, room) {
+            lines if lines.len() > MOST_LINES => room,
+            lines => greatest(lines.iter().map(|line| self.width(line))),
+        }
+    }
+
+    /// The height of a text that is fitted to `room`.
+    pub fn height(self, text: &str, room: f64) -> f64 {
+        self.pitch() * self.lines(text, room).len().min(MOST_LINES) as f64
+    }
+
+    /// Whether a text fits `room` with no word broken and nothing left out.
+    pub fn fits_whole(self, text: &str, room: f64) -> bool {
+        text.split(' ').all(|word| self.width(word) <= room)
+            && self.lines(text, room).len() <= MOST_LINES
+    }
 }
 
 /// Fits the texts of one page, so that no two are shortened to the same.
@@ -51,22 +86,15 @@ pub struct Fitter {
 }
 
 impl Fitter {
-    /// The lines and the scale at which a text fits `room`: smaller first, then on two lines,
-    /// and at last without its middle.
-    pub fn fit(&mut self, text: &str, size: FontSize, room: f64) -> (Vec<String>, f64) {
-        let scale = room / text_width(text, size).max(1.0);
-        if scale >= SMALLEST_ON_ONE_LINE || (scale >= SMALLEST && text.chars().count() < 12) {
-            return (vec![text.into()], scale.min(1.0));
-        }
+    /// The lines in which a text fits `room`, if need be without its middle.
+    pub fn fit(&mut self, text: &str, size: FontSize, room: f64) -> Vec<String> {
         let fitting = |text: &str| {
-            two_lines(text, size).filter(|lines| {
-                lines
-                    .iter()
-                    .all(|line| SMALLEST * text_width(line, size) <= room)
-            })
+            let lines = size.lines(text, room);
+            let trimmed = lines.iter().map(|line| line.trim_end().to_owned());
+            (lines.len() <= MOST_LINES).then(|| trimmed.collect())
         };
         if let Some(lines) = fitting(text) {
-            return (lines.into(), SMALLEST);
+            return lines;
         }
         let characters: Vec<char> = text.chars().collect();
         let shortened = |kept: usize| {
@@ -90,28 +118,6 @@ impl Fitter {
                 .or_insert_with(|| text.into())
                 == text
         });
-        (
-            own.and_then(|own| two_lines(&own, size))
-                .map_or(Vec::new(), Vec::from),
-            SMALLEST,
-        )
+        own.and_then(|own| fitting(&own)).unwrap_or_default()
     }
-}
-
-/// The most even two lines. They part between words, unless that makes one much longer.
-fn two_lines(text: &str, size: FontSize) -> Option<[String; 2]> {
-    let whole = text_width(text, size);
-    let (mut best, mut width, mut previous) = (None, 0.0, ' ');
-    for (index, character) in text.char_indices() {
-        let is_between_words = character == ' ' || character == '[' || "-_/,".contains(previous);
-        let longer =
-            f64::max(width, whole - width) + if is_between_words { 0.0 } else { 0.2 * whole };
-        if index > 0 && best.is_none_or(|(least, _)| longer < least) {
-            best = Some((longer, index));
-        }
-        width += text_width(character.encode_utf8(&mut [0; 4]), size);
-        previous = character;
-    }
-    let (first, second) = text.split_at(best?.1);
-    Some([first.trim_end().into(), second.trim_start().into()])
 }

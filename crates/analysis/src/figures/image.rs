@@ -35,24 +35,16 @@ impl Image {
     pub fn convert(self, svg: &str) -> Vec<u8> {
         match self {
             Self::Svg => svg.into(),
-            Self::Pdf => {
-                let page = svg2pdf::PageOptions { dpi: DOTS_AN_INCH };
-                svg2pdf::to_pdf(&tree(svg), svg2pdf::ConversionOptions::default(), page)
-                    .expect(OWN_SVG)
-            }
-            Self::Png => {
-                let tree = tree(svg);
-                let size = tree.size().to_int_size();
-                let mut pixels =
-                    tiny_skia::Pixmap::new(size.width(), size.height()).expect(OWN_SVG);
-                resvg::render(
-                    &tree,
-                    tiny_skia::Transform::identity(),
-                    &mut pixels.as_mut(),
-                );
-                png(&pixels).expect(OWN_SVG)
-            }
+            Self::Pdf => pdf(&tree(svg)),
+            Self::Png => png(&tree(svg)).expect(OWN_SVG),
         }
+    }
+
+    /// Sets the figure's text only once for all formats, since that is slow.
+    pub(crate) fn convert_to_all(svg: &str) -> [(Self, Vec<u8>); 3] {
+        let tree = tree(svg);
+        let (pdf, png) = rayon::join(|| pdf(&tree), || png(&tree).expect(OWN_SVG));
+        [(Self::Svg, svg.into()), (Self::Pdf, pdf), (Self::Png, png)]
     }
 }
 
@@ -72,8 +64,16 @@ fn tree(svg: &str) -> usvg::Tree {
     .expect(OWN_SVG)
 }
 
+fn pdf(tree: &usvg::Tree) -> Vec<u8> {
+    let page = svg2pdf::PageOptions { dpi: DOTS_AN_INCH };
+    svg2pdf::to_pdf(tree, svg2pdf::ConversionOptions::default(), page).expect(OWN_SVG)
+}
+
 /// Flat colours compress several times better unfiltered than by tiny-skia's own encoder.
-fn png(pixels: &tiny_skia::Pixmap) -> Result<Vec<u8>, png::EncodingError> {
+fn png(tree: &usvg::Tree) -> Result<Vec<u8>, png::EncodingError> {
+    let size = tree.size().to_int_size();
+    let mut pixels = tiny_skia::Pixmap::new(size.width(), size.height()).expect(OWN_SVG);
+    resvg::render(tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
     let dots_a_metre = (DOTS_AN_INCH / 0.0254) as u32;

@@ -1,54 +1,52 @@
 //! Each line's label, and where it stands above the panels.
 
-use indexmap::IndexSet;
+use indexmap::IndexMap;
 
-use super::canvas::{Align, Canvas, Xy, colour};
-use super::font::{FontSize, room_for};
+use super::canvas::{Align, Canvas, Xy};
+use super::font::FontSize::Label;
 
-const LINE: f64 = 52.0;
-const LEFT: f64 = 40.0;
+const LEFT: f64 = 20.0;
+/// The length of a piece of line, which shows its dashes on both sides of its marker.
+const SAMPLE: f64 = 110.0;
 
+#[derive(Default)]
 pub struct Legend<'a> {
-    labels: IndexSet<&'a str>,
-    places: Vec<Xy>,
+    places: IndexMap<&'a str, Xy>,
     room: f64,
+    pub height: f64,
 }
 
 impl<'a> Legend<'a> {
-    pub fn of(labels: impl Iterator<Item = &'a str>, width: f64) -> Self {
-        let labels: IndexSet<&str> = labels.collect();
-        let room = width - 160.0;
-        let (mut x, mut y) = (LEFT, 30.0);
-        let mut places = Vec::new();
-        for label in &labels {
-            let length = 130.0 + room_for(label, FontSize::Label, room);
-            if x > LEFT && x + length > width {
-                (x, y) = (LEFT, y + LINE);
+    pub fn of(labels: &[&'a str], width: f64) -> Self {
+        let room = width - SAMPLE - 2.5 * LEFT;
+        let mut places = IndexMap::new();
+        let (mut x, mut top, mut bottom) = (LEFT, 0.0, 0.0);
+        for &label in labels {
+            let length = SAMPLE + 14.0 + Label.width(label);
+            if x + length > width - LEFT {
+                (x, top) = (LEFT, bottom);
             }
-            places.push((x, y));
-            x += length;
+            bottom = top + Label.height(label, room) + 12.0;
+            places.insert(label, (x, top.midpoint(bottom)));
+            x += length + 36.0;
         }
         Self {
-            labels,
             places,
             room,
+            height: bottom,
         }
     }
 
-    /// The number that decides a line's colour and marker.
-    pub fn style(&self, label: &str) -> usize {
-        self.labels.get_index_of(label).unwrap_or_default()
-    }
-
-    pub fn height(&self) -> f64 {
-        self.places.last().map_or(0.0, |last| last.1 + 30.0)
+    /// The number that decides a line's colour, dashes and marker, if the line is on this page.
+    pub fn style(&self, label: &str) -> Option<usize> {
+        self.places.get_index_of(label)
     }
 
     pub fn draw(&self, canvas: &Canvas) {
-        for (style, (label, &(x, y))) in self.labels.iter().zip(&self.places).enumerate() {
-            canvas.line(&[(x, y), (x + 70.0, y)], colour(style), 4);
-            canvas.marker((x + 35.0, y), style);
-            canvas.label(label, (x + 84.0, y), Align::Left, self.room);
+        for (style, (label, &(x, y))) in self.places.iter().enumerate() {
+            canvas.styled_line(&[(x, y), (x + SAMPLE, y)], style);
+            canvas.marker((x + SAMPLE / 2.0, y), style);
+            canvas.label(label, (x + SAMPLE + 14.0, y), Align::Left, self.room);
         }
     }
 }

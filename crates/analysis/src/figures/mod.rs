@@ -8,6 +8,7 @@ mod defaults;
 mod drawings;
 mod facets;
 mod font;
+mod frame;
 mod fronts;
 mod heatmap;
 mod image;
@@ -16,6 +17,7 @@ mod lines;
 mod panels;
 mod ranks;
 mod shapes;
+mod sheet;
 
 pub use curves::plot_curves;
 pub use drawings::{Drawing, all, lacking_characters};

@@ -2,19 +2,21 @@
 
 use forerun_questions::Unit;
 
-use super::canvas::{Align, Canvas, INK, WIDTH, svg};
+use super::canvas::{Align, Canvas, INK, svg};
 use super::facets::Facet;
-
+use super::font::FontSize::{Label, Title};
+use super::sheet::{Sheet, even_chunks, greatest};
 use crate::claimed_pairs::ClaimedPairs;
 use crate::comparison::{Comparison, pairs};
 use crate::numbers::{self, fixed};
 use crate::quantity::Quantity;
 use crate::stats::settled;
 
-const SIDE: f64 = 560.0;
-const AXIS_TOP: f64 = 160.0;
-const BAR_PITCH: f64 = 28.0;
-const LABEL_PITCH: f64 = 52.0;
+const BAR_PITCH: f64 = 24.0;
+/// The space between the axis and the labels beside it, or the sheet's edge.
+const ASIDE: f64 = 32.0;
+/// A narrower sheet has all labels on the left, which leaves more for them and for the axis.
+const LEAST_FOR_TWO_SIDES: f64 = 1500.0;
 
 const NOT_TESTED: &str =
     "Not drawn: too few observations to test every pair, or two claims disagree on one.";
@@ -37,28 +39,29 @@ pub fn pages(
     quantity: Quantity,
     unit: Unit,
     claimed: &ClaimedPairs,
+    sheet: Sheet,
     most_pages: usize,
 ) -> Vec<String> {
-    const DIAGRAMS_A_PAGE: usize = 4;
+    const MOST_A_PAGE: usize = 6;
     let diagrams = facets
         .iter()
         .flatten()
         .filter_map(|facet| Diagram::of(facet, quantity, unit, claimed));
-    let diagrams: Vec<Diagram> = diagrams.take(DIAGRAMS_A_PAGE * most_pages).collect();
-    let page = |diagrams: &[Diagram]| {
-        svg(
-            WIDTH,
-            diagrams.iter().map(Diagram::height).sum(),
-            |canvas| {
-                let mut top = 0.0;
-                for diagram in diagrams {
-                    diagram.draw(canvas, top);
-                    top += diagram.height();
-                }
-            },
-        )
+    let diagrams: Vec<Diagram> = diagrams.take(MOST_A_PAGE * most_pages).collect();
+    let layouts = Vec::from_iter(diagrams.iter().map(|it| Layout::of(it, sheet.width)));
+    let height = |layouts: &[Layout]| layouts.iter().map(Layout::height).sum::<f64>();
+    let page = |layouts: &[Layout]| {
+        svg(sheet.width, height(layouts), |canvas| {
+            let mut top = 0.0;
+            for layout in layouts {
+                layout.draw(canvas, top);
+                top += layout.height();
+            }
+        })
     };
-    diagrams.chunks(DIAGRAMS_A_PAGE).map(page).collect()
+    let fits = |layouts: &[Layout]| layouts.len() <= MOST_A_PAGE && height(layouts) <= sheet.height;
+    let chunks = even_chunks(&layouts, fits);
+    chunks.take(most_pages).map(page).collect()
 }
 
 /// A mean rank ignores how great a win is, so it can mislead in two ways. Two algorithms that
@@ -124,34 +127,103 @@ impl Diagram {
             bars,
         })
     }
+}
+
+/// Labels run down on the left and up on the right, so that their lines never cross.
+fn row_of(position: usize, on_left: usize, count: usize) -> usize {
+    if position < on_left {
+        position
+    } else {
+        count - 1 - position
+    }
+}
+
+/// Where the parts of a diagram lie.
+struct Layout<'a> {
+    diagram: &'a Diagram,
+    width: f64,
+    /// How many labels stand on the left.
+    on_left: usize,
+    label_room: f64,
+    /// Of each row of labels.
+    row_heights: Vec<f64>,
+    /// Of the axis.
+    ends: [f64; 2],
+    title_height: f64,
+    note_height: f64,
+}
+
+impl<'a> Layout<'a> {
+    fn of(diagram: &'a Diagram, width: f64) -> Self {
+        let (count, has_two_sides) = (diagram.ranked.len(), width >= LEAST_FOR_TWO_SIDES);
+        let labels = || diagram.ranked.iter().map(|(_, label)| label);
+        let widest = greatest(labels().map(|label| Label.width(label)));
+        let label_room = widest.min(width * if has_two_sides { 0.28 } else { 0.6 });
+        let side = label_room + ASIDE + 8.0;
+        let on_left = count.div_ceil(if has_two_sides { 2 } else { 1 });
+        let mut row_heights = vec![0.0; on_left];
+        for (position, label) in labels().enumerate() {
+            let height = &mut row_heights[row_of(position, on_left, count)];
+            *height = f64::max(*height, Label.height(label, label_room) + 6.0);
+        }
+        Self {
+            diagram,
+            width,
+            on_left,
+            label_room,
+            row_heights,
+            ends: [side, width - if has_two_sides { side } else { ASIDE }],
+            title_height: Title.height(&diagram.title, width - ASIDE) + 14.0,
+            note_height: match diagram.note {
+                "" => 0.0,
+                note => Label.height(note, width - ASIDE) + 8.0,
+            },
+        }
+    }
+
+    /// How far below the diagram's top its axis lies.
+    fn axis_depth(&self) -> f64 {
+        self.title_height + self.note_height + 56.0
+    }
+
+    /// How far below it a row of labels starts.
+    fn label_depth(&self, row: usize) -> f64 {
+        let bars = BAR_PITCH * self.diagram.bars.len() as f64;
+        self.axis_depth() + bars + 16.0 + self.row_heights[..row].iter().sum::<f64>()
+    }
 
     fn height(&self) -> f64 {
-        AXIS_TOP
-            + BAR_PITCH * self.bars.len() as f64
-            + LABEL_PITCH * self.ranked.len().div_ceil(2) as f64
-            + 60.0
+        self.label_depth(self.on_left) + 20.0
     }
 
     fn draw(&self, canvas: &Canvas, top: f64) {
-        let (count, axis) = (self.ranked.len(), top + AXIS_TOP);
-        let x = |rank: f64| SIDE + (WIDTH - 2.0 * SIDE) * (rank - 1.0) / (count - 1) as f64;
-        canvas.title(&self.title, (WIDTH / 2.0, top + 30.0), WIDTH - 40.0);
-        if !self.note.is_empty() {
-            let at = (WIDTH / 2.0, top + 78.0);
-            canvas.label(self.note, at, Align::Centre, WIDTH - 40.0);
+        let Diagram {
+            title,
+            note,
+            ranked,
+            bars,
+        } = self.diagram;
+        let (centre, room) = (self.width / 2.0, self.width - ASIDE);
+        canvas.title(title, (centre, top + self.title_height / 2.0), room);
+        if !note.is_empty() {
+            let at = (centre, top + self.title_height + self.note_height / 2.0);
+            canvas.label(note, at, Align::Centre, room);
         }
-        if self.ranked.is_empty() {
+        if ranked.is_empty() {
             return;
         }
-        canvas.line(&[(SIDE, axis), (WIDTH - SIDE, axis)], INK, 2);
-        for rank in (1..=count).step_by(count.div_ceil(16)) {
+        let (count, axis, [start, end]) = (ranked.len(), top + self.axis_depth(), self.ends);
+        let x = |rank: f64| start + (end - start) * (rank - 1.0) / (count - 1) as f64;
+        canvas.line(&[(start, axis), (end, axis)], INK, 2);
+        let step = (Label.width(&count.to_string()) + 24.0) / (x(2.0) - x(1.0));
+        for rank in (1..=count).step_by(step as usize + 1) {
             let x = x(rank as f64);
             canvas.line(&[(x, axis - 12.0), (x, axis)], INK, 2);
-            canvas.label(&rank.to_string(), (x, axis - 34.0), Align::Centre, SIDE);
+            canvas.label(&rank.to_string(), (x, axis - 32.0), Align::Centre, room);
         }
-        for (members, row) in self.bars.iter().zip(1..) {
+        for (members, row) in bars.iter().zip(1..) {
             let y = axis + BAR_PITCH * f64::from(row);
-            let point = |position: usize| (x(self.ranked[position].0), y);
+            let point = |position: usize| (x(ranked[position].0), y);
             for &[left, right] in members.array_windows() {
                 // A bar is thin where it passes an algorithm that is no member.
                 let width = if right == left + 1 { 9 } else { 2 };
@@ -161,15 +233,17 @@ impl Diagram {
                 canvas.dot(point(member), 10);
             }
         }
-        for (position, (rank, label)) in self.ranked.iter().enumerate() {
-            let (row, end, align, gap) = if position < count.div_ceil(2) {
-                (position, SIDE - 20.0, Align::Right, -12.0)
+        for (position, (rank, label)) in ranked.iter().enumerate() {
+            let row = row_of(position, self.on_left, count);
+            let (edge, align, aside) = if position < self.on_left {
+                (start, Align::Right, -ASIDE)
             } else {
-                (count - 1 - position, WIDTH - SIDE + 20.0, Align::Left, 12.0)
+                (end, Align::Left, ASIDE)
             };
-            let y = axis + BAR_PITCH * self.bars.len() as f64 + LABEL_PITCH * (row + 1) as f64;
-            canvas.line(&[(x(*rank), axis), (x(*rank), y), (end, y)], INK, 2);
-            canvas.label(label, (end + gap, y), align, SIDE - 44.0);
+            let y = top + self.label_depth(row) + self.row_heights[row] / 2.0;
+            let leader = [(x(*rank), axis), (x(*rank), y), (edge + 0.6 * aside, y)];
+            canvas.line(&leader, INK, 2);
+            canvas.label(label, (edge + aside, y), align, self.label_room);
         }
     }
 }

@@ -72,7 +72,7 @@ pub fn draw_line(canvas: &Canvas, line: &PlotLine, style: usize, place: impl Fn(
     const MARKERS: usize = 6;
     let colour = colour(style);
     let points: Vec<Xy> = line.points.iter().copied().map(&place).collect();
-    canvas.line(&points, colour, 4);
+    canvas.styled_line(&points, style);
     for (&(x, y), error) in line.points.iter().zip(&line.errors) {
         let [(x, low), (_, high)] = [y - error, y + error].map(|end| place((x, end)));
         let cap = |y: f64| [(x, y), (x - 9.0, y), (x + 9.0, y), (x, y)];

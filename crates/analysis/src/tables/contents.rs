@@ -1,13 +1,14 @@
 //! Which tables a report has, and their files.
 
 use forerun_questions::Unit;
+use forerun_store::Manifest;
 use forerun_store::dimension::Dimension;
 use rayon::prelude::*;
 
+use super::latex::Latex;
 use super::table::Table;
 use super::{
-    fronts, latex, markdown, paired, pooled, published, rank_tests, search, subjects, summaries,
-    verdicts,
+    fronts, markdown, paired, pooled, published, rank_tests, search, subjects, summaries, verdicts,
 };
 use crate::claimed_pairs::ClaimedPairs;
 use crate::claims::ClaimVerdict;
@@ -25,6 +26,9 @@ const ALWAYS_WRITTEN: [&str; 6] = [
     "by-subject",
     "across-subjects",
 ];
+
+/// A table that the spec does not name has a file for only so many of its tabulars.
+const MOST_TABULARS: usize = 4;
 
 pub fn all(everything: &Scope, verdicts: &[ClaimVerdict], claimed: &ClaimedPairs) -> Vec<Table> {
     let by_group = comparisons(everything, Dimension::Group, Unit::Suite);
@@ -69,13 +73,21 @@ fn comparisons<'a>(
     comparisons
 }
 
-pub fn files(table: Table) -> [(String, Vec<Vec<u8>>); 3] {
-    let [csv, md, tex] =
-        ["csv", "md", "tex"].map(|extension| format!("tables/{}.{extension}", table.name));
-    let (markdown, latex) = (markdown::text(&table), latex::text(&table));
-    [
-        (csv, table.into_csv()),
-        (md, vec![markdown.into()]),
-        (tex, vec![latex.into()]),
-    ]
+pub fn files(table: Table, manifest: &Manifest) -> Vec<(String, Vec<Vec<u8>>)> {
+    let name = table.name;
+    let file = |ending: &str, parts| (format!("tables/{name}{ending}"), parts);
+    let questions = &manifest.spec.questions;
+    let entry = questions.tables.iter().find(|entry| entry.name == name);
+    let width = entry.and_then(|entry| entry.width).or(questions.width);
+    let latex = Latex::of(&table, width);
+    let mut files = vec![
+        file(".md", vec![markdown::text(&table).into()]),
+        file(".tex", vec![latex.floats(&manifest.experiment).into()]),
+    ];
+    let most = entry.map_or(MOST_TABULARS, |_| usize::MAX);
+    for (number, tabular) in latex.bare_tabulars().take(most) {
+        files.push(file(&format!("-tabular{number}.tex"), vec![tabular.into()]));
+    }
+    files.insert(0, file(".csv", table.into_csv()));
+    files
 }

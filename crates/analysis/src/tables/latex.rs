@@ -1,215 +1,217 @@
-//! A table as LaTeX that needs only `booktabs`. Users' text stays text.
+//! A table as LaTeX that needs only `booktabs`, in tabulars that fit a paper's column or page.
+
+use forerun_questions::Width;
 
 use super::field::Shown;
+use super::latex_columns::{Column, Columns, fits_unbroken};
+use super::latex_text::{breakable, escaped, label_part, measure};
 use super::table::{Table, TablePart};
+use crate::wrapping;
 
+/// In points, each in the narrowest class that has it: a two-column `article`, acmart's sigconf,
+/// its acmsmall, and a plain `article`.
+const COLUMN: f64 = 229.0;
+const PAGE: f64 = 505.0;
+const NARROW_PAGE: f64 = 395.0;
+const ANY_PAGE: f64 = 344.0;
 /// LaTeX cannot break a table across pages without a further package, so long ones are cut.
-const LINES_A_FLOAT: usize = 40;
-/// About as many characters as fit across a page.
-const PAGE_WIDTH: usize = 84;
+const LINES_A_FLOAT: f64 = 50.0;
+/// A taller row goes on in the next.
+const LINES_A_ROW: usize = 24;
+/// How much larger a caption's type may be than the table's.
+const CAPTION_SCALE: f64 = 1.4;
+const NEEDS: &str = "% Needs \\usepackage{booktabs}.\n";
 /// LaTeX holds only so many floats that wait for a place. This places them when it is full,
 /// and keeps TeX from taking so many floats without a new page for an endless loop.
 const MAKE_ROOM: &str =
     r"\expandafter\ifx\csname @freelist\endcsname\empty\clearpage\fi\deadcycles=0\relax";
 
-pub fn text(table: &Table) -> String {
-    let mut text = String::from("% Needs \\usepackage{booktabs}.\n");
-    if table.is_cut() {
-        text += &format!(
-            "% Only the first rows are here. {}.csv has all.\n",
-            table.name
-        );
-    }
-    for (part, number) in table.parts.values().zip(1..) {
-        let layout = ColumnLayout::of(part);
-        let rows_a_float = (LINES_A_FLOAT / layout.lines_a_row).max(1);
-        for (rows, float) in part.rows.chunks(rows_a_float).zip(1..) {
-            let about = if part.caption.is_empty() {
-                String::new()
-            } else {
-                format!(". {}", part.caption)
+pub struct Latex<'a> {
+    table: &'a Table,
+    is_for_column: bool,
+    /// Each with its caption.
+    tabulars: Vec<(String, String)>,
+}
+
+impl<'a> Latex<'a> {
+    /// Without a `width`, a table is for a column if no row has to be broken there, and else for any page.
+    pub fn of(table: &'a Table, width: Option<Width>) -> Self {
+        let room = match width {
+            Some(Width::Column) => COLUMN,
+            Some(Width::Page) => PAGE,
+            Some(Width::NarrowPage) => NARROW_PAGE,
+            None if table.parts.values().all(|part| fits_unbroken(part, COLUMN)) => COLUMN,
+            None => ANY_PAGE,
+        };
+        let mut tabulars = Vec::new();
+        for part in table.parts.values() {
+            let caption = match part.caption.as_str() {
+                "" => table.title.into(),
+                about => format!("{}. {about}", table.title),
             };
-            let caption = escaped(&format!(
-                "{}{about}{}",
-                table.title,
-                if float > 1 { " (continued)" } else { "" }
-            ));
-            text += &format!(
-                "\n{MAKE_ROOM}\n\\begin{{table}}[!htbp]\n\\centering{}\n\\caption{{{caption}}}\n",
-                layout.size
-            );
-            text += &format!(
-                "\\label{{tab:{}-{number}-{float}}}\\smallskip\n",
-                table.name
-            );
-            text += &tabular(part, rows, &layout);
-            text += "\\end{table}\n";
-        }
-    }
-    text
-}
-
-fn tabular(part: &TablePart, rows: &[Vec<Shown>], layout: &ColumnLayout) -> String {
-    let line = |cells: Vec<String>| format!("{} \\\\\n", cells.join(" & "));
-    let mut text = format!("\\begin{{tabular}}{{{}}}\n\\toprule\n", layout.columns);
-    text += &line(
-        part.headings
-            .iter()
-            .map(|heading| escaped(heading))
-            .collect(),
-    );
-    text += "\\midrule\n";
-    for row in rows {
-        // After a rule, a round bracket would be read as its option.
-        text += if row[0].text.starts_with('(') {
-            "{}"
-        } else {
-            ""
-        };
-        text += &line(row.iter().map(|cell| escaped(&cell.text)).collect());
-    }
-    text + "\\bottomrule\n\\end{tabular}\n"
-}
-
-struct ColumnLayout {
-    /// The argument of `tabular`.
-    columns: String,
-    /// The most lines that a row takes.
-    lines_a_row: usize,
-    /// The size of type in which it fits.
-    size: &'static str,
-}
-
-impl ColumnLayout {
-    fn of(part: &TablePart) -> Self {
-        /// A column that is wider is set as paragraphs.
-        const PROSE: usize = 36;
-        /// A column that is wider has sentences, and not just long names.
-        const SENTENCE: usize = 60;
-        const NARROWEST_PARAGRAPH: usize = 20;
-        let widest = |column: usize| {
-            let cells = part
-                .rows
-                .iter()
-                .map(|row| &row[column].text)
-                .chain([&part.headings[column]]);
-            cells
-                .map(|cell| cell.chars().count())
-                .max()
-                .unwrap_or_default()
-                + 2
-        };
-        let widths: Vec<usize> = (0..part.headings.len()).map(widest).collect();
-        let narrowed = |&width: &usize| {
-            if width > PROSE {
-                NARROWEST_PARAGRAPH
-            } else {
-                width
-            }
-        };
-        // Where sentences leave too little room, shorter columns become paragraphs too.
-        let is_crowded = widths.iter().any(|&width| width > SENTENCE)
-            && widths.iter().map(narrowed).sum::<usize>() > PAGE_WIDTH;
-        let longest_line = if is_crowded {
-            NARROWEST_PARAGRAPH
-        } else {
-            PROSE
-        };
-        let (prose, rest): (Vec<usize>, Vec<usize>) =
-            widths.iter().partition(|&&width| width > longest_line);
-        let taken: usize = rest.iter().sum();
-        let room = (PAGE_WIDTH.saturating_sub(taken) / prose.len().max(1)).max(NARROWEST_PARAGRAPH);
-        let whole = taken + room * prose.len();
-        let page = if is_crowded {
-            whole.max(PAGE_WIDTH)
-        } else {
-            PAGE_WIDTH
-        };
-        let mut columns = String::new();
-        for (column, &width) in widths.iter().enumerate() {
-            if width > longest_line {
-                columns += &format!("p{{{:.2}\\linewidth}}", 0.9 * room as f64 / page as f64);
-            } else {
-                columns.push(if part.is_numeric(column) { 'r' } else { 'l' });
+            let caption_room = room / CAPTION_SCALE;
+            let caption_lines = wrapping::lines(&caption, caption_room, &measure).len() + 1;
+            let lines = LINES_A_FLOAT - CAPTION_SCALE * caption_lines as f64;
+            let mut caption = breakable(&caption, caption_room);
+            let first = tabulars.len();
+            for columns in Columns::of(part, room) {
+                for tabular in (Layout { columns, room }).tabulars(part, lines) {
+                    if tabulars.len() == first + 1 {
+                        caption += " (continued)";
+                    }
+                    tabulars.push((caption.clone(), tabular));
+                }
             }
         }
-        let size = match whole {
-            width if width <= PAGE_WIDTH => "\\footnotesize\\setlength{\\tabcolsep}{3.5pt}",
-            width if width <= PAGE_WIDTH + 8 => "\\scriptsize\\setlength{\\tabcolsep}{2.5pt}",
-            _ => "\\tiny\\setlength{\\tabcolsep}{2pt}",
-        };
         Self {
-            columns,
-            lines_a_row: prose.iter().max().map_or(1, |widest| widest.div_ceil(room)),
-            size,
+            table,
+            is_for_column: room == COLUMN,
+            tabulars,
         }
     }
-}
 
-/// Characters that LaTeX has only in formulas, each followed by its command.
-const SYMBOLS: &str = r"α \alpha β \beta γ \gamma δ \delta ε \varepsilon ζ \zeta η \eta θ \theta ι \iota κ \kappa
-    λ \lambda μ \mu µ \mu ν \nu ξ \xi ο o π \pi ρ \rho σ \sigma ς \varsigma τ \tau υ \upsilon φ \varphi χ \chi ψ \psi
-    ω \omega Γ \Gamma Δ \Delta Θ \Theta Λ \Lambda Ξ \Xi Π \Pi Σ \Sigma Φ \Phi Ψ \Psi Ω \Omega
-    < < > > | | − - × \times ÷ \div ± \pm · \cdot ≤ \leq ≥ \geq ≠ \neq ≈ \approx ∞ \infty √ \surd ∑ \Sigma ∈ \in
-    ∩ \cap ∪ \cup → \rightarrow ← \leftarrow ↑ \uparrow ↓ \downarrow ↔ \leftrightarrow ° ^\circ ′ '
-    ¹ ^1 ² ^2 ³ ^3 ₀ _0 ₁ _1 ₂ _2 ₃ _3";
-
-fn escaped(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in text.chars() {
-        match character {
-            '&' | '%' | '$' | '#' | '_' | '{' | '}' => escaped.extend(['\\', character]),
-            // After the end of a row, these two would be read as its options.
-            '[' | '*' => escaped.extend(['{', character, '}']),
-            '\\' => escaped += "\\textbackslash{}",
-            '~' => escaped += "\\textasciitilde{}",
-            '^' => escaped += "\\textasciicircum{}",
-            '`' => escaped += "\\textasciigrave{}",
-            '–' => escaped += "--",
-            _ if is_in_text_fonts(character) => escaped.push(character),
-            _ => escaped += &symbol(character),
+    /// Each tabular in a float, with a label that no other study has.
+    pub fn floats(&self, study: &str) -> String {
+        let (name, study) = (self.table.name, label_part(study));
+        let mut text = String::from(NEEDS);
+        if self.table.is_cut() {
+            text += &format!("% Only the first rows are here. {name}.csv has all.\n");
         }
+        let float = if self.is_for_column {
+            "table"
+        } else {
+            "table*"
+        };
+        for (position, (caption, tabular)) in self.tabulars.iter().enumerate() {
+            text += &format!(
+                "\n{MAKE_ROOM}\n\\begin{{{float}}}[!htbp]\n\\centering\n\\caption{{{caption}}}\n\
+                 \\label{{tab:{study}:{name}{}}}\\smallskip\n{tabular}\\end{{{float}}}\n",
+                suffix(position)
+            );
+        }
+        text
     }
-    escaped
-}
 
-/// Whether pdfLaTeX can set it with its default fonts.
-fn is_in_text_fonts(character: char) -> bool {
-    let is_latin =
-        matches!(character, ' '..='~' | 'À'..='ž' | '—' | '‘' | '’' | '“' | '”' | '…' | '§' | '©');
-    is_latin && !"<>|×÷ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų".contains(character)
-}
-
-/// pdfLaTeX gets the code of a character that it lacks, and the engines that know Unicode get the character.
-fn symbol(character: char) -> String {
-    let words: Vec<&str> = SYMBOLS.split_whitespace().collect();
-    match words
-        .chunks(2)
-        .find(|entry| entry[0].starts_with(character))
-    {
-        Some(entry) => format!("${}$", entry[1]),
-        None if character.is_control() => " ".into(),
-        None => format!(
-            "{{\\ifdefined\\Umathcode {character}\\else [U+{:04X}]\\fi}}",
-            u32::from(character)
-        ),
+    /// Each tabular alone, after the suffix that its label has.
+    pub fn bare_tabulars(&self) -> impl Iterator<Item = (String, String)> {
+        let count = self.tabulars.len();
+        let numbered = self.tabulars.iter().enumerate();
+        numbered.map(move |(position, (caption, tabular))| {
+            let which = format!("% Tabular {} of {count}: {caption}\n", position + 1);
+            (suffix(position), format!("{NEEDS}{which}{tabular}"))
+        })
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn suffix(position: usize) -> String {
+    match position {
+        0 => String::new(),
+        _ => format!("-{}", position + 1),
+    }
+}
 
-    #[test]
-    fn short_columns_wrap_only_beside_sentences_that_do_not_fit() {
-        for (widths, paragraphs) in [([33, 33, 40], 1), ([10, 30, 90], 1), ([33, 33, 90], 3)] {
-            let part = TablePart {
-                caption: String::new(),
-                headings: widths.map(|width| "x".repeat(width)).into(),
-                rows: Vec::new(),
+struct Layout {
+    columns: Columns,
+    room: f64,
+}
+
+/// A row as LaTeX, and the most lines that it takes.
+struct Row(String, usize);
+
+impl Layout {
+    /// The part's rows, in tabulars of at most so many `lines`.
+    fn tabulars(&self, part: &TablePart, lines: f64) -> Vec<String> {
+        let rows = Vec::from_iter(part.rows.iter().flat_map(|row| self.rows(row)));
+        let headings = self.headings(part);
+        // Rows of several lines would run into each other.
+        let (between, extra) = match rows.iter().any(|row| row.1 > 1) {
+            true => ("\\addlinespace[2pt]\n", 0.25),
+            false => ("", 0.0),
+        };
+        let mut bodies: Vec<String> = Vec::new();
+        let mut left = 0.0;
+        for Row(text, own_lines) in rows {
+            let height = own_lines as f64 + extra;
+            match bodies.last_mut().filter(|_| height <= left) {
+                Some(body) => body.extend([between, &text]),
+                None => {
+                    bodies.push(text);
+                    left = lines - headings.1 as f64;
+                }
+            }
+            left -= height;
+        }
+        let tabular = |body: &String| self.tabular(&headings.0, body);
+        bodies.iter().map(tabular).collect()
+    }
+
+    fn tabular(&self, headings: &str, body: &str) -> String {
+        // Paragraphs and gaps grow with the line, so a table is less cramped in a wider class.
+        let share =
+            |points: f64| format!("{}\\linewidth", (1e4 * points / self.room).floor() / 1e4);
+        let kind = |column: &Column| match column {
+            _ if column.wraps_cells() => format!("p{{{}}}", share(column.width)),
+            _ if column.is_numeric => "r".into(),
+            _ => "l".into(),
+        };
+        format!(
+            "{{\\fontsize{{8}}{{9.5}}\\selectfont\\frenchspacing\\setlength{{\\tabcolsep}}{{{}}}\\noindent\n\
+             \\begin{{tabular}}{{@{{}}{}@{{}}}}\n\\toprule\n{headings}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}}}\n",
+            share(self.columns.gap / 2.0),
+            String::from_iter(self.columns.all.iter().map(kind)),
+        )
+    }
+
+    fn headings(&self, part: &TablePart) -> Row {
+        let (mut cells, mut tallest) = (Vec::new(), 1);
+        for column in &self.columns.all {
+            let lines = wrapping::lines(&part.headings[column.position], column.width, &measure);
+            tallest = tallest.max(lines.len());
+            let lines = Vec::from_iter(lines.iter().map(|line| escaped(line.trim_end())));
+            let side = if column.is_numeric { 'r' } else { 'l' };
+            cells.push(match &lines[..] {
+                [line] => line.clone(),
+                _ => format!(
+                    "\\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{}\\end{{tabular}}",
+                    lines.join("\\\\")
+                ),
+            });
+        }
+        Row(line(&cells), tallest)
+    }
+
+    /// One row, or several where a cell is too tall for a page.
+    fn rows(&self, row: &[Shown]) -> Vec<Row> {
+        let columns = &self.columns.all;
+        let lines = columns
+            .iter()
+            .map(|column| wrapping::lines(&row[column.position].text, column.width, &measure));
+        let lines = Vec::from_iter(lines);
+        let tallest = lines.iter().map(Vec::len).max().unwrap_or(1);
+        let from_line = |first: usize| {
+            let cell = |(column, lines): (&Column, &Vec<&str>)| {
+                let text = String::from_iter(lines.iter().copied().skip(first).take(LINES_A_ROW));
+                match column.wraps_cells() {
+                    true => format!("\\raggedright {}", breakable(&text, column.width)),
+                    false => escaped(&text),
+                }
             };
-            let columns = ColumnLayout::of(&part).columns;
-            assert_eq!(columns.matches("p{").count(), paragraphs, "{widths:?}");
-        }
+            let cells = Vec::from_iter(columns.iter().zip(&lines).map(cell));
+            Row(line(&cells), LINES_A_ROW.min(tallest - first))
+        };
+        (0..tallest).step_by(LINES_A_ROW).map(from_line).collect()
     }
+}
+
+fn line(cells: &[String]) -> String {
+    // After a rule, a round bracket would be read as its option.
+    let guard = if cells[0].starts_with('(') { "{}" } else { "" };
+    // `\raggedright` takes over `\\`.
+    let is_ragged = cells[cells.len() - 1].starts_with("\\raggedright");
+    let end = if is_ragged {
+        "\\tabularnewline"
+    } else {
+        "\\\\"
+    };
+    format!("{guard}{} {end}\n", cells.join(" & "))
 }

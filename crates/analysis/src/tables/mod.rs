@@ -4,6 +4,8 @@ mod contents;
 mod field;
 mod fronts;
 mod latex;
+mod latex_columns;
+mod latex_text;
 mod markdown;
 mod paired;
 mod pooled;

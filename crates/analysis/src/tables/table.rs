@@ -1,5 +1,6 @@
 //! A table in two forms: flat records for programs, and captioned parts for people.
 
+use forerun_questions::TABLES;
 use forerun_store::csv_text::CsvText;
 use forerun_store::dimension::Dimension;
 use indexmap::IndexMap;
@@ -22,6 +23,8 @@ pub struct TablePart {
     pub caption: String,
     pub headings: Vec<String>,
     pub rows: Vec<Vec<Shown>>,
+    /// How many of the first columns say what a row is about.
+    pub keys: usize,
 }
 
 impl TablePart {
@@ -46,6 +49,7 @@ pub struct Table {
 impl Table {
     /// `columns` is the header of the CSV file.
     pub fn new(name: &'static str, title: &'static str, columns: &str, note: &str) -> Self {
+        debug_assert!(TABLES.contains(&name), "a spec cannot name {name}");
         let pieces = vec![format!("{columns}\n").into()];
         Self {
             name,
@@ -86,6 +90,12 @@ impl Table {
 
     /// Adds a row for people, to the part with this caption and these headings.
     pub fn show(&mut self, caption: &str, headings: &[&str], row: impl IntoIterator<Item = Shown>) {
+        let row = Vec::from_iter(row);
+        let keys = row.iter().take_while(|cell| !cell.is_number).count();
+        self.show_with_keys(caption, headings, row, keys);
+    }
+
+    fn show_with_keys(&mut self, caption: &str, headings: &[&str], row: Vec<Shown>, keys: usize) {
         self.rows += 1;
         if self.is_cut() {
             return;
@@ -96,9 +106,10 @@ impl Table {
             caption: caption.into(),
             headings,
             rows: Vec::new(),
+            keys,
         })
         .rows
-        .push(row.into_iter().collect());
+        .push(row);
     }
 
     pub fn show_fields(&mut self, caption: &str, headings: &[&str], row: &[Field]) {
@@ -120,12 +131,17 @@ impl Table {
     /// Shows a row for one subject, with a cell for each algorithm. A wide row is split up.
     pub fn show_across(&mut self, caption: &str, comparison: &Comparison, cells: &[Shown]) {
         let (scope, algorithms) = (&comparison.scope, comparison.algorithms.chunks(MOST_ACROSS));
-        let keys =
-            [&scope.cell().subject, &suites_label(scope)].map(|key| Field::text(key).shown());
+        let mut keys = vec![("Subject", Field::text(&scope.cell().subject).shown())];
+        // A column that never differs would only take room.
+        let mut all_cells = scope.design().cells.iter();
+        if all_cells.any(|cell| cell.suites != scope.cell().suites) {
+            keys.push(("Suites", Field::text(&suites_label(scope)).shown()));
+        }
         for (algorithms, cells) in algorithms.zip(cells.chunks(MOST_ACROSS)) {
-            let mut headings = vec!["Subject", "Suites"];
+            let (mut headings, mut row): (Vec<_>, Vec<_>) = keys.iter().cloned().unzip();
             headings.extend(algorithms.iter().map(|one| one.algorithm().label.as_str()));
-            self.show(caption, &headings, [&keys, cells].concat());
+            row.extend_from_slice(cells);
+            self.show_with_keys(caption, &headings, row, keys.len());
         }
     }
 

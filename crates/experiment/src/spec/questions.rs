@@ -1,7 +1,9 @@
-//! Checks that claims, variants, figures and examples speak of things that the design has.
+//! Checks that claims, variants, figures, tables and examples speak of things that the design has.
 
 use forerun_model::Metric;
-use forerun_questions::{Claim, ClaimKind, Example, Figure, FigureKind, Filter, Unit, spelled};
+use forerun_questions::{
+    Claim, ClaimKind, Example, Figure, FigureKind, Filter, TABLES, Unit, spelled,
+};
 use forerun_store::design::{Cell, Design};
 use forerun_store::dimension::{BUDGET, Dimension};
 use forerun_store::files::TIME_COLUMNS;
@@ -29,6 +31,12 @@ pub fn check(root: &Node, design: &Design) -> Result<()> {
     }
     if let Some(control) = &questions.control {
         check_algorithm(&root.get("control"), control, design)?;
+    }
+    let mut tables = IndexSet::new();
+    for (table, node) in questions.tables.iter().zip(root.get("table").items()) {
+        let name = node.get("name");
+        name.ensure_known("table", &table.name, TABLES)?;
+        name.ensure(tables.insert(&table.name), "this table is named twice")?;
     }
     let mut names = IndexSet::new();
     for table in [root.get("figure").items(), root.get("example").items()].concat() {

@@ -1,7 +1,7 @@
 //! The top level of a spec.
 
 use forerun_model::{BudgetOf, Goal, Metric, Task};
-use forerun_questions::{Claim, Example, Figure, Questions, Variant};
+use forerun_questions::{Claim, Example, Figure, PaperTable, Questions, Variant, Width};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Map, Value};
@@ -47,6 +47,8 @@ pub struct WrittenSpec {
     claim: Vec<Claim>,
     variant: Vec<Variant>,
     figure: Vec<Figure>,
+    table: Vec<PaperTable>,
+    width: Option<Width>,
 }
 
 impl WrittenSpec {
@@ -115,6 +117,8 @@ impl WrittenSpec {
             claims: self.claim.clone(),
             variants: self.variant.clone(),
             figures: self.figure.clone(),
+            tables: self.table.clone(),
+            width: self.width,
             published: Vec::new(),
         }
     }
