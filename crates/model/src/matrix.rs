@@ -195,7 +195,7 @@ impl Matrix {
     }
 
     /// For each of `columns` columns, the positions of the `rows` that hold it.
-    pub(crate) fn columns_of<'a>(
+    pub fn columns_of<'a>(
         columns: usize,
         rows: impl ExactSizeIterator<Item = &'a [u32]> + Clone,
     ) -> Self {

@@ -4,22 +4,19 @@
 //! what a good pair has in common, that bound is exact for it and rules out nearly all others.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 
 use forerun_model::{Objective, Suite, Test};
 
 use super::equals::queues_of_equals;
-use super::masked_sum::masked_sum;
+use super::round::Round;
 use super::vector::Vectors;
 use crate::meter::Meter;
 use crate::ties::ranks;
 
-/// A remaining test, with the elements that it still adds.
-#[derive(Clone)]
-pub struct Candidate {
+/// A test of the best pair, with what it adds on its own.
+pub struct Taken {
     pub test: Test,
     pub gain: u32,
-    cells: Range<usize>,
 }
 
 /// A joint gain and two candidates, the earlier first. The greater pair wins.
@@ -29,19 +26,18 @@ fn pair(gain: u32, one: usize, other: usize) -> Pair {
     (gain, Reverse((one.min(other), one.max(other))))
 }
 
+/// What every pair with this gain beats.
+fn last_pair(gain: u32) -> Pair {
+    pair(gain, usize::MAX, usize::MAX)
+}
+
 pub struct Pairs<'a> {
-    suite: &'a Suite,
     meter: &'a Meter,
     remaining: Vec<Test>,
     ranks: Vec<usize>,
     /// For each test, the first that has the same row.
     first_equal: Vec<Test>,
-    /// In order of precedence. Of the tests that add nothing, only the earliest can be in the best pair.
-    candidates: Vec<Candidate>,
-    cells: Vec<u32>,
-    /// Each element's weight, or zero once it is covered. Zeros fill up the last 64.
-    open: Vec<u32>,
-    vectors: Vectors,
+    round: Round<'a>,
 }
 
 impl<'a> Pairs<'a> {
@@ -55,15 +51,11 @@ impl<'a> Pairs<'a> {
             }
         }
         Self {
-            suite,
             meter,
             ranks: ranks(&tests),
             remaining: tests,
             first_equal,
-            candidates: Vec::new(),
-            cells: Vec::new(),
-            open: Vec::new(),
-            vectors,
+            round: Round::new(suite, vectors),
         }
     }
 
@@ -77,163 +69,122 @@ impl<'a> Pairs<'a> {
 
     /// Whether nothing is left to cover in this round. It is also true before the first round.
     pub fn is_all_covered(&self) -> bool {
-        self.open.iter().all(|&weight| weight == 0)
+        self.round.is_all_covered()
     }
 
     pub fn has_started(&self) -> bool {
-        !self.open.is_empty()
+        self.round.has_started()
     }
 
     pub fn add_nothing(&self) -> bool {
-        self.candidates.iter().all(|candidate| candidate.gain == 0)
+        self.round.greatest_gain() == 0
     }
 
     pub fn restart(&mut self) {
-        self.open = self.suite.weights().to_vec();
-        self.open.resize(self.open.len().next_multiple_of(64), 0);
-        self.cells.clear();
-        self.candidates.clear();
-        let mut equals_seen = vec![0u32; self.suite.len()];
-        for &test in &self.remaining {
-            // A pair has at most two equal tests, and further copies add nothing in this round.
+        let mut equals_seen = vec![0u32; self.first_equal.len()];
+        let mut candidates = self.remaining.clone();
+        // A pair has at most two equal tests, and further copies add nothing in this round.
+        candidates.retain(|&test| {
             equals_seen[self.first_equal[test]] += 1;
-            if equals_seen[self.first_equal[test]] > 2 {
-                continue;
-            }
-            let start = self.cells.len();
-            self.cells.extend_from_slice(self.suite.row(test));
-            self.candidates.push(Candidate {
-                test,
-                gain: self.suite.size(test),
-                cells: start..self.cells.len(),
-            });
-        }
+            equals_seen[self.first_equal[test]] <= 2
+        });
+        self.round.restart(&candidates);
     }
 
     /// Takes the best pair, in order of precedence.
-    pub fn take_best(&mut self) -> [Candidate; 2] {
+    pub fn take_best(&mut self) -> [Taken; 2] {
         let (_, Reverse((earlier, later))) = self.best_pair();
-        let taken = [earlier, later].map(|index| self.candidates[index].clone());
-        for index in [later, earlier] {
-            self.set_aside(index);
-            let test = self.candidates.remove(index).test;
+        let taken = [earlier, later].map(|index| Taken {
+            test: self.round.test(index),
+            gain: self.round.gain(index),
+        });
+        for &Taken { test, .. } in &taken {
             let position = self
                 .remaining
                 .partition_point(|&other| self.ranks[other] < self.ranks[test]);
             self.remaining.remove(position);
         }
-        self.shrink();
+        self.round.take([earlier, later]);
         taken
     }
 
     fn best_pair(&mut self) -> Pair {
-        let all = 0..self.candidates.len();
-        let largest = all
-            .clone()
-            .min_by_key(|&index| Reverse(self.candidates[index].gain))
-            .expect("two tests");
-        self.set_aside(largest);
-        let gain = self.candidates[largest].gain;
-        let mut best = pair(0, usize::MAX, usize::MAX);
-        for other in all.clone().filter(|&other| other != largest) {
-            if pair(gain + self.candidates[other].gain, largest, other) > best {
-                best = best.max(pair(gain + self.adds(other), largest, other));
-            }
-        }
-        self.restore(largest);
+        let greatest = self.round.greatest_gain();
+        let largest = self.round.find(0, |gain, _| gain >= greatest);
+        let largest = largest.expect("some test has the greatest gain");
+        let mut best = self.best_pair_with(largest);
 
         let (joint, Reverse((one, other))) = best;
-        let common = self.candidates[one].gain + self.candidates[other].gain - joint;
-        let shared: Vec<u32> = self
-            .row(one)
-            .iter()
-            .copied()
-            .filter(|element| self.row(other).binary_search(element).is_ok())
-            .collect();
-        for &element in shared.iter() {
-            self.open[element as usize] = 0;
-        }
-        let beyond = |index: usize| {
-            if shared.is_empty() {
-                self.candidates[index].gain
-            } else {
-                self.adds(index)
-            }
-        };
-        let mut ranked: Vec<(u32, usize)> = all
-            .filter(|&index| self.candidates[index].gain + gain >= joint)
-            .map(|index| (beyond(index), index))
-            .collect();
-        self.restore(one);
-        let most = ranked.iter().map(|entry| entry.0).max().unwrap_or(0);
-        ranked.retain(|&(beyond, _)| common + beyond + most >= joint);
-        ranked.sort_unstable_by_key(|&(beyond, index)| (Reverse(beyond), index));
-
+        let common = self.round.gain(one) + self.round.gain(other) - joint;
+        let ranked = self.contenders(largest, best, common);
         for (at, &(own_beyond, one)) in ranked.iter().enumerate() {
-            let gain = self.candidates[one].gain;
+            let gain = self.round.gain(one);
             let mut is_set_aside = false;
             for &(other_beyond, other) in &ranked[at + 1..] {
                 if pair(common + own_beyond + other_beyond, one, other) <= best {
                     break;
                 }
-                if pair(gain + self.candidates[other].gain, one, other) > best {
+                if pair(gain + self.round.gain(other), one, other) > best {
                     if !std::mem::replace(&mut is_set_aside, true) {
-                        self.set_aside(one);
+                        self.round.set_aside(one);
                     }
                     best = best.max(pair(gain + self.adds(other), one, other));
                 }
             }
             if is_set_aside {
-                self.restore(one);
+                self.round.restore(one);
             }
         }
         best
     }
 
-    fn row(&self, index: usize) -> &[u32] {
-        &self.cells[self.candidates[index].cells.clone()]
+    fn best_pair_with(&mut self, one: usize) -> Pair {
+        let (mut best, mut next) = (last_pair(0), 0);
+        self.round.set_aside(one);
+        while let Some(other) = self.next_partner(one, next, best) {
+            if other != one {
+                best = best.max(pair(self.round.gain(one) + self.adds(other), one, other));
+            }
+            next = other + 1;
+        }
+        self.round.restore(one);
+        best
+    }
+
+    /// The first candidate from `next` on that would beat `rival` if it shared nothing with `one`.
+    fn next_partner(&self, one: usize, next: usize, rival: Pair) -> Option<usize> {
+        let own = self.round.gain(one);
+        let beats = |gain, other| pair(own + gain, one, other) > rival;
+        self.round.find(next, beats)
+    }
+
+    /// The candidates that may be in a pair that beats `good`, each with what it adds beyond the
+    /// `common` part of that pair. Those that add most come first.
+    fn contenders(&mut self, largest: usize, good: Pair, common: u32) -> Vec<(u32, usize)> {
+        let (joint, Reverse((one, other))) = good;
+        let mut rival = good;
+        if common > 0 {
+            rival = last_pair(joint);
+            self.round.set_aside_shared(one, other);
+        }
+        let (mut ranked, mut next, mut has_idle) = (Vec::new(), 0, false);
+        while let Some(index) = self.next_partner(largest, next, rival) {
+            next = index + 1;
+            let gain = self.round.gain(index);
+            // Of those that add nothing, only the earliest can be in the best pair.
+            if gain > 0 || !std::mem::replace(&mut has_idle, true) {
+                ranked.push((if common > 0 { self.adds(index) } else { gain }, index));
+            }
+        }
+        self.round.restore(one);
+        let most = ranked.iter().map(|entry| entry.0).max().unwrap_or(0);
+        ranked.retain(|&(beyond, _)| common + beyond + most >= joint);
+        ranked.sort_unstable_by_key(|&(beyond, index)| (Reverse(beyond), index));
+        ranked
     }
 
     fn adds(&self, index: usize) -> u32 {
         self.meter.count(1);
-        let row = self.row(index);
-        match self.suite.bits() {
-            Some(bits) if row.len() > 8 * bits.words() => masked_sum(
-                self.vectors,
-                bits.row(self.candidates[index].test),
-                &self.open,
-            ),
-            _ => row.iter().map(|&element| self.open[element as usize]).sum(),
-        }
-    }
-
-    fn set_aside(&mut self, index: usize) {
-        for &element in self.cells[self.candidates[index].cells.clone()].iter() {
-            self.open[element as usize] = 0;
-        }
-    }
-
-    fn restore(&mut self, index: usize) {
-        for &element in &self.cells[self.candidates[index].cells.clone()] {
-            self.open[element as usize] = self.suite.weights()[element as usize];
-        }
-    }
-
-    /// Drops covered elements from the rows, and the candidates that this leaves without a chance.
-    fn shrink(&mut self) {
-        let (cells, open) = (self.cells.as_mut_slice(), self.open.as_slice());
-        let (mut end, mut has_idle) = (0, false);
-        self.candidates.retain_mut(|candidate| {
-            let (start, mut gain) = (end, 0);
-            for at in candidate.cells.clone() {
-                let element = cells[at];
-                let weight = open[element as usize];
-                cells[end] = element;
-                end += usize::from(weight > 0);
-                gain += weight;
-            }
-            (candidate.gain, candidate.cells) = (gain, start..end);
-            gain > 0 || !std::mem::replace(&mut has_idle, true)
-        });
+        self.round.adds(index)
     }
 }
