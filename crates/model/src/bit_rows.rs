@@ -1,6 +1,6 @@
 //! Which test covers which element, as bit sets.
 
-use crate::matrix::Matrix;
+use crate::matrix::{Matrix, SPARE_CELLS};
 
 /// The rows of a matrix as bit sets of equal length.
 #[derive(Clone, Debug)]
@@ -20,14 +20,14 @@ impl BitRows {
             return None;
         }
         let mut bits = vec![0; words * matrix.height()];
+        let mut flags = Vec::new();
         for (row, set) in matrix.rows().zip(bits.chunks_mut(words.max(1))) {
-            // Gathering a word in a register spares a load for every bit.
-            let (mut at, mut word) = (0, 0);
-            for &column in row {
-                let here = column as usize / 64;
-                word = if here == at { word } else { 0 } | 1 << (column % 64);
-                at = here;
-                set[at] = word;
+            if row.len() > 8 * words {
+                set_many(row, set, &mut flags);
+            } else {
+                for &column in row {
+                    set[column as usize / 64] |= 1 << (column % 64);
+                }
             }
         }
         Some(Self {
@@ -79,12 +79,7 @@ impl BitRows {
     /// The same as sparse rows.
     pub fn to_matrix(&self) -> Matrix {
         let mut matrix = Matrix::new(self.width);
-        matrix.reserve(
-            self.bits
-                .iter()
-                .map(|word| word.count_ones() as usize)
-                .sum(),
-        );
+        matrix.reserve(count(&self.bits) + SPARE_CELLS);
         for row in 0..self.height {
             matrix.push_bits(self.row(row));
         }
@@ -102,10 +97,31 @@ impl BitRows {
         &self.bits[row * self.words..][..self.words]
     }
 
+    /// How many cells of a row are set.
+    pub fn count(&self, row: usize) -> usize {
+        count(self.row(row))
+    }
+
     /// Whether a cell is set.
     #[inline]
     pub fn holds(&self, row: usize, column: usize) -> bool {
         self.bits[row * self.words + column / 64] >> (column % 64) & 1 == 1
+    }
+}
+
+/// Writes a byte for each column and then packs those, so that no write waits for the one before.
+fn set_many(columns: &[u32], set: &mut [u64], flags: &mut Vec<[[u8; 8]; 8]>) {
+    /// A product with this has the lowest bit of each byte in its highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    flags.clear();
+    flags.resize(set.len(), [[0; 8]; 8]);
+    let by_column = flags.as_flattened_mut().as_flattened_mut();
+    for &column in columns {
+        by_column[column as usize] = 1;
+    }
+    let pack = |eight| (u64::from_le_bytes(eight).wrapping_mul(GATHER) >> 56) as u8;
+    for (word, flags) in set.iter_mut().zip(flags) {
+        *word = u64::from_le_bytes(flags.map(pack));
     }
 }
 
@@ -130,6 +146,11 @@ fn exchange_quarters<const SIDE: usize>(square: &mut [u64; 64]) {
             *lower ^= differing;
         }
     }
+}
+
+/// The size of a bit set.
+pub(crate) fn count(set: &[u64]) -> usize {
+    set.iter().map(|word| word.count_ones() as usize).sum()
 }
 
 /// The columns that are set in the `index`th word of a bit set.

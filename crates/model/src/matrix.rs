@@ -1,5 +1,10 @@
 //! Which test covers which element, as sparse rows.
 
+use crate::bit_rows;
+
+/// How far past its end a row may be written while it is made from a bit set.
+pub(crate) const SPARE_CELLS: usize = 8;
+
 /// For each byte, which of its bits are set and how many.
 static SET_BITS: [([u32; 8], usize); 256] = {
     let mut table = [([0; 8], 0); 256];
@@ -100,18 +105,20 @@ impl Matrix {
     }
 
     fn extend_with_bits(&mut self, set: &[u64]) {
-        let mut columns = [0; 64 + 8];
+        let mut end = self.cells.len();
+        self.cells
+            .resize(end + bit_rows::count(set) + SPARE_CELLS, 0);
+        let cells = self.cells.as_mut_slice();
         for (index, word) in set.iter().enumerate().filter(|&(_, &word)| word != 0) {
             // Writing eight columns for every byte spares a branch for each bit.
-            let mut count = 0;
             for (part, byte) in word.to_le_bytes().into_iter().enumerate() {
                 let ((bits, how_many), first) =
                     (&SET_BITS[usize::from(byte)], (64 * index + 8 * part) as u32);
-                columns[count..count + 8].copy_from_slice(&bits.map(|bit| first + bit));
-                count += how_many;
+                cells[end..end + 8].copy_from_slice(&bits.map(|bit| first + bit));
+                end += how_many;
             }
-            self.cells.extend_from_slice(&columns[..count]);
         }
+        self.cells.truncate(end);
     }
 
     /// Makes room for this many more ones.
@@ -120,6 +127,7 @@ impl Matrix {
     }
 
     /// The number of rows.
+    #[inline]
     pub fn height(&self) -> usize {
         self.starts.len() - 1
     }

@@ -80,7 +80,13 @@ impl Suite {
     fn with_ticks(coverage: &Matrix, ticks: Vec<u64>) -> Self {
         assert_eq!(ticks.len(), coverage.height(), "a cost for each test");
         let sizes = coverage.rows().map(|row| row.len() as u32).collect();
-        Self::merged(coverage.rows(), &vec![1; coverage.width()], sizes, ticks)
+        let weights = vec![1; coverage.width()];
+        if is_dense(coverage)
+            && let Some(bits) = BitRows::of(coverage)
+        {
+            return Self::merged_as_bits(&bits, &weights, sizes, ticks);
+        }
+        Self::merged(coverage.rows(), &weights, sizes, ticks)
     }
 
     /// The same suite without bit sets. Tests use it to reach the code for very large, sparse suites.
@@ -214,8 +220,7 @@ impl Suite {
     /// The rows as bit sets, where those are much shorter than the sparse rows.
     #[inline]
     pub fn dense_bits(&self) -> Option<&BitRows> {
-        self.bits()
-            .filter(|bits| 8 * bits.words() * self.len() < self.rows.points())
+        self.bits().filter(|_| is_dense(&self.rows))
     }
 
     /// The rows as bit sets, where the suite is small or dense enough to afford them.
@@ -264,4 +269,10 @@ impl Suite {
     pub fn duration(&self) -> u64 {
         self.costs.iter().sum()
     }
+}
+
+/// Whether bit sets are much shorter than the sparse rows.
+#[inline]
+fn is_dense(rows: &Matrix) -> bool {
+    8 * rows.width().div_ceil(64) * rows.height() < rows.points()
 }
