@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::covered::Covered;
+use crate::covered_by_each::covered_by_each;
 use crate::front::{MOST_OBJECTIVES, Point, non_dominated};
 use crate::suite::{Suite, Test};
 
@@ -162,9 +163,26 @@ impl<'a> Objectives<'a> {
 
     /// The front that some subsets make: each point, with the position of its first subset.
     pub fn front(&self, subsets: &[impl AsRef<[Test]>]) -> Vec<(usize, Point)> {
-        let points = Vec::from_iter(subsets.iter().map(|subset| self.point(subset.as_ref())));
+        let points = self.points(&Vec::from_iter(subsets.iter().map(AsRef::as_ref)));
         let kept = non_dominated(&points).into_iter();
         kept.map(|position| (position, points[position])).collect()
+    }
+
+    fn points(&self, subsets: &[&[Test]]) -> Vec<Point> {
+        let mut values = vec![ObjectiveValues::default(); subsets.len()];
+        for (axis, measure) in self.measures.iter().enumerate() {
+            let totals = match measure {
+                Measure::Spent(amounts) | Measure::Earned(amounts) => {
+                    let sum = |subset: &&[Test]| subset.iter().map(|&test| amounts[test]).sum();
+                    subsets.iter().map(sum).collect()
+                }
+                Measure::Covered(suite) => covered_by_each(suite, subsets),
+            };
+            for (values, total) in values.iter_mut().zip(totals) {
+                values[axis] = total;
+            }
+        }
+        values.into_iter().map(|it| self.point_of(it)).collect()
     }
 
     /// The front that an order's prefixes make, from the empty one on: each point, with the length

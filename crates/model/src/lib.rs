@@ -5,6 +5,7 @@ mod bit_rows;
 mod change;
 mod costs;
 mod covered;
+mod covered_by_each;
 mod criterion;
 mod digest;
 mod equal_columns;

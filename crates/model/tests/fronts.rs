@@ -80,3 +80,20 @@ fn prefixes_give_the_front_of_their_subsets() {
         assert_eq!(objectives.prefixes(order.iter().copied()), expected);
     }
 }
+
+#[test]
+fn a_front_has_the_points_of_its_subsets_on_sparse_and_dense_suites() {
+    let mut rng = Rng::named(1, &[]);
+    for density in [0.02, 0.5].repeat(20) {
+        let rows = (0..20).map(|_| Vec::from_iter((0..300).filter(|_| rng.chance(density))));
+        let suite = Suite::new(&Matrix::from_rows(300, rows), None);
+        let objectives = Objectives::new(vec![Measure::tests(&suite), Measure::Covered(&suite)]);
+        let subset = |_| rng.permutation(20)[..rng.below(12)].to_vec();
+        let subsets = Vec::from_iter((0..15).map(subset));
+        let points = Vec::from_iter(subsets.iter().map(|subset| objectives.point(subset)));
+        let expected = non_dominated(&points)
+            .into_iter()
+            .map(|at| (at, points[at]));
+        assert_eq!(objectives.front(&subsets), Vec::from_iter(expected));
+    }
+}
