@@ -23,5 +23,6 @@ mod row_sums;
 pub mod selection;
 pub mod sequences;
 mod slots;
+pub mod supersets;
 pub mod swaps;
 pub mod vector;

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::algorithm::{Algorithm, Failure, Nature};
 use crate::context::Context;
+use crate::kernels::supersets::Supersets;
 use crate::ties::Ties;
 
 /// GRE: greedy, redundant and essential.
@@ -15,7 +16,7 @@ use crate::ties::Ties;
 ///   Only if there is none, take the test that adds most. Repeat.
 /// - Parameters: `ties`.
 /// - Cost: whenever a test loses an element, it is compared with the tests of its rarest one. That
-///   is quadratic where all elements have many tests.
+///   is quadratic where all elements have many tests, though 64 are then compared at once.
 /// - Source: Chen and Lau (1998).
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -31,7 +32,8 @@ impl Algorithm for Gre {
         mut context: Context,
     ) -> Result<Vec<Test>, Failure> {
         let precedence = self.ties.precedence(suite, &mut context.rng);
-        let mut state = State::new(suite, &precedence);
+        let holders = suite.holders_among(&precedence);
+        let mut state = State::new(suite, &precedence, &holders);
         state.take_essential();
         while state.missing > 0 {
             state.drop_redundant();
@@ -55,11 +57,10 @@ impl Algorithm for Gre {
 struct State<'a> {
     suite: &'a Suite,
     precedence: &'a [Test],
-    holders: Matrix,
+    holders: &'a Matrix,
+    supersets: Supersets<'a>,
     /// What each test adds. That is 0 once it is taken or dropped.
     gains: Vec<u32>,
-    /// The [`signature`] of each test's row, or 0 once it is dropped.
-    signatures: Vec<u64>,
     /// Holds each test with a gain that it once had.
     queue: BinaryHeap<(u32, Reverse<usize>)>,
     /// For each element, how many tests would add it.
@@ -74,20 +75,16 @@ struct State<'a> {
 }
 
 impl<'a> State<'a> {
-    fn new(suite: &'a Suite, precedence: &'a [Test]) -> Self {
-        let holders = suite.holders_among(precedence);
+    fn new(suite: &'a Suite, precedence: &'a [Test], holders: &'a Matrix) -> Self {
         let gains = Vec::from_iter(precedence.iter().map(|&test| suite.size(test)));
         let counts = Vec::from_iter(holders.rows().map(<[u32]>::len));
         Self {
             suite,
             precedence,
             holders,
+            supersets: Supersets::new(suite, precedence, holders),
             queue: gains.iter().copied().zip((0..).map(Reverse)).collect(),
             gains,
-            signatures: precedence
-                .iter()
-                .map(|&test| signature(suite.row(test).iter().map(|&at| at as usize)))
-                .collect(),
             lone: (0..counts.len())
                 .filter(|&element| counts[element] == 1)
                 .collect(),
@@ -100,12 +97,10 @@ impl<'a> State<'a> {
     }
 
     fn additions(&self, test: usize) -> Vec<usize> {
-        let row = self
-            .suite
-            .row(self.precedence[test])
-            .iter()
-            .map(|&at| at as usize);
-        row.filter(|&element| self.counts[element] > 0).collect()
+        let row = self.suite.row(self.precedence[test]);
+        let mut additions = Vec::from_iter(row.iter().map(|&at| at as usize));
+        additions.retain(|&element| self.counts[element] > 0);
+        additions
     }
 
     fn open_holders(&self, element: usize) -> impl Iterator<Item = usize> {
@@ -159,7 +154,7 @@ impl<'a> State<'a> {
             }
             let mut additions = self.additions(test);
             if self.is_redundant(test, &mut additions) {
-                (self.gains[test], self.signatures[test]) = (0, 0);
+                self.gains[test] = 0;
                 for element in additions {
                     self.counts[element] -= 1;
                     self.lone
@@ -171,21 +166,9 @@ impl<'a> State<'a> {
 
     /// Of two tests that add the same, the later is redundant.
     fn is_redundant(&self, test: usize, additions: &mut [usize]) -> bool {
-        // A rare element rules most of the others out at once, and the signatures most of the rest.
         additions.sort_unstable_by_key(|&element| self.counts[element]);
-        let wanted = signature(additions.iter().copied());
-        let others = self.holders.row(additions[0]).iter().map(|&at| at as usize);
-        let mut others = others.filter(|&other| self.signatures[other] & wanted == wanted);
-        others.any(|other| {
-            (self.gains[other], Reverse(other)) > (self.gains[test], Reverse(test))
-                && additions
-                    .iter()
-                    .all(|&element| self.suite.covers(self.precedence[other], element))
-        })
+        let merit = |test: usize| (self.gains[test], Reverse(test));
+        self.supersets
+            .any(additions, |other| merit(other) > merit(test))
     }
-}
-
-/// A set folded into 64 bits. A subset has no bit that its superset lacks.
-fn signature(elements: impl Iterator<Item = usize>) -> u64 {
-    elements.fold(0, |bits, element| bits | 1 << (element % 64))
 }

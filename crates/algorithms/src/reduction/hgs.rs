@@ -1,7 +1,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use forerun_model::{Budget, Matrix, Suite, Task, Test, subset_of_order};
+use forerun_model::{Budget, Suite, Task, Test, subset_of_order};
 use serde::Deserialize;
 
 use crate::algorithm::{Algorithm, Failure, Nature};
@@ -48,49 +48,48 @@ fn picks(suite: &Suite, precedence: &[Test]) -> Vec<Test> {
     // From here on, tests are numbered by precedence and elements by cardinality.
     let holders = suite.holders_among(precedence);
     let rarest_first = holders.shortest_first();
-    let sorted = rarest_first
-        .iter()
-        .map(|&element| holders.row(element).iter().copied());
-    let holders = Matrix::from_rows(suite.len(), sorted);
+    let holders = holders.select(&rarest_first);
     let rows = holders.transposed();
-    let counts = |test: usize, is_covered: &[bool]| {
-        let mut counts = Counts::new();
-        for element in rows
-            .row(test)
-            .iter()
-            .map(|&at| at as usize)
-            .filter(|&at| !is_covered[at])
-        {
-            let cardinality = Reverse(holders.row(element).len() as u32);
-            let weight = suite.weights()[rarest_first[element]];
-            match counts.last_mut() {
-                Some((last, count)) if *last == cardinality => *count += weight,
-                _ => counts.push((cardinality, weight)),
-            }
-        }
+    // Each element's cardinality, and its weight until it is covered.
+    let mut open = Counts::from_iter(
+        holders
+            .rows()
+            .zip(rarest_first)
+            .map(|(tests, element)| (Reverse(tests.len() as u32), suite.weights()[element])),
+    );
+    let counts = |test: usize, open: &Counts| {
+        let mut counts = Counts::from_iter(rows.row(test).iter().map(|&at| open[at as usize]));
+        counts.retain(|&(_, weight)| weight > 0);
+        counts.dedup_by(|next, first| {
+            let is_same = next.0 == first.0;
+            first.1 += if is_same { next.1 } else { 0 };
+            is_same
+        });
         counts
     };
 
-    let mut is_covered = vec![false; holders.height()];
     let mut picks = Vec::new();
     let elements = Vec::from_iter(0..holders.height());
     for level in elements.chunk_by(|&a, &b| holders.row(a).len() == holders.row(b).len()) {
-        let cardinality = Reverse(holders.row(level[0]).len() as u32);
-        let uncovered = level.iter().filter(|&&element| !is_covered[element]);
+        let cardinality = open[level[0]].0;
+        let uncovered = level.iter().filter(|&&element| open[element].1 > 0);
         let mut tests = Vec::from_iter(uncovered.flat_map(|&element| holders.row(element)));
         tests.sort_unstable();
         tests.dedup();
-        let entry = |&test: &u32| (counts(test as usize, &is_covered), Reverse(test as usize));
+        let entry = |&test: &u32| (counts(test as usize, &open), Reverse(test as usize));
         let mut queue = BinaryHeap::from_iter(tests.into_iter().map(entry));
-        while let Some((earlier, Reverse(test))) = queue.pop() {
-            let now = counts(test, &is_covered);
-            if now == earlier {
-                picks.push(precedence[test]);
-                for &element in rows.row(test) {
-                    is_covered[element as usize] = true;
+        for &element in level {
+            while open[element].1 > 0 {
+                let (earlier, Reverse(test)) = queue.pop().expect("the element has a test");
+                let now = counts(test, &open);
+                if now == earlier {
+                    picks.push(precedence[test]);
+                    for &covered in rows.row(test) {
+                        open[covered as usize].1 = 0;
+                    }
+                } else if now.first().is_some_and(|&(least, _)| least == cardinality) {
+                    queue.push((now, Reverse(test)));
                 }
-            } else if now.first().is_some_and(|&(least, _)| least == cardinality) {
-                queue.push((now, Reverse(test)));
             }
         }
     }

@@ -186,6 +186,20 @@ proptest! {
     }
 }
 
+#[test]
+fn gre_picks_as_its_twin_on_a_large_dense_suite() {
+    let mut rng = rng(1);
+    let row = |_| Set::from_iter((0..40).filter(|_| rng.chance(0.2)));
+    let plain = Plain {
+        rows: (0..1100).map(row).collect(),
+        costs: vec![1; 1100],
+    };
+    assert_eq!(
+        reduced(&suite(&plain), "gre", json!({}), None).0,
+        gre(&plain.rows)
+    );
+}
+
 fn sampled(
     kind: &str,
     suite: &Suite,
