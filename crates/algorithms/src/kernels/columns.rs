@@ -1,12 +1,12 @@
-//! Dense coverage as a bit for each element and row, to count for 256 rows at once how many of
-//! some elements each one has.
+//! Dense coverage as a bit for each element and row, to lower the gains of 256 rows at once.
 
-use fearless_simd::dispatch;
-use forerun_model::Matrix;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, i32x16, mask32x16};
+use forerun_model::{Suite, Test};
 
 use super::vector::Vectors;
 
-const ROWS: usize = 256;
+pub const ROWS: usize = 256;
 /// The binary digits of a count.
 const DIGITS: usize = 9;
 const MOST_AT_ONCE: usize = (1 << DIGITS) - 4;
@@ -14,42 +14,62 @@ const MOST_AT_ONCE: usize = (1 << DIGITS) - 4;
 /// One bit for each of 256 rows.
 type Block = [u64; 4];
 
-pub struct Columns {
-    /// One more than there are elements, so that a blank column can fill up a group.
-    width: usize,
+pub struct Columns<'a> {
+    weights: &'a [u32],
     /// For each 256 rows, a block for each element.
-    blocks: Vec<Block>,
+    blocks: Vec<Vec<Block>>,
     vectors: Vectors,
 }
 
-impl Columns {
-    /// `None` where going through each element's list of rows is faster.
-    pub fn of(rows_by_element: &Matrix) -> Option<Self> {
-        let (rows, width) = (rows_by_element.width(), rows_by_element.height() + 1);
-        if rows < 8 * ROWS || 16 * rows_by_element.points() < rows * width {
+impl<'a> Columns<'a> {
+    /// A row for each of these `tests`, or `None` where a list of rows for each element is faster.
+    pub fn of(suite: &'a Suite, tests: &[Test]) -> Option<Self> {
+        let (bits, weights) = (suite.bits()?, suite.weights());
+        let points: usize = tests.iter().map(|&test| suite.row(test).len()).sum();
+        if 16 * points < tests.len() * weights.len() {
             return None;
         }
-        let mut blocks = vec![[0; 4]; rows.div_ceil(ROWS) * width];
-        for (element, holders) in rows_by_element.rows().enumerate() {
-            for row in holders.iter().map(|&row| row as usize) {
-                blocks[row / ROWS * width + element][row % ROWS / 64] |= 1 << (row % 64);
-            }
+        let mut blocks = Vec::new();
+        for tests in tests.chunks(ROWS) {
+            let columns = bits.select(tests.iter().copied()).transposed();
+            let block = |element| {
+                std::array::from_fn(|word| columns.row(element).get(word).copied().unwrap_or(0))
+            };
+            blocks.push((0..weights.len()).map(block).collect());
         }
         Some(Self {
-            width,
+            weights,
             blocks,
             vectors: Vectors::widest(),
         })
     }
 
-    /// Lowers each row's gain by the number of these `elements` that it has.
-    pub fn subtract(&self, mut elements: Vec<usize>, gains: &mut [i32]) {
-        elements.resize(elements.len().next_multiple_of(4), self.width - 1);
-        dispatch!(self.vectors.0, _simd => {
-            for elements in elements.chunks(MOST_AT_ONCE) {
-                for (blocks, gains) in self.blocks.chunks_exact(self.width).zip(gains.chunks_mut(ROWS)) {
+    /// How many rows have this element.
+    pub fn holders(&self, element: usize) -> u32 {
+        let words = self.blocks.iter().flat_map(|blocks| blocks[element]);
+        words.map(u64::count_ones).sum()
+    }
+
+    /// Lowers each row's gain by the weight of these `elements` that it has. The gains fill whole
+    /// blocks.
+    pub fn subtract(&self, elements: &mut [usize], gains: &mut [i32]) {
+        // Elements of weight 1 are moved to the front, and counted four at a time.
+        let mut light = 0;
+        for at in 0..elements.len() {
+            elements.swap(light, at);
+            light += usize::from(self.weights[elements[light]] == 1);
+        }
+        let (counted, single) = elements.split_at(light - light % 4);
+        dispatch!(self.vectors.0, simd => {
+            for (blocks, gains) in self.blocks.iter().zip(gains.as_chunks_mut().0) {
+                for elements in counted.chunks(MOST_AT_ONCE) {
                     let digits = count(blocks, elements);
-                    subtract(&digits[..=elements.len().ilog2() as usize], gains);
+                    for (place, &digit) in digits[..=elements.len().ilog2() as usize].iter().enumerate() {
+                        subtract(simd, digit, 1 << place, gains);
+                    }
+                }
+                for &element in single {
+                    subtract(simd, blocks[element], self.weights[element] as i32, gains);
                 }
             }
         });
@@ -82,17 +102,13 @@ fn count(blocks: &[Block], elements: &[usize]) -> [Block; DIGITS] {
 }
 
 #[inline(always)]
-fn subtract(digits: &[Block], gains: &mut [i32]) {
-    for (part, gains) in gains.chunks_mut(32).enumerate() {
-        let mut counts = [0; 32];
-        for digit in digits.iter().rev() {
-            let bits = (digit[part / 2] >> (part % 2 * 32)) as u32;
-            for (row, count) in counts.iter_mut().enumerate() {
-                *count = 2 * *count + (bits >> row & 1) as i32;
-            }
-        }
-        for (gain, count) in gains.iter_mut().zip(counts) {
-            *gain -= count;
-        }
+fn subtract<S: Simd>(simd: S, rows: Block, weight: i32, gains: &mut [i32; ROWS]) {
+    if rows == [0; 4] {
+        return;
+    }
+    let (weight, none) = (i32x16::splat(simd, weight), i32x16::splat(simd, 0));
+    for (part, gains) in gains.chunks_exact_mut(16).enumerate() {
+        let has_it = mask32x16::from_bitmask(simd, rows[part / 4] >> (part % 4 * 16));
+        (i32x16::from_slice(simd, gains) - has_it.select(weight, none)).store_slice(gains);
     }
 }

@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use forerun_model::{Matrix, Objective, Suite, Test};
 
-use super::columns::Columns;
+use super::columns::{Columns, ROWS};
 use super::equals::queues_of_equals;
 use crate::meter::Meter;
 use crate::ties::ranks;
@@ -45,6 +45,29 @@ impl PartialOrd for Candidate {
     }
 }
 
+/// The queues that cover each element.
+enum Index<'a> {
+    Lists(Matrix),
+    Bits(Columns<'a>),
+}
+
+impl<'a> Index<'a> {
+    fn of(suite: &'a Suite, queues: &[Vec<Test>]) -> Self {
+        let tests = Vec::from_iter(queues.iter().map(|queue| queue[0]));
+        match Columns::of(suite, &tests) {
+            Some(columns) => Self::Bits(columns),
+            None => Self::Lists(suite.holders_among(&tests)),
+        }
+    }
+
+    fn holders(&self, element: usize) -> u32 {
+        match self {
+            Self::Lists(lists) => lists.row(element).len() as u32,
+            Self::Bits(columns) => columns.holders(element),
+        }
+    }
+}
+
 pub struct Gains<'a> {
     suite: &'a Suite,
     objective: Objective,
@@ -62,9 +85,9 @@ pub struct Gains<'a> {
     /// The gains at the start of a round.
     sizes: Vec<i32>,
     blocks: BinaryHeap<(Candidate, usize)>,
-    queues_by_element: Matrix,
-    /// The same as bits, where the coverage is dense and a second round has begun.
-    columns: Option<Columns>,
+    index: Index<'a>,
+    /// The elements that the latest test was the first to cover.
+    newly_covered: Vec<usize>,
     /// How many queues that still have tests cover each element.
     holders: Vec<u32>,
     round: u32,
@@ -81,8 +104,7 @@ impl<'a> Gains<'a> {
     /// The first round needs a restart too.
     pub fn new(suite: &'a Suite, objective: Objective, tests: &[Test], meter: &'a Meter) -> Self {
         let queues = queues_of_equals(suite, objective, tests);
-        let queues_by_element =
-            suite.holders_among(&Vec::from_iter(queues.iter().map(|queue| queue[0])));
+        let index = Index::of(suite, &queues);
         let mut gains = Self {
             suite,
             objective,
@@ -93,12 +115,11 @@ impl<'a> Gains<'a> {
             gains: Vec::new(),
             sizes: Vec::new(),
             blocks: BinaryHeap::new(),
-            holders: queues_by_element
-                .rows()
-                .map(|queues| queues.len() as u32)
+            holders: (0..suite.weights().len())
+                .map(|element| index.holders(element))
                 .collect(),
-            queues_by_element,
-            columns: None,
+            index,
+            newly_covered: Vec::new(),
             round: 0,
             covered_in_round: vec![0; suite.weights().len()],
             coverable: suite.elements(),
@@ -113,6 +134,8 @@ impl<'a> Gains<'a> {
 
     fn note_all_heads(&mut self) {
         (self.heads, self.sizes) = (0..self.queues.len()).map(|queue| self.head(queue)).unzip();
+        self.sizes
+            .resize(self.queues.len().next_multiple_of(ROWS), 0);
     }
 
     /// A queue's entries in `heads` and in `sizes`.
@@ -142,12 +165,8 @@ impl<'a> Gains<'a> {
     }
 
     pub fn restart(&mut self) {
-        let has_many_emptied = self.emptied_queues * 3 > self.queues.len();
-        if has_many_emptied {
+        if self.emptied_queues * 3 > self.queues.len() {
             self.drop_emptied_queues();
-        }
-        if has_many_emptied || self.round == 1 {
-            self.columns = Columns::of(&self.queues_by_element);
         }
         self.round += 1;
         self.open = self.coverable;
@@ -167,8 +186,14 @@ impl<'a> Gains<'a> {
         };
         let numbers: Vec<u32> = self.queues.iter().map(number).collect();
         self.queues.retain(|queue| !queue.is_empty());
-        self.queues_by_element =
-            Matrix::renumbered(self.queues_by_element.rows(), &numbers, self.queues.len());
+        self.index = match &self.index {
+            Index::Lists(lists) => Index::Lists(Matrix::renumbered(
+                lists.rows(),
+                &numbers,
+                self.queues.len(),
+            )),
+            Index::Bits(_) => Index::of(self.suite, &self.queues),
+        };
         self.emptied_queues = 0;
         self.note_all_heads();
     }
@@ -194,7 +219,7 @@ impl<'a> Gains<'a> {
     }
 
     fn best_in(&self, block: usize) -> Option<(Candidate, usize)> {
-        let queues = block * BLOCK..self.gains.len().min((block + 1) * BLOCK);
+        let queues = block * BLOCK..self.queues.len().min((block + 1) * BLOCK);
         self.meter.count(queues.len());
         let mut best: Option<(Candidate, usize)> = None;
         // Where all tests cost the same, only those with the greatest gain can be best.
@@ -224,7 +249,7 @@ impl<'a> Gains<'a> {
         let is_emptied = self.queues[queue].is_empty();
         self.emptied_queues += usize::from(is_emptied);
         self.open -= candidate.gain;
-        let mut for_columns = Vec::new();
+        self.newly_covered.clear();
         for element in self
             .suite
             .row(candidate.test)
@@ -239,18 +264,20 @@ impl<'a> Gains<'a> {
             // After a round's last test the gains are reset, so they need no update.
             if self.open > 0 && self.covered_in_round[element] != self.round {
                 self.covered_in_round[element] = self.round;
-                if weight == 1 && self.columns.is_some() {
-                    for_columns.push(element);
-                    continue;
-                }
-                let gains = self.gains.as_mut_slice();
-                for &holder in self.queues_by_element.row(element).iter() {
-                    gains[holder as usize] -= weight as i32;
-                }
+                self.newly_covered.push(element);
             }
         }
-        if let Some(columns) = &self.columns {
-            columns.subtract(for_columns, &mut self.gains);
+        let gains = self.gains.as_mut_slice();
+        match &self.index {
+            Index::Bits(columns) => columns.subtract(&mut self.newly_covered, gains),
+            Index::Lists(lists) => {
+                for &element in &self.newly_covered {
+                    let weight = self.suite.weights()[element] as i32;
+                    for &holder in lists.row(element) {
+                        gains[holder as usize] -= weight;
+                    }
+                }
+            }
         }
     }
 }
