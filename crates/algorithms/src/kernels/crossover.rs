@@ -8,8 +8,9 @@ use fearless_simd::prelude::*;
 
 use super::changes::Changes;
 use super::listing::{Listing, MOST_LISTED};
-use super::position::{Position, load};
+use super::position::{Position, is_one_vector, load};
 use super::renumbering::Renumbering;
+use super::shuffles::Shuffles;
 
 /// Two orders' positions: whole lines of tests, then of elements. The cut is at least 1, which
 /// keeps the child's padding zero.
@@ -20,7 +21,17 @@ pub struct Parents<'a, P> {
     pub cut: P,
 }
 
-impl<P: Position> Parents<'_, P> {
+impl<'a, P: Position> Parents<'a, P> {
+    /// The positions must have 16 bits already.
+    #[inline(always)]
+    fn in_sixteen_bits(self) -> Parents<'a, i16> {
+        Parents {
+            head: bytemuck::cast_slice(self.head),
+            tail: bytemuck::cast_slice(self.tail),
+            cut: bytemuck::cast(self.cut),
+        }
+    }
+
     #[inline(always)]
     fn part(self, start: usize, end: usize) -> Self {
         Self {
@@ -36,6 +47,7 @@ pub struct Crossover<P> {
     elements_from: usize,
     listing: Listing<P>,
     renumbering: Renumbering<P>,
+    shuffles: Shuffles,
 }
 
 impl<P: Position> Crossover<P> {
@@ -44,6 +56,7 @@ impl<P: Position> Crossover<P> {
             elements_from: tests.next_multiple_of(P::LANES),
             listing: Listing::new(),
             renumbering: Renumbering::new(tests),
+            shuffles: Shuffles::new(tests),
         }
     }
 
@@ -60,6 +73,11 @@ impl<P: Position> Crossover<P> {
         let (parents, child) = (parents.part(0, end), &mut child[..end]);
         match changes.each_way {
             0 => shift(simd, parents, &[], child),
+            _ if const { is_one_vector::<P, S>() } && self.shuffles.suits(changes) => {
+                let child = bytemuck::cast_slice_mut(child);
+                self.shuffles
+                    .cross(simd, parents.in_sixteen_bits(), changes, child);
+            }
             1..=MOST_LISTED => self.compare(simd, parents, changes, child),
             _ => self.look_up(simd, parents, changes, child),
         }

@@ -22,6 +22,7 @@ mod round;
 mod row_sums;
 pub mod selection;
 pub mod sequences;
+mod shuffles;
 mod slots;
 pub mod supersets;
 pub mod swaps;

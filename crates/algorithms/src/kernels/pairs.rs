@@ -183,6 +183,7 @@ impl<'a> Pairs<'a> {
         ranked
     }
 
+    #[inline]
     fn adds(&self, index: usize) -> u32 {
         self.meter.count(1);
         self.round.adds(index)

@@ -73,7 +73,10 @@ impl Position for i16 {
 
     #[inline(always)]
     fn negative_lanes<S: Simd>(simd: S, vector: i16x32<S>) -> u32 {
-        // Processors gather the signs of bytes in one instruction.
+        if is_one_vector::<Self, S>() {
+            return vector.simd_lt(0).to_bitmask() as u32;
+        }
+        // Other processors gather only the signs of bytes in one instruction.
         let (low, high) = simd.split_i16x32(vector);
         simd.saturating_narrow_i16x16(low, high)
             .simd_lt(0)
@@ -113,6 +116,12 @@ impl Position for i32 {
     fn negative_lanes<S: Simd>(_: S, vector: i32x16<S>) -> u32 {
         vector.simd_lt(0).to_bitmask() as u32
     }
+}
+
+/// Whether a line is one vector of 16-bit lanes, as it is with AVX-512.
+#[inline(always)]
+pub const fn is_one_vector<P: Position, S: Simd>() -> bool {
+    size_of::<P>() == 2 && S::i16s::LEN == P::LANES
 }
 
 #[inline(always)]

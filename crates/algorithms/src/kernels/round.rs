@@ -114,6 +114,7 @@ impl<'a> Round<'a> {
     }
 
     /// What a candidate adds beyond the elements that are set aside.
+    #[inline]
     pub fn adds(&self, index: usize) -> u32 {
         let row = self.row(index);
         match self.suite.bits() {

@@ -10,7 +10,8 @@ pub struct Slots<'a> {
     suite: &'a Suite,
     element_in_slot: Vec<usize>,
     slot_of_element: Vec<u32>,
-    tests_by_element: Matrix,
+    /// The tests of the first slots. Those of the others are found sooner in the bit sets.
+    listed: Matrix,
     bits: Option<Bits>,
 }
 
@@ -22,25 +23,39 @@ struct Bits {
 
 impl<'a> Slots<'a> {
     pub fn new(suite: &'a Suite) -> Self {
-        let tests_by_element = suite.tests_by_element();
-        let element_in_slot = tests_by_element.shortest_first();
+        let (element_in_slot, listed, bits) = match suite.bits() {
+            Some(rows) => {
+                let columns = rows.transposed();
+                let holders =
+                    Vec::from_iter((0..suite.weights().len()).map(|at| columns.count(at)));
+                let mut elements = Vec::from_iter(0..holders.len());
+                elements.sort_by_key(|&element| holders[element]);
+                // A line of 32 tests costs as much as two that are looked up one by one.
+                let rare = elements.partition_point(|&at| holders[at] + 16 <= suite.len() / 16);
+                let tests_by_slot = columns.select(elements.iter().copied());
+                let listed = tests_by_slot.select(0..rare).to_matrix();
+                let bits = Bits {
+                    slots_by_test: tests_by_slot.transposed(),
+                    tests_by_slot,
+                };
+                (elements, listed, Some(bits))
+            }
+            None => {
+                let holders = suite.tests_by_element();
+                let elements = holders.shortest_first();
+                let listed = holders.select(&elements);
+                (elements, listed, None)
+            }
+        };
         let mut slot_of_element = vec![0; element_in_slot.len()];
         for (slot, &element) in element_in_slot.iter().enumerate() {
             slot_of_element[element] = slot as u32;
         }
-        let bits = suite.bits().map(|rows| {
-            let elements = element_in_slot.iter().copied();
-            let tests_by_slot = rows.transposed().select(elements);
-            Bits {
-                slots_by_test: tests_by_slot.transposed(),
-                tests_by_slot,
-            }
-        });
         Self {
             suite,
             element_in_slot,
             slot_of_element,
-            tests_by_element,
+            listed,
             bits,
         }
     }
@@ -80,21 +95,16 @@ impl<'a> Slots<'a> {
         of_tests: &[P],
         latest: P,
     ) -> P {
-        let holders = self.tests_by_element.row(self.element_in_slot[slot]);
-        let lines = of_tests.chunks_exact(P::LANES);
-        // A line costs as much as two tests that are looked up one by one.
-        let Some(bits) = self
-            .bits
-            .as_ref()
-            .filter(|_| holders.len() + 16 > 2 * lines.len())
-        else {
-            return holders
+        let Some(bits) = self.bits.as_ref().filter(|_| slot >= self.listed.height()) else {
+            return self
+                .listed
+                .row(slot)
                 .iter()
                 .fold(latest, |first, &test| first.min(of_tests[test as usize]));
         };
         let (holders, latest) = (bits.tests_by_slot.row(slot), P::Vector::splat(simd, latest));
         let mut firsts = latest;
-        for (line, positions) in lines.enumerate() {
+        for (line, positions) in of_tests.chunks_exact(P::LANES).enumerate() {
             let is_holder = mask::<P, S>(simd, lanes_of::<P>(holders, line));
             firsts = firsts.min(is_holder.select(load(simd, positions), latest));
         }
