@@ -1,9 +1,10 @@
 //! The kernels that only large suites, large populations or large costs reach.
 
+use forerun_algorithms::{Meter, Vectors};
 use serde_json::json;
 
 use crate::plain::{Breeding, Plain, Set};
-use crate::{assert_every_vector_path_breeds_as_the_twin, rng, tuned};
+use crate::{assert_every_vector_path_breeds_as_the_twin, metered, rng, suite, tuned};
 
 const SHORT: Breeding = Breeding {
     size: 4,
@@ -30,7 +31,9 @@ fn skewed(tests: usize, elements: usize, size: usize) -> Plain {
 
 #[test]
 fn genetic_agrees_on_large_suites_and_past_sixteen_bits() {
-    for tests in [127, 128, 129, 200, 1000, 32_000, 32_001, 66_000] {
+    for tests in [
+        127, 128, 129, 200, 1024, 1025, 2500, 12_288, 12_289, 32_000, 32_001, 66_000,
+    ] {
         let mut rng = rng(tests);
         let mut row =
             || Set::from_iter((rng.below(tests as usize) < 400).then(|| rng.below(300) as u32));
@@ -90,4 +93,39 @@ fn two_optimal_agrees_on_long_rows() {
         tuned(&plain, "two-optimal", json!({}), 0),
         plain.two_optimal(false)
     );
+}
+
+#[test]
+fn two_optimal_agrees_in_long_rounds() {
+    for (elements, size) in [(3000, 3), (150, 2)] {
+        let plain = skewed(135, elements, size);
+        assert!(tuned(&plain, "two-optimal", json!({}), 0) == plain.two_optimal(false));
+    }
+}
+
+#[test]
+fn ratio_agrees_on_several_blocks_of_tests_and_on_long_rows() {
+    let mut rng = rng(1);
+    let half = |_| Set::from_iter((0..1400).filter(|_| rng.chance(0.5)));
+    let long_rows = Plain {
+        rows: (0..30).map(half).collect(),
+        costs: vec![1; 30],
+    };
+    for plain in [skewed(530, 30, 4), long_rows] {
+        assert!(tuned(&plain, "ratio", json!({}), 0) == plain.ratio());
+    }
+}
+
+#[test]
+fn adaptive_random_agrees_on_rare_and_common_elements_and_counts_each_comparison() {
+    for (elements, size) in [(2000, 6), (200, 6), (12, 4)] {
+        let plain = skewed(200, elements, size);
+        let (suite, expected) = (suite(&plain), plain.adaptive_random(&mut rng(1)));
+        for vectors in Vectors::available() {
+            let meter = Meter::new(None);
+            let order = metered(&suite, "adaptive-random", json!({}), 1, &meter, vectors);
+            assert!(order == expected, "{vectors}");
+            assert_eq!(meter.evaluations(), 200 * 199 / 2);
+        }
+    }
 }
