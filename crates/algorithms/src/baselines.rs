@@ -7,6 +7,7 @@ use crate::algorithm::{Algorithm, Failure, Nature, Order};
 use crate::context::{Context, Need};
 use crate::coverage::additional::by_gain_per_cost;
 use crate::coverage::restart::Restart;
+use crate::sorting::sort_ascending;
 use crate::ties::Ties;
 
 /// Every order is as likely as any other.
@@ -61,7 +62,7 @@ impl Algorithm for Quickest {
         mut context: Context<'a>,
     ) -> Result<Order<'a>, Failure> {
         let mut order = self.ties.precedence(suite, &mut context.rng);
-        order.sort_by_key(|&test| suite.costs()[test]);
+        sort_ascending(&mut order, |test| suite.costs()[test]);
         Ok(Box::new(order.into_iter()))
     }
 

@@ -17,6 +17,7 @@ mod risk;
 mod search;
 mod settings;
 mod similarity;
+mod sorting;
 mod ties;
 mod words;
 

@@ -1,11 +1,10 @@
 //! Tie-breaking: which of several equally good tests goes first.
 
-use std::cmp::Reverse;
-
 use forerun_model::{Rng, Suite, Test};
 use serde::Deserialize;
 
 use crate::algorithm::Nature;
+use crate::sorting::sort_descending;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -34,7 +33,7 @@ impl Ties {
             Self::Random | Self::LargestThenRandom => rng.permutation(suite.len()),
         };
         if matches!(self, Self::Largest | Self::LargestThenRandom) {
-            tests.sort_by_key(|&test| Reverse(suite.size(test)));
+            sort_descending(&mut tests, |test| suite.size(test).into());
         }
         tests
     }

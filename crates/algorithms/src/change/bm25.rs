@@ -5,6 +5,7 @@ use serde::Deserialize;
 use crate::algorithm::{Algorithm, Failure, Nature, Order};
 use crate::context::{Context, Need};
 use crate::settings::Invalid;
+use crate::sorting::sort_ascending;
 use crate::ties::{Ties, divisors};
 use crate::words::for_each_word;
 
@@ -59,7 +60,7 @@ impl Algorithm for Bm25 {
             for (score, cost) in scores.iter_mut().zip(divisors(suite)) {
                 *score /= cost;
             }
-            order.sort_by_key(|&test| suite.costs()[test]);
+            sort_ascending(&mut order, |test| suite.costs()[test]);
         }
         order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
         Ok(Box::new(order.into_iter()))

@@ -5,6 +5,7 @@ use crate::algorithm::{Algorithm, Failure, Nature, NoPermutation, Order, checked
 use crate::context::{Context, Need};
 use crate::coverage::additional::Additional;
 use crate::coverage::ratio::Ratio;
+use crate::sorting::sort_ascending;
 use crate::ties::Ties;
 
 /// The tests of changed lines first.
@@ -75,6 +76,6 @@ pub fn changed_first(
             ranks[test] = rank;
         }
     }
-    order.sort_by_key(|&test| ranks[test]);
+    sort_ascending(&mut order, |test| ranks[test] as u64);
     Ok(order)
 }

@@ -1,10 +1,9 @@
-use std::cmp::Reverse;
-
 use forerun_model::Suite;
 use serde::Deserialize;
 
 use crate::algorithm::{Algorithm, Failure, Nature, Order};
 use crate::context::Context;
+use crate::sorting::sort_descending;
 use crate::ties::Ties;
 
 /// Greedy.
@@ -26,7 +25,7 @@ impl Algorithm for Greedy {
         mut context: Context<'a>,
     ) -> Result<Order<'a>, Failure> {
         let mut order = self.ties.precedence(suite, &mut context.rng);
-        order.sort_by_key(|&test| Reverse(suite.size(test)));
+        sort_descending(&mut order, |test| suite.size(test).into());
         context.meter.count(suite.len());
         Ok(Box::new(order.into_iter()))
     }

@@ -9,6 +9,7 @@ use fearless_simd::{dispatch, u64x4};
 use forerun_model::{Fitness, Suite};
 
 use super::vector::Vectors;
+use crate::sorting::sort_ascending;
 
 const ELEMENTS: usize = 256;
 /// How many tests are taken before the next check for full coverage.
@@ -46,7 +47,7 @@ impl Digits {
         let mut blocks = Vec::new();
         for elements in by_rarity.chunks_mut(ELEMENTS) {
             // Most words then have small weights only, of few digits.
-            elements.sort_by_key(|&element| suite.weights()[element]);
+            sort_ascending(elements, |element| suite.weights()[element].into());
             let mut block = Block {
                 elements: [0; 4],
                 rows: vec![[0; 4]; suite.len()],

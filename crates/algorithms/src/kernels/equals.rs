@@ -1,9 +1,9 @@
 //! Groups tests of equal coverage, so that a thousand copies cost no more than one.
 
-use std::cmp::Reverse;
-
 use foldhash::HashMap;
 use forerun_model::{Objective, Suite, Test};
+
+use crate::sorting::sort_descending;
 
 /// For each distinct row its tests, with the cheapest at the end. Among equals, that is the
 /// earliest in `tests`.
@@ -22,7 +22,7 @@ pub fn queues_of_equals(suite: &Suite, objective: Objective, tests: &[Test]) -> 
     }
     for queue in &mut queues {
         queue.reverse();
-        queue.sort_by_key(|&test| Reverse(objective.cost(suite, test)));
+        sort_descending(queue, |test| objective.cost(suite, test));
     }
     queues
 }

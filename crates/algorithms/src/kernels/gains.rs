@@ -12,6 +12,7 @@ use forerun_model::{Matrix, Objective, Suite, Test};
 use super::columns::{Columns, ROWS};
 use super::equals::queues_of_equals;
 use crate::meter::Meter;
+use crate::sorting::sort_ascending;
 use crate::ties::ranks;
 
 const BLOCK: usize = 32;
@@ -160,7 +161,7 @@ impl<'a> Gains<'a> {
     /// The tests that are not taken, in order of precedence.
     pub fn remaining(&self) -> Vec<Test> {
         let mut tests = self.queues.concat();
-        tests.sort_unstable_by_key(|&test| self.ranks[test]);
+        sort_ascending(&mut tests, |test| self.ranks[test] as u64);
         tests
     }
 

@@ -5,6 +5,7 @@ use fearless_simd::prelude::*;
 use forerun_model::{BitRows, Matrix, Suite, Test};
 
 use super::position::{Position, lanes_of, load, mask};
+use crate::sorting::sort_ascending;
 
 pub struct Slots<'a> {
     suite: &'a Suite,
@@ -29,7 +30,7 @@ impl<'a> Slots<'a> {
                 let holders =
                     Vec::from_iter((0..suite.weights().len()).map(|at| columns.count(at)));
                 let mut elements = Vec::from_iter(0..holders.len());
-                elements.sort_by_key(|&element| holders[element]);
+                sort_ascending(&mut elements, |element| holders[element] as u64);
                 // A line of 32 tests costs as much as two that are looked up one by one.
                 let rare = elements.partition_point(|&at| holders[at] + 16 <= suite.len() / 16);
                 let tests_by_slot = columns.select(elements.iter().copied());

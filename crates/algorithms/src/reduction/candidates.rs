@@ -3,6 +3,7 @@
 use forerun_model::{Budget, Matrix, Suite, Test};
 
 use super::urn::Urn;
+use crate::sorting::sort_ascending;
 
 /// The tests that fit the rest of the budget, or without one those that add something.
 pub struct Candidates<'a> {
@@ -31,7 +32,7 @@ impl<'a> Candidates<'a> {
         let (rule, is_open) = if let Some(budget) = budget {
             let left = budget.limit(suite);
             let mut cheapest_first = Vec::from_iter(tests.clone());
-            cheapest_first.sort_by_key(|&test| budget.cost(suite, test));
+            sort_ascending(&mut cheapest_first, |test| budget.cost(suite, test));
             let is_open = tests.map(|test| budget.cost(suite, test) <= left).collect();
             (
                 Rule::Fits {

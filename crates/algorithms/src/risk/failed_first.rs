@@ -4,6 +4,7 @@ use serde::Deserialize;
 use super::learner::{Risk, RiskLearner};
 use crate::algorithm::{Algorithm, Failure, Learner, Nature, Order, without_history};
 use crate::context::{Context, Need};
+use crate::sorting::sort_descending;
 
 /// The order of `forerun test`.
 ///
@@ -38,7 +39,7 @@ struct FailedFirstLearner(RiskLearner);
 impl Learner for FailedFirstLearner {
     fn order(&mut self, suite: &Suite, context: Context) -> Result<Vec<Test>, Failure> {
         let mut order = self.0.order(suite, context)?;
-        order.sort_by_key(|&test| !self.0.failed_last_time(test));
+        sort_descending(&mut order, |test| self.0.failed_last_time(test).into());
         Ok(order)
     }
 

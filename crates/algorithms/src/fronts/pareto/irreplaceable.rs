@@ -2,6 +2,8 @@
 
 use forerun_model::{Measure, Objectives, Suite, Test};
 
+use crate::sorting::{sort_ascending, sort_descending};
+
 /// How many rivals a test is compared with, so that the time stays linear.
 const MOST_RIVALS: usize = 256;
 
@@ -18,12 +20,12 @@ pub fn irreplaceable_tests(objectives: &Objectives) -> Vec<Test> {
     // A test that can replace another comes before it.
     for measure in measures {
         if let Measure::Covered(suite) = measure {
-            tests.sort_by_key(|&test| std::cmp::Reverse(suite.size(test)));
+            sort_descending(&mut tests, |test| suite.size(test).into());
         }
     }
     for measure in measures {
         if let Measure::Spent(spent) = measure {
-            tests.sort_by_key(|&test| spent[test]);
+            sort_ascending(&mut tests, |test| spent[test]);
         }
     }
     let mut holders: Vec<Vec<u32>> = vec![Vec::new(); suite.weights().len()];

@@ -18,6 +18,7 @@ use crate::context::{Context, Need};
 use crate::coverage::additional::by_gain_per_cost;
 use crate::coverage::restart::Restart;
 use crate::settings::Invalid;
+use crate::sorting::sort_ascending;
 use irreplaceable::irreplaceable_tests;
 
 /// The most weightings, where there is more than one thing to spend or to gain.
@@ -176,7 +177,7 @@ fn best_case_after(start: &[Test], objectives: &Objectives) -> Vec<Point> {
         let (Measure::Spent(amounts) | Measure::Earned(amounts)) = measure else {
             continue;
         };
-        earners.sort_unstable_by_key(|&test| amounts[test]);
+        sort_ascending(&mut earners, |test| amounts[test]);
         if measure.is_more_better() {
             earners.reverse();
         }

@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::instance::{Instance, Subset};
 use super::work::Work;
+use crate::sorting::sort_descending;
 
 /// A greedy cover without its spare tests. The `costs` only guide the choice.
 pub fn cover(instance: &Instance, costs: &[f64], work: &mut Work) -> Subset {
@@ -85,7 +86,7 @@ pub fn without_spare_tests<'a>(
     for &element in tests.iter().flat_map(|&test| row(test)) {
         counts[element as usize] += 1;
     }
-    tests.sort_by_key(|&test| Reverse(cost(test)));
+    sort_descending(&mut tests, &cost);
     tests.retain(|&test| {
         let is_needed = row(test)
             .iter()
