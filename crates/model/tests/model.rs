@@ -163,7 +163,13 @@ fn a_chance_decides_as_its_probability_does_even_at_the_drawn_number() {
 #[test]
 fn equal_columns_are_merged_in_their_order_across_many_rows() {
     let mut rng = Rng::named(1, &[]);
-    for (tests, density) in [(64, 0.5), (65, 0.002), (300, 0.3), (300, 0.004)] {
+    for (tests, density) in [
+        (64, 0.5),
+        (65, 0.002),
+        (300, 0.3),
+        (300, 0.05),
+        (300, 0.004),
+    ] {
         // Each column is new, a copy of an earlier one, or a copy with one cell changed.
         let mut columns: Vec<Vec<bool>> = Vec::new();
         for count in 0..400 {
