@@ -209,14 +209,6 @@ def gaps(study: str) -> str:
     return by_algorithm(study, read(study, "optimality"), cell)
 
 
-def upsets(study: str) -> str:
-    rows = [row for row in read(study, "optimality") if float(row["beats_reference"]) > 0]
-    lines = [
-        [row["group"], row["suites"], labels(study)[row["algorithm"]], percent(row["beats_reference"])] for row in rows
-    ]
-    return table(["Group", "Suites", "Algorithm", "Runs that beat Optimal (%)"], lines, 3)
-
-
 def effects(study: str, metric: str, a: str, b: str) -> str:
     lines = []
     intervals = read(study, "intervals", metric=metric, algorithm=a, minus=b)
@@ -226,13 +218,6 @@ def effects(study: str, metric: str, a: str, b: str) -> str:
     return table(["Group", "Suites", "Difference", "95% interval", "A12"], lines, 2)
 
 
-def landscape(study: str, criterion: str) -> str:
-    keys = ["subject", "suites", "climbs", "optima", "scores"]
-    rows = read(study, "landscape", criterion=criterion)
-    lines = [[*(row[key] for key in keys), percent(row["mean_distance"])] for row in rows]
-    return table([*map(str.capitalize, keys), "Mean points below the best"], lines, 2)
-
-
 def variants(study: str) -> str:
     rows = read(study, "variants", changed="true")
     return table(
@@ -240,7 +225,7 @@ def variants(study: str) -> str:
     )
 
 
-MAKERS: list[Callable[..., str]] = [claims, failures, means, scores, gaps, upsets, effects, landscape, variants]
+MAKERS: list[Callable[..., str]] = [claims, failures, means, scores, gaps, effects, variants]
 MAKERS += [verdicts, pooled, subjects, across, published, beside, spreads, adequate, savings]
 
 
