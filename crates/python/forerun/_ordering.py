@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Literal
 
 from ._subject import Subject, distinct_names
@@ -36,6 +36,8 @@ def reduce(
     They cover all that the subject covers, or as much as fits in `budget`, which is a share from 0 to 1.
     The usual algorithm is `minimum`. Other keywords are its settings.
     """
+    if not (budget is None or isinstance(budget, Real)):
+        raise InputError(f"`budget` is {budget!r}: give a share from 0 to 1, such as 0.05")
     positions = _checked(subject)._native.reduce(_kind(algorithm), _settings(settings), _seed(seed), budget, budget_of)
     return [subject._names[test] for test in positions]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from functools import lru_cache
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -46,6 +47,9 @@ def _numbers(what: str, values: Any, dimensions: int) -> Any:
     if array.ndim != dimensions:
         wanted = "a row for each test, and columns" if dimensions == 2 else "a plain list of numbers"
         raise InputError(f"`{what}` has the shape {array.shape}: it needs {wanted}")
+    # pandas gives its nullable columns as objects, even where no value is missing.
+    if array.dtype == object and all(isinstance(value, (Real, np.bool_)) for value in array.flat):
+        array = array.astype(np.float64)
     if array.dtype.kind not in "buif":
         raise InputError(f"`{what}` holds values that are no numbers: their type is {array.dtype}")
     return array

@@ -87,6 +87,11 @@ pub fn amounts_in(
             )));
         }
     }
+    if count > 0 && amounts.iter().all(|&amount| amount == 0.0) {
+        return Err(bad_input(format!(
+            "`{what}` are all 0, which tells no {thing} from another: leave them out"
+        )));
+    }
     Ok(amounts.into())
 }
 

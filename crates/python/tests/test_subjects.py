@@ -103,6 +103,8 @@ def outside():
         ({"coverage": [1, 0]}, r"shape \(2,\)"),
         ({"coverage": [[1], [1, 0]]}, "one length"),
         ({"coverage": [["1"]]}, "no numbers"),
+        ({"coverage": np.array([[1, None]])}, "no numbers"),
+        ({"costs": [0, 0]}, "all 0"),
         ({"coverage": np.ma.masked_equal(COVERAGE, 1)}, "masked"),
         ({"coverage": [[np.nan]]}, "cell nan"),
         ({"coverage": sparse.csr_array([[-1]])}, "cell -1"),
@@ -141,6 +143,7 @@ def test_bad_arrays_are_refused(arguments, message):
         (lambda subject: forerun.order(subject, seed=-1), "seed"),
         (lambda subject: forerun.order(COVERAGE), "no subject"),
         (lambda subject: forerun.reduce(subject, budget=np.nan), "share from 0 to 1"),
+        (lambda subject: forerun.reduce(subject, budget="5%"), "share from 0 to 1"),
         (lambda subject: forerun.reduce(subject, budget_of="test"), "tests"),
         (lambda subject: forerun.score(subject, ["0", "x"]), "`x` is not a known test"),
         (lambda subject: forerun.score(subject, ["0", "0"]), "`0` is repeated"),
@@ -160,3 +163,9 @@ def test_repeated_cells_stay_covered_and_costs_cannot_be_written():
     assert subject.coverage.nnz == 1
     with pytest.raises(ValueError, match="read-only"):
         subject.costs[0] = 5
+
+
+def test_numbers_that_are_held_as_objects_are_numbers():
+    subject = forerun.Subject(np.array([[True, 0], [1, 2.5]], dtype=object), costs=np.array([1, 9], dtype=object))
+    assert subject.coverage.toarray().tolist() == [[1, 0], [1, 1]]
+    assert forerun.order(subject, "quickest") == ["0", "1"]
