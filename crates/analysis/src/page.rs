@@ -1,7 +1,7 @@
 //! `report.html`: one page that needs no other file.
 
 use forerun_model::Metric;
-use forerun_questions::{Filter, spelled};
+use forerun_questions::spelled;
 use forerun_store::Manifest;
 use forerun_store::design::AlgorithmEntry;
 use minijinja::{Environment, Value, context};
@@ -20,7 +20,6 @@ const MOST_FILES: usize = 200;
 
 pub fn html(
     manifest: &Manifest,
-    kept: &Filter,
     verdicts: &[ClaimVerdict],
     warnings: &[String],
     figures: &[Drawing],
@@ -36,7 +35,7 @@ pub fn html(
         version => manifest.version,
         seed => design.seed,
         runs => numbers::count(design.rows() as f64),
-        kept => kept.values().flat_map(|names| &names.0).collect::<Vec<_>>(),
+        kept => manifest.kept.values().flat_map(|names| &names.0).collect::<Vec<_>>(),
         verdicts => verdicts.iter().map(verdict).collect::<Value>(),
         notes => design.subjects.iter().filter(|subject| !subject.note.is_empty()).collect::<Vec<_>>(),
         warnings,

@@ -43,14 +43,7 @@ impl StudyReport {
         );
         let mut warnings = manifest.provenance.warnings.clone();
         warnings.extend(figures::lacking_characters(&drawings));
-        let html = page::html(
-            manifest,
-            &manifest.kept,
-            &verdicts,
-            &warnings,
-            &drawings,
-            &tables,
-        );
+        let html = page::html(manifest, &verdicts, &warnings, &drawings, &tables);
 
         let (mut files, table_files): (Vec<_>, Vec<_>) = rayon::join(
             || drawings.par_iter().flat_map_iter(images).collect(),
