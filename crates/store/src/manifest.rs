@@ -49,7 +49,7 @@ pub struct Manifest {
 /// What rows were made from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
-    /// The SHA-256 of the program.
+    /// A hash of the program.
     pub program: Digest,
     /// The SHA-256 of each file that was read, by its path from the spec.
     pub inputs: IndexMap<String, Digest>,
