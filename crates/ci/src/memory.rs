@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use forerun_formats::one_per_test;
 use forerun_model::{TestId, Verdict};
-use forerun_project::{Collected, CommandRun, StateError, one_per_test};
+use forerun_project::{Collected, CommandRun, StateError};
 use forerun_runners::Ran;
 use forerun_verdict::{Ruling, Rulings};
 
@@ -46,7 +47,7 @@ pub fn remember(
     let is_green = exit_code == 0 && job.context.options.budget.is_none();
     let command = command_run(job, plan, full.as_ref(), rulings);
     let project = job.context.project;
-    project.remember_run(&job.knowledge, &results, Some(command), is_green)?;
+    project.remember_run(&job.knowledge, results, Some(command), is_green)?;
     match full.filter(|full| job.context.options.collects && !full.ran.ending.is_interrupted) {
         Some(full) => {
             let measuring = starts

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use forerun_formats::TestResult;
+use forerun_formats::{TestResult, one_per_test};
 use forerun_model::{Alone, Footprint, Input, TestId, Untraced, Verdict};
-use forerun_project::{Fixtures, one_per_test};
+use forerun_project::Fixtures;
 use forerun_runners::{CaseResult, Isolation, Ran};
 use forerun_verdict::{FinishedRun, Step};
 
@@ -79,11 +79,11 @@ pub fn for_verdict(
 /// signal cut short has not failed.
 pub fn by_test(ran: &Ran) -> Vec<TestResult> {
     let cases = ran.outcomes.iter().filter(|case| !case.is_collection);
-    let mut results = one_per_test(cases.map(|case| TestResult {
+    let mut results = one_per_test(Vec::from_iter(cases.map(|case| TestResult {
         name: case.test.clone(),
         verdict: case.verdict,
         seconds: case.seconds,
-    }));
+    })));
     results.retain(|result| !ran.ending.is_interrupted || result.verdict != Verdict::Failed);
     results
 }

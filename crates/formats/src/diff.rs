@@ -1,15 +1,18 @@
-//! Unified diffs, with git's renames and quoted paths.
+//! Unified diffs, with git's renames and quoted paths. diffy reads the files' headers. Hunks are
+//! read here as they come, since diffy would hold each line in up to ten times its size.
 
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
-use diffy::Line;
-use diffy::patch_set::{FileOperation, FilePatch, ParseOptions, PatchSet};
+use diffy::patch_set::{FileOperation, ParseOptions, PatchSet};
 use forerun_model::{Change, ChangedFile, Hunk, limits};
+use forerun_wording::quoted;
 use memchr::memmem;
 
 use crate::error::{InFile, Problem, Result, invalid};
 use crate::log::Log;
-use crate::text::{decoded, read_to_end};
+use crate::numbers::whole;
+use crate::text::{decoded, problem_of};
 
 /// The version of the code on which the coverage was measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,57 +29,101 @@ pub fn read_change(path: &Path, side: Side, log: &mut Log) -> Result<Change> {
         true => (Path::new("standard input"), Box::new(std::io::stdin()) as _),
         false => (path, log.open(path)?),
     };
-    let diff = read_to_end(path, decoded(path, bytes)?, limits::FILE_BYTES)?;
-    parse_diff(&diff, side).in_file(path)
+    parse_diff(&mut decoded(path, bytes)?, side).in_file(path)
 }
 
 /// The change that a unified diff describes, in the line numbers of one side.
-pub fn parse_diff(diff: &[u8], side: Side) -> Result<Change, Problem> {
-    let diff = with_line_feeds(diff);
-    if diff.trim_ascii().is_empty() {
-        return Ok(Change::default());
-    }
-    let has_line = |start: &str| {
-        diff.starts_with(start.as_bytes())
-            || memmem::find(&diff, format!("\n{start}").as_bytes()).is_some()
+pub fn parse_diff(diff: &mut dyn Read, side: Side) -> Result<Change, Problem> {
+    let mut lines = Lines {
+        reader: BufReader::new(diff),
+        line: Vec::new(),
+        total: 0,
     };
-    if has_line("@@@ ") {
-        return Err(invalid!(
-            "is a merge's combined diff: make one between two versions, with `git diff BASE`"
-        ));
+    lines.advance()?;
+    // The message of a mail may quote a diff.
+    if lines.line.starts_with(b"From ") {
+        while !(matches!(&lines.line[..], b"" | b"---\n") || lines.line.starts_with(b"diff ")) {
+            lines.advance()?;
+        }
+        if lines.line.is_empty() {
+            return Err(damaged("the mail has no patch"));
+        }
     }
-    let options = match (has_line("diff --git "), has_line("+++ ")) {
-        (true, _) => ParseOptions::gitdiff(),
-        (false, true) => ParseOptions::unidiff(),
-        (false, false) => {
+    let (mut files, mut headers) = (Vec::new(), Vec::new());
+    while !lines.line.is_empty() {
+        if lines.line.starts_with(b"@@@ ") {
             return Err(invalid!(
-                "is not a unified diff: make one with `git diff --no-color` or `diff -u`"
+                "is a merge's combined diff: make one between two versions, with `git diff BASE`"
             ));
         }
-    };
-    let mut change = Change::default();
-    for patch in PatchSet::parse_bytes(&diff, options) {
-        let patch = patch
-            .map_err(|error| invalid!("is truncated or damaged ({error}): make the diff again"))?;
-        let mut file = named_file(patch.operation());
-        add_hunks(&mut file, &patch, side)?;
-        change.files.push(file);
+        if !lines.line.starts_with(b"@@ -") {
+            headers.extend_from_slice(&lines.line);
+            lines.advance()?;
+            continue;
+        }
+        let known = files.len();
+        add_files(&mut files, &std::mem::take(&mut headers))?;
+        let file = files[known..].last_mut();
+        let file =
+            file.ok_or_else(|| damaged("a hunk follows neither a file's name nor a hunk"))?;
+        add_hunks(file, &mut lines, side)?;
     }
-    Ok(change)
+    add_files(&mut files, &headers)?;
+    if files.is_empty() && !headers.trim_ascii().is_empty() {
+        return Err(invalid!(
+            "is not a unified diff: make one with `git diff --no-color` or `diff -u`"
+        ));
+    }
+    Ok(Change { files })
 }
 
-/// Only a carriage return before a line feed ends a line. Any other is a part of the code.
-fn with_line_feeds(diff: &[u8]) -> Vec<u8> {
-    let mut lines = Vec::with_capacity(diff.len() + 1);
-    for line in diff
-        .strip_suffix(b"\n")
-        .unwrap_or(diff)
-        .split(|&byte| byte == b'\n')
-    {
-        lines.extend_from_slice(line.strip_suffix(b"\r").unwrap_or(line));
-        lines.push(b'\n');
+fn damaged(cause: impl std::fmt::Display) -> Problem {
+    invalid!("is truncated or damaged ({cause}): make the diff again")
+}
+
+struct Lines<'a> {
+    reader: BufReader<&'a mut dyn Read>,
+    /// The one in hand, with a line feed. It is empty at the end.
+    line: Vec<u8>,
+    total: u64,
+}
+
+impl Lines<'_> {
+    /// Only a carriage return before a line feed ends a line. Any other is a part of the code.
+    fn advance(&mut self) -> Result<(), Problem> {
+        self.line.clear();
+        let mut reader = (&mut self.reader).take(limits::LINE_BYTES.most + 1);
+        let length = reader
+            .read_until(b'\n', &mut self.line)
+            .map_err(problem_of)?;
+        self.total += length as u64;
+        limits::LINE_BYTES.check(length)?;
+        limits::FILE_BYTES.check(self.total)?;
+        if length > 0 {
+            self.line.pop_if(|last| *last == b'\n');
+            self.line.pop_if(|last| *last == b'\r');
+            self.line.push(b'\n');
+        }
+        Ok(())
     }
-    lines
+}
+
+fn has_line(text: &[u8], start: &str) -> bool {
+    text.starts_with(start.as_bytes())
+        || memmem::find(text, format!("\n{start}").as_bytes()).is_some()
+}
+
+/// Adds the files that are named between two hunks. All but the last have no hunk.
+fn add_files(files: &mut Vec<ChangedFile>, headers: &[u8]) -> Result<(), Problem> {
+    let options = match (has_line(headers, "diff --git "), has_line(headers, "+++ ")) {
+        (true, _) => ParseOptions::gitdiff(),
+        (false, true) => ParseOptions::unidiff(),
+        (false, false) => return Ok(()),
+    };
+    for patch in PatchSet::parse_bytes(headers, options) {
+        files.push(named_file(patch.map_err(damaged)?.operation()));
+    }
+    Ok(())
 }
 
 fn named_file(operation: &FileOperation<[u8]>) -> ChangedFile {
@@ -107,57 +154,105 @@ fn named_file(operation: &FileOperation<[u8]>) -> ChangedFile {
     }
 }
 
-/// Splits each of the diff's hunks at its lines of context.
-fn add_hunks(file: &mut ChangedFile, patch: &FilePatch<[u8]>, side: Side) -> Result<(), Problem> {
-    for hunk in patch
-        .patch()
-        .as_text()
-        .iter()
-        .flat_map(|patch| patch.hunks())
-    {
-        let range = if side == Side::Old {
-            hunk.old_range()
-        } else {
-            hunk.new_range()
+/// The lines that a hunk has in one version.
+#[derive(Clone, Copy)]
+struct Span {
+    start: u64,
+    length: u64,
+}
+
+/// The old and the new span of `@@ -1,2 +1,3 @@ heading`, and the heading.
+fn hunk_header(line: &[u8]) -> Option<([Span; 2], &[u8])> {
+    let line = line.strip_prefix(b"@@ -")?;
+    let (spans, rest) = line.split_at(memmem::find(line, b" @@")?);
+    let (old, new) = std::str::from_utf8(spans).ok()?.split_once(" +")?;
+    let span = |text: &str| {
+        let (start, length) = text.split_once(',').unwrap_or((text, "1"));
+        let number =
+            |text: &str| whole(text.as_bytes()).filter(|&it| it <= limits::FILE_BYTES.most);
+        Some(Span {
+            start: number(start)?,
+            length: number(length)?,
+        })
+    };
+    let heading = rest.strip_prefix(b" @@ ").unwrap_or_default();
+    Some(([span(old)?, span(new)?], heading))
+}
+
+fn add_hunks(file: &mut ChangedFile, lines: &mut Lines, side: Side) -> Result<(), Problem> {
+    let (mut ends, mut text) = ([0; 2], String::new());
+    while lines.line.starts_with(b"@@ ") {
+        let no_header = || {
+            damaged(format!(
+                "{} starts no hunk",
+                quoted(lines.line.trim_ascii())
+            ))
         };
-        limits::FILE_BYTES.check(range.start())?;
-        // An empty range names the line before it.
-        let mut next_line = (range.start() + usize::from(range.is_empty())).max(1) as u64;
-        let mut heading = hunk.function_context().unwrap_or_default();
-        let mut current: Option<Hunk> = None;
-        for line in hunk.lines() {
-            let (is_measured, text) = match *line {
-                Line::Delete(text) => (side == Side::Old, text),
-                Line::Insert(text) => (side == Side::New, text),
-                Line::Context(text) => {
-                    file.hunks.extend(current.take());
-                    next_line += 1;
-                    heading = if is_function_heading(text) {
-                        text
-                    } else {
-                        heading
-                    };
-                    continue;
-                }
-            };
-            let current = current.get_or_insert(Hunk {
-                line: next_line - 1,
-                removed: 0,
-                added: 0,
-            });
-            if is_measured {
-                current.line += u64::from(current.removed == 0);
-                current.removed += 1;
-                next_line += 1;
-            } else {
-                current.added += 1;
-            }
-            for part in [std::mem::take(&mut heading), b" ", text] {
-                file.text += &String::from_utf8_lossy(part);
-            }
+        let (spans, heading) = hunk_header(&lines.line).ok_or_else(no_header)?;
+        if spans[0].start < ends[0] || spans[1].start < ends[1] {
+            return Err(damaged("hunks overlap, or are out of order"));
         }
-        file.hunks.extend(current);
+        ends = spans.map(|span| span.start + span.length);
+        let heading = heading.to_vec();
+        add_hunk(&mut file.hunks, &mut text, spans, heading, lines, side)?;
     }
+    file.text = text.into();
+    Ok(())
+}
+
+/// Splits one of the diff's hunks at its lines of context.
+fn add_hunk(
+    hunks: &mut Vec<Hunk>,
+    changed_text: &mut String,
+    [old, new]: [Span; 2],
+    mut heading: Vec<u8>,
+    lines: &mut Lines,
+    side: Side,
+) -> Result<(), Problem> {
+    let measured = if side == Side::Old { old } else { new };
+    // An empty span names the line before it.
+    let mut next_line = (measured.start + u64::from(measured.length == 0)).max(1);
+    let (mut old_left, mut new_left) = (old.length, new.length);
+    let mut current: Option<Hunk> = None;
+    loop {
+        lines.advance()?;
+        let (is_old, is_new, text) = match &lines.line[..] {
+            // `\ No newline at end of file`
+            [b'\\', ..] => continue,
+            _ if old_left == 0 && new_left == 0 => break,
+            [b'-', text @ ..] if old_left > 0 => (true, false, text),
+            [b'+', text @ ..] if new_left > 0 => (false, true, text),
+            [b' ' | b'\n', text @ ..] if old_left > 0 && new_left > 0 => (true, true, text),
+            _ => return Err(damaged("a hunk has other lines than its header counts")),
+        };
+        old_left -= u64::from(is_old);
+        new_left -= u64::from(is_new);
+        if is_old && is_new {
+            hunks.extend(current.take());
+            next_line += 1;
+            if is_function_heading(text) {
+                text.clone_into(&mut heading);
+            }
+            continue;
+        }
+        let current = current.get_or_insert(Hunk {
+            line: next_line - 1,
+            removed: 0,
+            added: 0,
+        });
+        if is_old == (side == Side::Old) {
+            current.line += u64::from(current.removed == 0);
+            current.removed += 1;
+            next_line += 1;
+        } else {
+            current.added += 1;
+        }
+        for part in [&heading[..], b" ", text] {
+            changed_text.push_str(&String::from_utf8_lossy(part));
+        }
+        heading.clear();
+    }
+    hunks.extend(current);
     Ok(())
 }
 

@@ -1,6 +1,9 @@
 //! Finds the known test that a name stands for.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::OnceCell;
+use std::hash::BuildHasher;
+
+use foldhash::HashSet;
 
 use crate::spelling::key;
 
@@ -8,30 +11,21 @@ use crate::spelling::key;
 const SAMPLED_NAMES: usize = 2000;
 
 pub struct KnownNames<'a> {
+    known: &'a [String],
     exact: HashSet<&'a str>,
-    /// `None` where two known tests have one key.
-    by_key: HashMap<String, Option<&'a str>>,
+    /// Each test after the hash of its key, in order. Most reports never need it.
+    by_key: OnceCell<Vec<(u64, &'a str)>>,
     /// What follows each `::` in a name.
-    endings: HashSet<&'a str>,
+    endings: OnceCell<HashSet<&'a str>>,
 }
 
 impl<'a> KnownNames<'a> {
     pub fn new(known: &'a [String]) -> Self {
-        let (mut by_key, mut endings) = (HashMap::new(), HashSet::new());
-        for test in known {
-            endings.extend(
-                test.match_indices("::")
-                    .map(|(at, glue)| &test[at + glue.len()..]),
-            );
-            by_key
-                .entry(key(test))
-                .and_modify(|test| *test = None)
-                .or_insert(Some(test.as_str()));
-        }
         Self {
+            known,
             exact: known.iter().map(String::as_str).collect(),
-            by_key,
-            endings,
+            by_key: OnceCell::new(),
+            endings: OnceCell::new(),
         }
     }
 
@@ -44,7 +38,15 @@ impl<'a> KnownNames<'a> {
     }
 
     pub fn has_ending(&self, ending: &str) -> bool {
-        self.endings.contains(ending)
+        let endings = self.endings.get_or_init(|| {
+            let mut endings = HashSet::default();
+            for test in self.known {
+                let glues = test.match_indices("::");
+                endings.extend(glues.map(|(at, glue)| &test[at + glue.len()..]));
+            }
+            endings
+        });
+        endings.contains(ending)
     }
 
     /// The test of this name, in any letter case and punctuation.
@@ -52,8 +54,27 @@ impl<'a> KnownNames<'a> {
         if self.is_empty() {
             return None;
         }
-        let by_key = || *self.by_key.get(&key(name))?;
-        self.exact.get(name).copied().or_else(by_key)
+        self.exact
+            .get(name)
+            .copied()
+            .or_else(|| self.only_one_with(&key(name)))
+    }
+
+    fn only_one_with(&self, wanted: &str) -> Option<&'a str> {
+        let hash = |key: &str| self.exact.hasher().hash_one(key);
+        let by_key = self.by_key.get_or_init(|| {
+            let mut by_key =
+                Vec::from_iter(self.known.iter().map(|test| (hash(&key(test)), &**test)));
+            by_key.sort_unstable();
+            by_key
+        });
+        let own = hash(wanted);
+        let alike = &by_key[by_key.partition_point(|&(other, _)| other < own)..];
+        let alike = alike.iter().take_while(|&&(other, _)| other == own);
+        let mut tests = alike
+            .map(|&(_, test)| test)
+            .filter(|test| key(test) == wanted);
+        tests.next().filter(|_| tests.next().is_none())
     }
 
     /// The nearest known class around one such as `a.B$C`, `a.B+C` or `a.B.C`, unless that is known
@@ -68,7 +89,7 @@ impl<'a> KnownNames<'a> {
 
     /// How many known tests are among the `names`, and how many of them in their own spelling.
     pub fn fit(&self, names: impl Iterator<Item = String>) -> (usize, usize) {
-        let (mut found, mut exact) = (HashSet::new(), HashSet::new());
+        let (mut found, mut exact) = (HashSet::default(), HashSet::default());
         for name in names {
             found.extend(self.find(&name));
             exact.extend(self.exact.get(name.as_str()).copied());

@@ -31,9 +31,13 @@ pub fn check_test_name(name: &[u8]) -> Result<&str, Problem> {
 /// which Java's tools differ: `a.B#c()`, `a/B/c`, `a.B::c` and `a.B[c]` have one key. So have
 /// JavaScript's `group > test` and `group test`.
 pub fn key(name: &str) -> String {
-    let mut key = String::new();
+    let mut key = String::with_capacity(name.len());
     let mut is_in_parameters = false;
-    for character in name.to_lowercase().replace(" > ", " ").nfc() {
+    let mut plain = name.to_lowercase().replace(" > ", " ");
+    if !plain.is_ascii() {
+        plain = plain.nfc().collect();
+    }
+    for character in plain.chars() {
         match character {
             '(' if key.ends_with(char::is_alphanumeric) => is_in_parameters = true,
             ')' if is_in_parameters => is_in_parameters = false,

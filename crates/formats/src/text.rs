@@ -21,7 +21,6 @@ pub struct Text {
 
 impl Text {
     pub fn open(path: &Path, log: &mut Log) -> Result<Self> {
-        const HEAD_LINES: usize = 40;
         let inner = decoded(path, log.open(path)?)?;
         let lines = LineFeeds {
             inner,
@@ -29,24 +28,36 @@ impl Text {
             in_line: 0,
             after_return: false,
         };
-        let mut rest = BufReader::with_capacity(BUFFER, lines);
-        let mut head = Vec::new();
-        let mut lines = 0;
-        while head.len() < BUFFER || (lines < HEAD_LINES && head.len() < 256 * BUFFER) {
-            match rest.read_until(b'\n', &mut head) {
-                Ok(0) => break,
-                Ok(_) => lines += 1,
-                Err(error) => return Err(unreadable(path, error)),
-            }
-        }
-        Ok(Self {
+        let mut text = Self {
             path: path.to_owned(),
-            head,
-            rest,
-        })
+            head: Vec::new(),
+            rest: BufReader::with_capacity(BUFFER, lines),
+        };
+        text.read_head().map_err(|error| unreadable(path, error))?;
+        Ok(text)
     }
 
-    /// The first lines, whole.
+    fn read_head(&mut self) -> io::Result<()> {
+        const HEAD_LINES: usize = 40;
+        (&mut self.rest)
+            .take(BUFFER as u64)
+            .read_to_end(&mut self.head)?;
+        // XML may be one long line.
+        if self.is_xml() {
+            return Ok(());
+        }
+        let mut lines = memchr::memchr_iter(b'\n', &self.head).count();
+        while !self.head.ends_with(b"\n") || (lines < HEAD_LINES && self.head.len() < 256 * BUFFER)
+        {
+            if self.rest.read_until(b'\n', &mut self.head)? == 0 {
+                break;
+            }
+            lines += 1;
+        }
+        Ok(())
+    }
+
+    /// The first lines, which are whole unless they are XML.
     pub fn head(&self) -> &[u8] {
         &self.head
     }
@@ -140,15 +151,18 @@ pub fn line_at(bytes: &[u8], offset: usize) -> u64 {
 }
 
 pub fn unreadable(path: &Path, error: io::Error) -> ReadError {
+    problem_of(error).of(path)
+}
+
+pub fn problem_of(error: io::Error) -> Problem {
     use io::ErrorKind::{InvalidData, InvalidInput, UnexpectedEof};
-    let problem = match error.downcast::<PastLimit>() {
+    match error.downcast::<PastLimit>() {
         Ok(limit) => limit.into(),
         Err(error) if matches!(error.kind(), UnexpectedEof | InvalidInput | InvalidData) => {
             invalid!("is truncated or damaged ({error}): make or copy it again")
         }
         Err(error) => error.into(),
-    };
-    problem.of(path)
+    }
 }
 
 pub fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> + Clone {

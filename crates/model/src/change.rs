@@ -1,6 +1,7 @@
 //! A change to the code, and where in the code the covered elements are.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use crate::matrix::Matrix;
 
@@ -64,7 +65,8 @@ pub struct ChangedFile {
     /// Empty where only the file is known.
     pub hunks: Vec<Hunk>,
     /// The changed lines and the headings of the functions that hold them, where they are known.
-    pub text: String,
+    /// Copies of a change share them.
+    pub text: Arc<str>,
 }
 
 /// Adjacent changed lines, numbered as `git diff -U0` does.

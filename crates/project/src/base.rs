@@ -3,7 +3,7 @@
 use forerun_model::Change;
 
 use crate::error::GitError;
-use crate::git::Repository;
+use crate::git::{NeedsLines, Repository};
 
 /// The branches that a change is usually meant for.
 const USUAL_BASES: [&str; 5] = [
@@ -50,6 +50,7 @@ impl Repository {
         &self,
         pull_request_base: &[String],
         green_commit: Option<&str>,
+        needs_lines: NeedsLines,
     ) -> Result<(Change, String), GitError> {
         let names = pull_request_base.iter().map(String::as_str);
         let branch = names
@@ -62,7 +63,7 @@ impl Repository {
             Some(("HEAD~1", "the commit before")),
         ];
         for (base, words) in bases.into_iter().flatten() {
-            match self.change_since(base) {
+            match self.change_since(base, needs_lines) {
                 Ok(change) if !change.files.is_empty() => return Ok((change, words.into())),
                 Ok(_) | Err(GitError::UnknownBase(_)) => {}
                 Err(error) => return Err(error),

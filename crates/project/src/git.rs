@@ -1,8 +1,11 @@
 //! What git knows of a project: its root, its files and what has changed.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use flate2::CrcWriter;
 use forerun_formats::{Side, parse_diff};
 use forerun_model::{Change, ChangedFile, is_source_file};
 
@@ -21,6 +24,13 @@ const PLAIN_DIFF: [&str; 9] = [
     "--submodule=short",
 ];
 
+/// To compare two files, git needs up to 50 times their size. With this, it only names a large one.
+/// It also packs such a file just to hash it, which is quick only without compression.
+const SMALL_FILES_ONLY: [&str; 4] = ["-c", "core.bigFileThreshold=1m", "-c", "pack.compression=0"];
+
+/// Whether it matters which lines of a file have changed.
+pub type NeedsLines<'a> = &'a dyn Fn(&ChangedFile) -> bool;
+
 pub struct Repository {
     pub root: PathBuf,
 }
@@ -37,20 +47,45 @@ impl Repository {
         Ok(Self { root: root.into() })
     }
 
-    fn bytes(&self, arguments: &[&str]) -> Result<Vec<u8>, GitError> {
-        let output = Command::new("git")
+    /// Shows `read` what git prints, as it comes.
+    fn stream(
+        &self,
+        arguments: &[&str],
+        read: &mut dyn FnMut(&mut dyn Read),
+    ) -> Result<(), GitError> {
+        let start = |error: io::Error| GitError::Start(error.to_string());
+        let mut git = Command::new("git")
             .arg("--no-optional-locks")
             .args(arguments)
             .current_dir(&self.root)
             .stdin(Stdio::null())
-            .output()
-            .map_err(|error| GitError::Start(error.to_string()))?;
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .map_err(start)?;
+        let mut printed = git.stdout.take().expect("it is piped");
+        // git would stop at a full pipe of warnings, if nobody read them meanwhile.
+        let ending = std::thread::spawn(|| git.wait_with_output());
+        read(&mut printed);
+        io::copy(&mut printed, &mut io::sink()).map_err(start)?;
+        let output = ending
+            .join()
+            .expect("waiting does not panic")
+            .map_err(start)?;
         if output.status.success() {
-            return Ok(output.stdout);
+            return Ok(());
         }
         let message = String::from_utf8_lossy(&output.stderr);
         let first_line = message.lines().next().unwrap_or_default();
         Err(GitError::Failed(first_line.into()))
+    }
+
+    fn bytes(&self, arguments: &[&str]) -> Result<Vec<u8>, GitError> {
+        let mut bytes = Vec::new();
+        self.stream(arguments, &mut |printed| {
+            _ = printed.read_to_end(&mut bytes)
+        })?;
+        Ok(bytes)
     }
 
     fn text(&self, arguments: &[&str]) -> Result<String, GitError> {
@@ -73,20 +108,36 @@ impl Repository {
 
     /// What the work tree has changed since it left `base`. A shallow clone may not know where
     /// that was, and then it is compared with `base` itself.
-    pub fn change_since(&self, base: &str) -> Result<Change, GitError> {
+    pub fn change_since(&self, base: &str, needs_lines: NeedsLines) -> Result<Change, GitError> {
         let base = self
             .commit(base)
             .ok_or_else(|| GitError::UnknownBase(base.into()))?;
         let fork = self.text(&["merge-base", &base, "HEAD"]).unwrap_or(base);
-        let mut change = parse_diff(&self.diff(&fork)?, Side::New)
-            .map_err(|problem| GitError::Failed(problem.to_string()))?;
+        let mut change = self.parsed_diff(&SMALL_FILES_ONLY, &fork)?;
+        let lacks_lines = |file: &ChangedFile| file.hunks.is_empty() && needs_lines(file);
+        if change.files.iter().any(lacks_lines) {
+            change = self.parsed_diff(&[], &fork)?;
+        }
         let untracked = self.untracked_sources().into_iter();
         change.files.extend(untracked.map(ChangedFile::named));
         Ok(change)
     }
 
-    fn diff(&self, commit: &str) -> Result<Vec<u8>, GitError> {
-        self.bytes(&[&PLAIN_DIFF[..], &[commit, "--"]].concat())
+    fn parsed_diff(&self, settings: &[&str], commit: &str) -> Result<Change, GitError> {
+        let mut parsed = Ok(Change::default());
+        self.diff(settings, commit, &mut |diff| {
+            parsed = parse_diff(diff, Side::New)
+        })?;
+        parsed.map_err(|problem| GitError::Failed(problem.to_string()))
+    }
+
+    fn diff(
+        &self,
+        settings: &[&str],
+        commit: &str,
+        read: &mut dyn FnMut(&mut dyn Read),
+    ) -> Result<(), GitError> {
+        self.stream(&[settings, &PLAIN_DIFF, &[commit, "--"]].concat(), read)
     }
 
     fn untracked_sources(&self) -> Vec<String> {
@@ -97,14 +148,17 @@ impl Repository {
 
     /// A hash of `head`, of the edits since, and of the untracked source files.
     pub fn version(&self, head: &str) -> Option<u32> {
-        let mut hasher = crc32fast::Hasher::new();
-        hasher.update(head.as_bytes());
-        hasher.update(&self.diff(head).ok()?);
+        let mut hasher = CrcWriter::new(io::sink());
+        let mut add = |bytes: &mut dyn Read| _ = io::copy(bytes, &mut hasher);
+        add(&mut head.as_bytes());
+        self.diff(&SMALL_FILES_ONLY, head, &mut add).ok()?;
         for path in self.untracked_sources() {
-            hasher.update(path.as_bytes());
-            hasher.update(&std::fs::read(self.root.join(path)).unwrap_or_default());
+            add(&mut path.as_bytes());
+            if let Ok(mut file) = File::open(self.root.join(path)) {
+                add(&mut file);
+            }
         }
-        Some(hasher.finalize())
+        Some(hasher.crc().sum())
     }
 
     /// The files of these kinds that are not ignored.

@@ -1,15 +1,19 @@
 //! All that a project's git state and memory say about its next run.
 
+use std::cell::OnceCell;
+use std::collections::HashSet;
+
 use forerun_formats::TestResult;
-use forerun_model::{Change, CoverageMatrix, Criterion, History, SourceMap, Subject, limits};
+use forerun_model::{
+    Change, ChangedFile, CoverageMatrix, Criterion, SourceMap, Subject, TestId, is_source_file,
+    limits,
+};
 use forerun_wording::counted;
 use indexmap::IndexSet;
 
 use crate::error::{GitError, StateError};
 use crate::project::Project;
-use crate::state::{
-    CommandRun, Followed, Memory, RunFacts, Snapshot, StoredCoverage, Traces, UsedFile, now,
-};
+use crate::state::{CommandRun, Followed, Memory, RunFacts, StoredCoverage, Traces, UsedFile, now};
 
 /// All that a project's git state and memory say about its next run.
 #[derive(Default)]
@@ -23,7 +27,6 @@ pub struct Knowledge {
     /// What is missing or old, a line for each.
     pub notes: Vec<String>,
     pub(crate) traces: Traces,
-    history: History,
     measured: StoredCoverage,
     followed: Followed,
     /// Where the measured lines are today.
@@ -34,25 +37,41 @@ pub struct Knowledge {
     version: Option<u32>,
 }
 
+/// Which changed lines are wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lines {
+    All,
+    /// Those that `failed-first` reads. Of any other file, the name may be all that is known.
+    OfUsedFiles,
+}
+
 impl Knowledge {
     /// The change is that since `base`, or else since the usual base. Whatever cannot be had is
     /// left out, with a note.
     pub fn gather(project: &Project, base: Option<&str>) -> Self {
+        Self::around(project.state.read(), project, base, Lines::OfUsedFiles)
+    }
+
+    /// The same for a memory that has been read already.
+    pub(crate) fn around(
+        memory: Result<Memory, StateError>,
+        project: &Project,
+        base: Option<&str>,
+        lines: Lines,
+    ) -> Self {
         let mut knowledge = Self::default();
-        knowledge.read_state(project);
+        knowledge.read_state(memory, project);
         let repository = project.repository.as_ref().ok();
         knowledge.commit = repository.and_then(|repository| repository.commit("HEAD"));
-        let ((followed, version), from_git) = rayon::join(
-            || {
-                let version = || repository?.version(knowledge.commit.as_ref()?);
-                (project.follow(&knowledge.measured), version())
-            },
-            || knowledge.change_from_git(project, base),
+        knowledge.followed = project.follow(&knowledge.measured);
+        let from_git;
+        (knowledge.version, from_git) = rayon::join(
+            || repository?.version(knowledge.commit.as_ref()?),
+            || knowledge.change_from_git(project, base, lines),
         );
-        (knowledge.followed, knowledge.version) = (followed, version);
         knowledge.take_change(from_git);
         if !knowledge.memory.is_empty() {
-            let runs = counted(knowledge.history.builds.len(), "earlier run");
+            let runs = counted(knowledge.memory.run_count(), "earlier run");
             knowledge.evidence.push(runs);
         }
         if !knowledge.measured.is_empty() {
@@ -61,8 +80,8 @@ impl Knowledge {
         knowledge
     }
 
-    fn read_state(&mut self, project: &Project) {
-        match project.state.read::<Memory>() {
+    fn read_state(&mut self, memory: Result<Memory, StateError>, project: &Project) {
+        match memory {
             Ok(memory) if memory.is_empty() => {
                 self.notes.push("no earlier run is remembered yet".into());
             }
@@ -72,7 +91,6 @@ impl Knowledge {
                 return self.notes.push(note);
             }
         }
-        self.history = self.memory.history();
         let (footprints, traces) = rayon::join(|| project.state.read(), || project.state.read());
         match traces {
             Ok(traces) => self.traces = traces,
@@ -93,15 +111,41 @@ impl Knowledge {
         &self,
         project: &Project,
         base: Option<&str>,
+        lines: Lines,
     ) -> Result<(Change, String), GitError> {
+        let used = OnceCell::new();
+        let needs_lines = |file: &ChangedFile| {
+            // A new file of tests is known only by its name.
+            let path = file.path.as_str();
+            lines == Lines::All
+                || (is_source_file(path) && (path.contains("test") || path.contains("spec")))
+                || used.get_or_init(|| self.used_paths()).contains(path)
+        };
         let repository = project.repository.as_ref().map_err(GitError::clone)?;
         match base {
-            Some(base) => Ok((repository.change_since(base)?, base.into())),
+            Some(base) => Ok((repository.change_since(base, &needs_lines)?, base.into())),
             None => {
                 let green_commit = self.memory.green_commit.as_deref();
-                repository.usual_change(&project.pull_request_base, green_commit)
+                repository.usual_change(&project.pull_request_base, green_commit, &needs_lines)
             }
         }
+    }
+
+    /// The files that hold tests, or that tests were seen to use.
+    fn used_paths(&self) -> HashSet<&str> {
+        let mut paths = HashSet::new();
+        paths.extend(self.measured.files.iter().map(|(path, _)| path.as_str()));
+        paths.extend(
+            self.followed
+                .files
+                .iter()
+                .flatten()
+                .map(|file| file.path.as_str()),
+        );
+        for test in self.memory.tests() {
+            paths.insert(TestId(test).path());
+        }
+        paths
     }
 
     fn take_change(&mut self, from_git: Result<(Change, String), GitError>) {
@@ -146,7 +190,7 @@ impl Knowledge {
     /// What is known of these tests.
     pub fn about(&self, tests: Vec<String>) -> Subject {
         let mut subject = Subject {
-            history: (!self.memory.is_empty()).then(|| self.history.clone()),
+            history: (!self.memory.is_empty()).then(|| self.memory.history()),
             change: (!self.change.files.is_empty()).then(|| self.change.clone()),
             tests,
             ..Subject::default()
@@ -169,9 +213,27 @@ impl Knowledge {
         subject
     }
 
-    /// The measured files that have been edited since, as they are today.
-    fn edited_files(&self) -> Snapshot {
-        self.followed.edited(&self.measured.files)
+    /// Adds the run that this was gathered for to a `memory`.
+    pub(crate) fn add_run(
+        &self,
+        memory: &mut Memory,
+        results: Vec<TestResult>,
+        command: Option<CommandRun>,
+        is_green: bool,
+    ) {
+        let changed = self.change.files.iter();
+        let facts = RunFacts {
+            time: now(),
+            commit: self.commit.clone(),
+            version: self.version,
+            changed_files: changed.map(|file| file.path.clone()).collect(),
+            part: command.as_ref().and_then(|command| command.part),
+        };
+        if is_green {
+            memory.green_commit = facts.commit.clone();
+            memory.green_files = self.followed.edited(&self.measured.files);
+        }
+        memory.add(facts, results, command);
     }
 }
 
@@ -179,8 +241,7 @@ impl Project {
     /// What is known of every remembered test, with notes on what is missing or old. The change is
     /// that since `base`, or else since the usual base.
     pub fn subject(&self, base: Option<&str>) -> Result<(Subject, Vec<String>), StateError> {
-        self.memory()?;
-        let knowledge = Knowledge::gather(self, base);
+        let knowledge = Knowledge::around(Ok(self.memory()?), self, base, Lines::All);
         let memory = &knowledge.memory;
         let tests: IndexSet<&String> = memory.tests().iter().chain(&memory.skipped).collect();
         let mut subject = knowledge.about(tests.into_iter().cloned().collect());
@@ -193,28 +254,18 @@ impl Project {
     pub fn remember_run(
         &self,
         knowledge: &Knowledge,
-        results: &[TestResult],
+        results: Vec<TestResult>,
         command: Option<CommandRun>,
         is_green: bool,
     ) -> Result<(), StateError> {
-        limits::TESTS
-            .check(results.len())
-            .map_err(|limit| StateError::Full(self.state.path.clone(), limit))?;
-        let changed = knowledge.change.files.iter();
-        let facts = RunFacts {
-            time: now(),
-            commit: knowledge.commit.clone(),
-            version: knowledge.version,
-            changed_files: changed.map(|file| file.path.clone()).collect(),
-            part: command.as_ref().and_then(|command| command.part),
-        };
-        self.state.update(|memory: &mut Memory| {
-            if is_green {
-                memory.green_commit = facts.commit.clone();
-                memory.green_files = knowledge.edited_files();
-            }
-            memory.add(facts, results, command);
-        })
+        self.check_room(&results)?;
+        self.state
+            .update(|memory| knowledge.add_run(memory, results, command, is_green))
+    }
+
+    pub(crate) fn check_room(&self, results: &[TestResult]) -> Result<(), StateError> {
+        let full = |limit| StateError::Full(self.state.path.clone(), limit);
+        limits::TESTS.check(results.len()).map_err(full)
     }
 }
 

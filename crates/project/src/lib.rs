@@ -19,5 +19,5 @@ pub use knowledge::Knowledge;
 pub use measurements::{Measurement, Measurements};
 pub use project::{Collected, Project};
 pub use record::record;
-pub use state::{CommandRun, Fixtures, KnownSuite, Memory, SuiteKey, one_per_test};
+pub use state::{CommandRun, Fixtures, KnownSuite, Memory, SuiteKey};
 pub use tree::Tree;

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use forerun_formats::{Log, Report, test_results};
+use forerun_formats::{Log, Report, one_per_test, test_results};
 use forerun_model::{TestId, Verdict, is_source_file};
 use forerun_wording::counted;
 
 use crate::error::{Error, StateError};
-use crate::knowledge::Knowledge;
+use crate::knowledge::{Knowledge, Lines};
 use crate::project::Project;
-use crate::state::{FOLDER, Memory, StateFolder, StoredCoverage, Traces, one_per_test};
+use crate::state::{FOLDER, Memory, StateFolder, StoredCoverage, Traces};
 
 /// Remembers all JUnit XML among `paths` as one build, and takes in what each `.forerun/` among
 /// them remembers. Returns a line for each thing that it did.
@@ -54,24 +54,39 @@ fn state_folder(project: &Project, path: &Path) -> Option<StateFolder> {
 }
 
 fn record_reports(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result<String, Error> {
-    if let Err(damaged @ StateError::Damaged(_)) = project.state.read::<Memory>() {
-        log.note(
-            &project.state.path,
-            format!("starts afresh, since {damaged}"),
-        );
-    }
-    let knowledge = Knowledge::gather(project, None);
-    // A report names its files from the current folder, and the memory from the root.
-    let prefix = project.prefix();
-    let as_reported = |test: &String| test.strip_prefix(&prefix).unwrap_or(test).to_owned();
-    let known = Vec::from_iter(knowledge.memory.tests().iter().map(as_reported));
     let report = Report::read(paths, log)?;
     for what in &report.set_aside {
         log.note(&paths[0], format!("set aside {what}"));
     }
-    let mut results = test_results(&report, &known)?;
+    // With the lock from the start, a large memory is read only once.
+    let lock = project.state.lock()?;
+    let memory = match project.state.read() {
+        Err(damaged @ StateError::Damaged(_)) => {
+            log.note(
+                &project.state.path,
+                format!("starts afresh, since {damaged}"),
+            );
+            Memory::default()
+        }
+        other => other?,
+    };
+    let mut knowledge = Knowledge::around(Ok(memory), project, None, Lines::OfUsedFiles);
+    let mut memory = std::mem::take(&mut knowledge.memory);
+    // A report names its files from the current folder, and the memory from the root.
+    let prefix = project.prefix();
+    let as_reported = |test: &String| test.strip_prefix(&prefix).unwrap_or(test).to_owned();
+    let mut results = match prefix.is_empty() {
+        true => test_results(&report, memory.tests())?,
+        false => test_results(
+            &report,
+            &Vec::from_iter(memory.tests().iter().map(as_reported)),
+        )?,
+    };
+    drop(report);
     for result in &mut results {
-        result.name = TestId(&result.name).without_parameters().into();
+        result
+            .name
+            .truncate(TestId(&result.name).without_parameters().len());
         let path = TestId(&result.name).path();
         if !prefix.is_empty() && is_source_file(path) && project.folder.join(path).is_file() {
             result.name.insert_str(0, &prefix);
@@ -80,7 +95,10 @@ fn record_reports(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result
     let count = |verdict| results.iter().filter(|it| it.verdict == verdict).count();
     let (failed, skipped) = (count(Verdict::Failed), count(Verdict::Skipped));
     let tests = counted(results.len(), "test");
-    project.remember_run(&knowledge, &one_per_test(results), None, failed == 0)?;
+    let results = one_per_test(results);
+    project.check_room(&results)?;
+    knowledge.add_run(&mut memory, results, None, failed == 0);
+    project.state.write(&memory, lock)?;
     Ok(format!(
         "Remembered a build of {tests}: {failed} failed, and {skipped} did not run."
     ))

@@ -86,7 +86,7 @@ fn query(change: &Change) -> HashMap<String, usize> {
     for text in change
         .files
         .iter()
-        .flat_map(|file| [&file.path, &file.text])
+        .flat_map(|file| [&*file.path, &*file.text])
     {
         for_each_word(text, |word| {
             let next = words.len();

@@ -205,11 +205,16 @@ fn weigh_edits(tests: &mut [Suspicion], change: &Change, names: &[&str], is_new:
         }
     }
     for (file, members) in tests_by_file {
-        let edited: HashSet<&str> = identifiers(&change.files[file].text).collect();
+        let function = |test: Test| {
+            identifiers(names[test].split(['[', '(']).next().unwrap_or_default()).last()
+        };
+        // A change may have millions of words, so only the tests' names are held.
+        let mut unedited = HashSet::from_iter(members.iter().filter_map(|&test| function(test)));
+        for word in identifiers(&change.files[file].text) {
+            unedited.remove(word);
+        }
         for &test in &members {
-            let function =
-                identifiers(names[test].split(['[', '(']).next().unwrap_or_default()).last();
-            let is_edited = function.is_some_and(|function| edited.contains(function));
+            let is_edited = function(test).is_some_and(|name| !unedited.contains(name));
             tests[test].edit = Some(if is_edited { Edit::Test } else { Edit::File });
             tests[test].weight += f64::from(is_edited) + 1.0 / members.len() as f64;
         }

@@ -9,12 +9,11 @@ use crate::text::Text;
 use crate::xml::{self, Node};
 
 pub fn read(text: Text, collector: &mut Collector) -> Result<()> {
-    let path = text.path.clone();
     let mut mutants = 0;
     let mut is_detected = false;
     let mut without_killer = 0;
     let mut undetected = Undetected::default();
-    xml::walk(&text.into_bytes()?, &path, |node| {
+    xml::walk(text, &mut |node| {
         match node {
             Node::Open(tag) if tag.local_name().as_ref() == b"mutation" => {
                 mutants += 1;

@@ -281,7 +281,7 @@ impl Mutant {
                 removed: removed.into(),
                 added: self.replacement.lines().count().max(1) as u64,
             }],
-            text: text.join("\n"),
+            text: text.join("\n").into(),
             ..ChangedFile::named(normal(path))
         }
     }

@@ -1,5 +1,6 @@
 //! One `<testcase>`, and the suites around it.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use forerun_model::{Verdict, is_source_file};
@@ -8,7 +9,7 @@ use quick_xml::events::BytesStart;
 use crate::error::Problem;
 use crate::sources::{is_absolute, normal};
 use crate::spelling::holds;
-use crate::xml::attribute;
+use crate::xml::attributes;
 
 /// A `<testsuite>` or `<testsuites>`.
 #[derive(Default)]
@@ -23,15 +24,17 @@ pub struct Suite {
 
 impl Suite {
     pub fn new(tag: &BytesStart, outer: &Self) -> Result<Self, Problem> {
-        let name = attribute(tag, "name")?.trim().to_owned();
+        let [name, file, path, module, package] =
+            attributes(tag, ["name", "file", "filepath", "module", "package"])?;
+        let name = name.trim().to_owned();
         let mut scopes = outer.scopes.clone();
-        scopes.extend(module_and_package(tag)?);
+        scopes.extend(own_scopes([&module, &package]).map(String::from));
         scopes.push(name.clone());
         // A Java package may end in `.go` or `.js`, and a file of tests has a folder or says so.
         let is_file = is_source_file(&name)
             && (name.contains(['/', '\\']) || name.contains("test") || name.contains("spec"));
-        let file = match file_attribute(tag)? {
-            file if !file.is_empty() => file,
+        let file = match either(&file, &path) {
+            file if !file.is_empty() => file.into(),
             _ if is_file => name.clone(),
             _ => outer.file.clone(),
         };
@@ -44,72 +47,121 @@ impl Suite {
     }
 }
 
-pub struct Case {
+/// Where a case is. Neighbours share it.
+pub struct Place {
     pub class: String,
-    pub name: String,
     pub file: String,
     /// The innermost.
     pub suite: Arc<Suite>,
     /// Its own module and package.
     scopes: Vec<String>,
+}
+
+pub struct Case {
+    pub place: Arc<Place>,
+    pub name: Box<str>,
     pub verdict: Verdict,
     /// `None` for a time that is missing, negative or no number.
     pub seconds: Option<f64>,
-    pub written_time: String,
     /// pytest writes a case for a module that it skipped or could not load.
     pub is_module: bool,
 }
 
 impl Case {
-    pub fn new(tag: &BytesStart, suite: Arc<Suite>) -> Result<Self, Problem> {
+    /// The case, and its time as it is written.
+    pub fn new<'a>(
+        tag: &'a BytesStart,
+        suite: Arc<Suite>,
+        last: Option<&Self>,
+    ) -> Result<(Self, Cow<'a, str>), Problem> {
+        const NAMES: [&str; 9] = [
+            "name",
+            "time",
+            "status",
+            "classname",
+            "class",
+            "file",
+            "filepath",
+            "module",
+            "package",
+        ];
+        let [
+            name,
+            time,
+            status,
+            class_name,
+            class,
+            file,
+            path,
+            module,
+            package,
+        ] = attributes(tag, NAMES)?;
         // CTest and GoogleTest also give the verdict as an attribute.
-        let verdict = match attribute(tag, "status")?.as_str() {
+        let verdict = match &*status {
             "fail" | "failed" => Verdict::Failed,
             "notrun" | "disabled" | "skipped" => Verdict::Skipped,
             _ => Verdict::Passed,
         };
-        let class = first_attribute(tag, ["classname", "class"])?;
-        let name = attribute(tag, "name")?.trim().to_owned();
-        let file = match file_attribute(tag)? {
-            file if file.is_empty() => suite.file.clone(),
-            file => file,
-        };
-        Ok(Self {
-            is_module: suite.is_from_pytest && class.is_empty() && name == module(&file),
-            class,
-            name,
-            file,
+        let file = Some(either(&file, &path)).filter(|file| !file.is_empty());
+        let place = Place {
+            class: either(&class_name, &class).into(),
+            file: file.unwrap_or(&suite.file).into(),
+            scopes: own_scopes([&module, &package]).map(String::from).collect(),
             suite,
-            scopes: module_and_package(tag)?,
+        };
+        let name = name.trim();
+        let case = Self {
+            is_module: place.suite.is_from_pytest
+                && place.class.is_empty()
+                && name == self::module(&place.file),
+            place: match last.filter(|last| last.place.is(&place)) {
+                Some(last) => last.place.clone(),
+                None => Arc::new(place),
+            },
+            name: name.into(),
             verdict,
             seconds: None,
-            written_time: attribute(tag, "time")?.trim().to_owned(),
-        })
+        };
+        Ok((case, time))
     }
 
-    /// A case that stands for a suite with an `<error>` or `<failure>` of its own.
-    pub fn of_failed_suite(tag: &BytesStart, suite: Arc<Suite>) -> Result<Self, Problem> {
-        Ok(Self {
+    /// Makes it stand for its suite, which has an `<error>` or `<failure>` of its own.
+    pub fn stand_for_failed_suite(&mut self) {
+        let Place {
+            file,
+            suite,
+            scopes,
+            ..
+        } = &*self.place;
+        (self.name, self.verdict) = (suite.name.as_str().into(), Verdict::Failed);
+        self.place = Arc::new(Place {
             class: suite.name.clone(),
-            name: suite.name.clone(),
-            verdict: Verdict::Failed,
-            ..Self::new(tag, suite)?
-        })
+            file: file.clone(),
+            suite: suite.clone(),
+            scopes: scopes.clone(),
+        });
     }
 
     /// Its file, if that is the same on every machine and its class does not name it already.
     pub fn telling_file(&self) -> Option<String> {
-        if self.file.is_empty() {
+        if self.place.file.is_empty() {
             return None;
         }
-        let file = normal(&self.file);
+        let file = normal(&self.place.file);
         let file_name = file.rsplit('/').next().unwrap_or_default();
         let stem = file_name
             .rsplit_once('.')
             .map_or(file_name, |(stem, _)| stem);
         let is_in_project = !is_absolute(&file) && !file.starts_with("../");
-        let is_named = holds(&self.class, stem) || self.name.starts_with(&file);
+        let is_named = holds(&self.place.class, stem) || self.name.starts_with(&file);
         (is_in_project && !is_named).then_some(file)
+    }
+}
+
+impl Place {
+    fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.suite, &other.suite)
+            && (&self.class, &self.file, &self.scopes) == (&other.class, &other.file, &other.scopes)
     }
 
     /// The suites, packages and modules around it, innermost first, but for those that only
@@ -144,19 +196,11 @@ pub fn module(file: &str) -> String {
         .replace(['/', '\\'], ".")
 }
 
-fn file_attribute(tag: &BytesStart) -> Result<String, Problem> {
-    first_attribute(tag, ["file", "filepath"])
+/// The value of an attribute that has two names.
+fn either<'a>(usual: &'a str, other: &'a str) -> &'a str {
+    if usual.is_empty() { other } else { usual }.trim()
 }
 
-fn first_attribute(tag: &BytesStart, [usual, other]: [&str; 2]) -> Result<String, Problem> {
-    let value = match attribute(tag, usual)? {
-        value if value.is_empty() => attribute(tag, other)?,
-        value => value,
-    };
-    Ok(value.trim().to_owned())
-}
-
-fn module_and_package(tag: &BytesStart) -> Result<Vec<String>, Problem> {
-    let values = [attribute(tag, "module")?, attribute(tag, "package")?];
-    Ok(values.into_iter().filter(|it| !it.is_empty()).collect())
+fn own_scopes(module_and_package: [&str; 2]) -> impl Iterator<Item = &str> {
+    module_and_package.into_iter().filter(|it| !it.is_empty())
 }

@@ -1,10 +1,13 @@
 //! Files that only repeat the results of others.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use forerun_wording::quoted;
+use indexmap::IndexSet;
 use memchr::memmem;
 
 use super::case::Case;
@@ -70,57 +73,85 @@ fn keep_best_writers(files: &mut [ReportFile]) {
     if files.iter().all(|file| file.writer == Writer::Runner) {
         return;
     }
-    let mut best_by_class: HashMap<String, Writer> = HashMap::new();
+    let mut best_by_class: HashMap<String, Writer> = HashMap::default();
     for file in files.iter() {
         for case in &file.cases {
             let best = best_by_class
-                .entry(case.class.clone())
+                .entry(case.place.class.clone())
                 .or_insert(file.writer);
             *best = file.writer.min(*best);
         }
     }
     for ReportFile { writer, cases, .. } in files {
-        cases.retain(|case| best_by_class[&case.class] == *writer);
+        cases.retain(|case| best_by_class[&case.place.class] == *writer);
+    }
+}
+
+/// A case by its name, time and verdict.
+#[derive(Clone, Copy)]
+struct Outcome<'a>(&'a Case);
+
+impl Outcome<'_> {
+    fn parts(&self) -> (&str, &str, &str, Option<u64>, u8) {
+        let Case {
+            place,
+            name,
+            seconds,
+            verdict,
+            ..
+        } = self.0;
+        let time = seconds.map(f64::to_bits);
+        (&place.class, name, &place.file, time, *verdict as u8)
+    }
+}
+
+impl PartialEq for Outcome<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts() == other.parts()
+    }
+}
+
+impl Eq for Outcome<'_> {}
+
+impl Hash for Outcome<'_> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.parts().hash(hasher);
     }
 }
 
 /// The files whose every result, with its time and verdict, is in other files. A merged file may
 /// have renamed the suites, so suites' names are compared only between files of the same size.
 fn repeating_files(files: &[ReportFile]) -> Vec<usize> {
-    fn result(case: &Case) -> impl std::hash::Hash + Eq + Copy {
-        let time = case.seconds.map(f64::to_bits);
-        (
-            &case.class,
-            &case.name,
-            &case.file,
-            time,
-            case.verdict as u8,
-        )
-    }
+    const NO_SCOPES: usize = 0;
+    let mut all_scopes = IndexSet::from([Vec::new()]);
     let mut largest_first: Vec<usize> = (0..files.len()).collect();
     largest_first.sort_by_key(|&file| Reverse(files[file].cases.len()));
-    let mut sizes_of_holders = HashMap::new();
-    let mut placed_results = HashSet::new();
+    let count = files.iter().map(|file| file.cases.len()).sum();
+    let mut sizes_of_holders = HashMap::with_capacity(count);
+    let mut placed_results = HashSet::with_capacity(count);
     let mut copies = Vec::new();
     for file in largest_first {
         let cases = &files[file].cases;
-        let is_repeated = |case| {
-            let Some(&size) = sizes_of_holders.get(&result(case)) else {
-                return false;
-            };
-            let scopes = Case::scopes(case);
-            size > cases.len()
-                || scopes.is_empty()
-                || placed_results.contains(&(result(case), Vec::new()))
-                || placed_results.contains(&(result(case), scopes))
+        let mut results = Vec::with_capacity(cases.len());
+        for neighbours in cases.chunk_by(|one, other| Arc::ptr_eq(&one.place, &other.place)) {
+            let (scopes, _) = all_scopes.insert_full(neighbours[0].place.scopes());
+            results.extend(neighbours.iter().map(|case| (Outcome(case), scopes)));
+        }
+        let is_repeated = |&(outcome, scopes): &(Outcome, usize)| {
+            sizes_of_holders.get(&outcome).is_some_and(|&size| {
+                size > cases.len()
+                    || scopes == NO_SCOPES
+                    || placed_results.contains(&(outcome, NO_SCOPES))
+                    || placed_results.contains(&(outcome, scopes))
+            })
         };
-        if cases.iter().all(is_repeated) {
+        if results.iter().all(is_repeated) {
             copies.push(file);
             continue;
         }
-        for case in cases {
-            sizes_of_holders.entry(result(case)).or_insert(cases.len());
-            placed_results.insert((result(case), case.scopes()));
+        for result in results {
+            sizes_of_holders.entry(result.0).or_insert(cases.len());
+            placed_results.insert(result);
         }
     }
     copies

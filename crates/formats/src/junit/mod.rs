@@ -9,4 +9,4 @@ mod report;
 mod results;
 
 pub use report::Report;
-pub use results::{NamesFrom, TestResult, Tests, test_results};
+pub use results::{NamesFrom, TestResult, Tests, one_per_test, test_results};

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use forerun_model::is_source_file;
 
-use super::case::Case;
+use super::case::{Case, Place};
 use super::namesakes;
 use super::pytest_ids::PytestIds;
 use super::report::Report;
@@ -39,10 +39,10 @@ pub struct Namer<'a> {
 
 /// How a case's runner names it. This depends on no other case, so it is the same in every build.
 fn usual_naming(case: &Case) -> Naming {
-    let Case { class, suite, .. } = case;
+    let Place { class, suite, .. } = &*case.place;
     if suite.is_from_pytest {
         Naming::Pytest
-    } else if *class == case.name || (class.is_empty() && suite.name == case.file) {
+    } else if **class == *case.name || (class.is_empty() && suite.name == case.place.file) {
         Naming::Name
     } else if class.is_empty() {
         Naming::Suite(".")
@@ -151,33 +151,37 @@ impl<'a> Namer<'a> {
             if scope.is_empty() {
                 name.to_owned()
             } else {
-                format!("{scope}{glue}{name}")
+                [scope, glue, name].concat()
             }
         };
         let whole = |class: &str| self.known.class_around(class).unwrap_or(class).to_owned();
         let written = match naming {
             Naming::Pytest => self.pytest.id(case),
-            Naming::Class(glue) => after(&case.class, glue),
-            Naming::Suite(glue) => after(&case.suite.name, glue),
-            Naming::File => after(&case.file, "::"),
+            Naming::Class(glue) => after(&case.place.class, glue),
+            Naming::Suite(glue) => after(&case.place.suite.name, glue),
+            Naming::File => after(&case.place.file, "::"),
             Naming::Name => name.to_owned(),
             Naming::Function => self.function(case),
-            Naming::WholeClass => whole(&case.class),
-            Naming::WholeFile => case.file.clone(),
-            Naming::WholeSuite => whole(&case.suite.name),
+            Naming::WholeClass => whole(&case.place.class),
+            Naming::WholeFile => case.place.file.clone(),
+            Naming::WholeSuite => whole(&case.place.suite.name),
         };
-        (!written.trim().is_empty()).then(|| written.replace(['\n', '\r'], " "))
+        match memchr::memchr2(b'\n', b'\r', written.as_bytes()) {
+            _ if written.trim().is_empty() => None,
+            Some(_) => Some(written.replace(['\n', '\r'], " ")),
+            None => Some(written),
+        }
     }
 
     /// A module's name lacks the folders above its package, which its class name has.
     fn function(&self, case: &Case) -> String {
         let whole = format!(
             "{}.{}",
-            case.class,
+            case.place.class,
             case.name.split('[').next().unwrap_or_default()
         );
         let starts =
-            std::iter::once(0).chain(case.class.match_indices('.').map(|(dot, _)| dot + 1));
+            std::iter::once(0).chain(case.place.class.match_indices('.').map(|(dot, _)| dot + 1));
         let known = starts
             .map(|start| &whole[start..])
             .find(|name| self.known.has(name));

@@ -13,15 +13,15 @@ fn ever_longer_names(case: &Case, name: &str) -> Vec<String> {
     let mut prefix = |part: &str, glue: &str| {
         names.push(format!("{part}{glue}{}", names[names.len() - 1]));
     };
-    let file = normal(&case.file);
-    if !case.file.is_empty() && !name.starts_with(&file) {
+    let file = normal(&case.place.file);
+    if !case.place.file.is_empty() && !name.starts_with(&file) {
         // The start of an absolute path differs from machine to machine.
         let parts = if is_absolute(&file) { usize::MAX } else { 1 };
         for (depth, part) in file.rsplitn(parts, '/').enumerate() {
             prefix(part, if depth == 0 { "::" } else { "/" });
         }
     }
-    for scope in case.scopes() {
+    for scope in case.place.scopes() {
         prefix(&scope.replace(['\n', '\r'], " "), "::");
     }
     names

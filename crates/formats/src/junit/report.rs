@@ -1,7 +1,7 @@
 //! The cases of one or more JUnit files.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use forerun_model::{Verdict, limits};
@@ -12,9 +12,10 @@ use super::case::{Case, Suite};
 use super::copies::{ReportFile, Writer, remove_copies};
 use crate::dates;
 use crate::decimals::MarkEvidence;
-use crate::error::{InFile, Result, invalid};
+use crate::error::{InFile, Problem, Result, invalid};
 use crate::folders::{self, files_below, is_xml};
 use crate::log::Log;
+use crate::names::NameList;
 use crate::text::Text;
 use crate::xml::{self, Node, attribute};
 
@@ -40,17 +41,19 @@ impl Report {
         let mut reader = Reader::default();
         for path in paths {
             if !path.is_dir() {
-                reader.add(&Text::open(path, log)?.into_bytes()?, path)?;
+                reader.add(Text::open(path, log)?)?;
                 continue;
             }
             for file in files_below(path)?.iter().filter(|file| is_xml(file)) {
-                let xml = Text::open(file, log)?.into_bytes()?;
-                match xml::root(&xml) {
+                let text = Text::open(file, log)?;
+                match xml::root(text.head()) {
                     Some(root) if !is_suite(&root) => {
+                        // The log hashes what has been read.
+                        text.for_each_line(|_| Ok(()))?;
                         let note = format!("{} (no JUnit XML)", quoted(folders::name(file)));
                         reader.set_aside.push(note);
                     }
-                    _ => reader.add(&xml, file)?,
+                    _ => reader.add(text)?,
                 }
             }
         }
@@ -60,13 +63,16 @@ impl Report {
     pub(crate) fn of_text(text: Text) -> Result<Self> {
         let path = text.path.clone();
         let mut reader = Reader::default();
-        reader.add(&text.into_bytes()?, &path)?;
+        reader.add(text)?;
         reader.finish(path)
     }
 
     pub(crate) fn repeats_a_name(&self) -> bool {
         let mut seen = HashSet::new();
-        let mut names = self.cases.iter().map(|case| (&case.class, &case.name));
+        let mut names = self
+            .cases
+            .iter()
+            .map(|case| (&case.place.class, &case.name));
         names.any(|name| !seen.insert(name))
     }
 }
@@ -74,23 +80,26 @@ impl Report {
 #[derive(Default)]
 struct Reader {
     files: Vec<ReportFile>,
-    case_count: usize,
+    /// The time of each case as it is written.
+    times: NameList,
     start: Option<f64>,
     set_aside: Vec<String>,
 }
 
 impl Reader {
-    fn add(&mut self, xml: &[u8], path: &Path) -> Result<()> {
-        if !xml::root(xml).is_some_and(|root| is_suite(&root)) {
+    fn add(&mut self, text: Text) -> Result<()> {
+        let path = text.path.clone();
+        if !xml::root(text.head()).is_some_and(|root| is_suite(&root)) {
             let problem = invalid!(
                 "is truncated, or not JUnit XML: make it with `pytest --junitxml` or its like"
             );
-            return Err(problem.of(path));
+            return Err(problem.of(&path));
         }
+        let writer = Writer::of(text.head(), &path);
         let mut open_suites: Vec<Arc<Suite>> = Vec::new();
         let mut cases: Vec<Case> = Vec::new();
         let mut is_in_case = false;
-        xml::walk(xml, path, |node| {
+        xml::walk(text, &mut |node| {
             let tag = match node {
                 Node::Open(tag) => tag,
                 Node::Close(name, _) => {
@@ -112,15 +121,13 @@ impl Reader {
                 }
                 b"testcase" => {
                     is_in_case = true;
-                    self.case_count += 1;
-                    limits::RUNS.check(self.case_count)?;
-                    cases.push(Case::new(tag, suite)?);
+                    cases.push(self.case(tag, suite, cases.last())?);
                 }
                 // Ant writes no case for a class that it could not load.
                 b"failure" | b"error" if !is_in_case && !suite.name.is_empty() => {
-                    self.case_count += 1;
-                    limits::RUNS.check(self.case_count)?;
-                    cases.push(Case::of_failed_suite(tag, suite)?);
+                    let mut case = self.case(tag, suite, None)?;
+                    case.stand_for_failed_suite();
+                    cases.push(case);
                 }
                 _ => {
                     if let Some(case) = cases.last_mut().filter(|_| is_in_case) {
@@ -130,12 +137,25 @@ impl Reader {
             }
             Ok(())
         })?;
+        cases.shrink_to_fit();
         self.files.push(ReportFile {
-            path: path.to_owned(),
-            writer: Writer::of(xml, path),
+            path,
+            writer,
             cases,
         });
         Ok(())
+    }
+
+    fn case(
+        &mut self,
+        tag: &BytesStart,
+        suite: Arc<Suite>,
+        last: Option<&Case>,
+    ) -> Result<Case, Problem> {
+        limits::RUNS.check(self.times.len() + 1)?;
+        let (case, time) = Case::new(tag, suite, last)?;
+        self.times.push(time.trim().as_bytes());
+        Ok(case)
     }
 
     fn see_stamp(&mut self, stamp: &str) {
@@ -148,25 +168,32 @@ impl Reader {
 
     fn finish(mut self, path: PathBuf) -> Result<Report> {
         let mut evidence = MarkEvidence::default();
-        for case in self.files.iter().flat_map(|file| &file.cases) {
-            evidence.see(&case.written_time);
-        }
+        let times = (0..self.times.len()).map(|case| String::from_utf8_lossy(self.times.get(case)));
+        times.clone().for_each(|time| evidence.see(&time));
         let mark = evidence.mark(true).in_file(&path)?;
-        for case in self.files.iter_mut().flat_map(|file| &mut file.cases) {
+        for (case, time) in self
+            .files
+            .iter_mut()
+            .flat_map(|file| &mut file.cases)
+            .zip(times)
+        {
             case.seconds = mark
-                .read(&std::mem::take(&mut case.written_time))
+                .read(&time)
                 .filter(|seconds| *seconds >= 0.0)
                 .map(f64::abs);
         }
         self.set_aside.extend(remove_copies(&mut self.files));
-        let all = self.files.into_iter().flat_map(|file| file.cases);
-        let (modules, mut cases): (Vec<Case>, Vec<Case>) = all.partition(|case| case.is_module);
-        if !modules.is_empty() {
-            let modules = counted(modules.len(), "module");
+        let count: usize = self.files.iter().map(|file| file.cases.len()).sum();
+        let mut files = self.files.into_iter().map(|file| file.cases);
+        let mut cases = files.next().unwrap_or_default();
+        cases.reserve_exact(count - cases.len());
+        cases.extend(files.flatten());
+        let modules = cases.extract_if(.., |case| case.is_module).count();
+        if modules > 0 {
+            let modules = counted(modules, "module");
             self.set_aside
                 .push(format!("{modules} that pytest did not load"));
         }
-        cases.shrink_to_fit();
         Ok(Report {
             cases,
             path,
@@ -188,7 +215,7 @@ fn judge(case: &mut Case, tag: &BytesStart) {
         b"skipped" if case.verdict != Verdict::Failed => case.verdict = Verdict::Skipped,
         _ => return,
     }
-    if case.class.is_empty() {
+    if case.place.class.is_empty() {
         // A failure's message may be damaged, and the result still counts.
         let message = attribute(tag, "message").unwrap_or_default();
         case.is_module |= matches!(&*message, "collection failure" | "collection skipped");

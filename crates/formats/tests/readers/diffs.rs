@@ -6,7 +6,7 @@ use crate::{Files, assert_refused, read, read_with, shown};
 fn impact_on(pairs: &str, diff: &str, side: Side) -> (Vec<String>, String) {
     let coverage = read(format!("test,element\n{pairs}")).unwrap();
     let (mut change, sources) = (
-        parse_diff(diff.as_bytes(), side).unwrap(),
+        parse_diff(&mut diff.as_bytes(), side).unwrap(),
         coverage.source_map(),
     );
     match_change(&mut change, &sources, &Checkout::default());
@@ -90,6 +90,23 @@ fn what_is_cut_short_or_no_diff_is_refused() {
         &["truncated"],
     );
     assert_refused(changes("src/a.py\n"), &["git diff"]);
+    // With a line too many in one hunk, the next must not get lost.
+    let too_long = format!("{HEADER}@@ -1 +1 @@\n-a\n+b\n+c\n@@ -3 +4 @@\n-a\n+b\n");
+    assert_refused(changes(&too_long), &["damaged"]);
+    let backwards = format!("{HEADER}@@ -3 +3 @@\n-a\n+b\n@@ -1 +1 @@\n-a\n+b\n");
+    assert_refused(changes(&backwards), &["out of order"]);
+}
+
+#[test]
+fn a_mail_gives_its_patch_and_nothing_that_its_message_quotes() {
+    let message =
+        "From 0a1b Mon Sep 17 00:00:00 2001\n\n+++ b/x.py\n@@ -4 +4 @@\n---\n src/a.py | 2\n";
+    let hunk = "@@ -3 +3 @@\n-a\n\\ No newline at end of file\n+b\n-- \n2.39\n";
+    let mail = format!("{message}{HEADER}{hunk}");
+    assert_eq!(
+        impact(&mail, Side::Old),
+        (vec!["three".into()], "{}".into())
+    );
 }
 
 #[test]

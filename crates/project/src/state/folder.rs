@@ -1,13 +1,15 @@
 //! The files of `.forerun/`. Each is replaced in one step, so a killed run leaves it whole.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read, Write};
+use std::io::{BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
 use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
 use flate2::{Compression, GzBuilder};
 
 use super::state_file::StateFile;
+use super::stream::from_reader;
 use crate::error::StateError;
 
 pub const FOLDER: &str = ".forerun";
@@ -20,6 +22,10 @@ pub struct StateFolder {
     pub path: PathBuf,
     /// The folder of the project that it is about.
     pub root: PathBuf,
+}
+
+pub struct Lock {
+    _file: File,
 }
 
 impl StateFolder {
@@ -64,41 +70,56 @@ impl StateFolder {
 
     /// Each file says its own format, so a run that is killed between two files loses neither.
     fn decode<P: StateFile>(&self, file: File) -> Option<P> {
-        let mut decoder = GzDecoder::new(file).take(MOST_BYTES);
-        let mut bytes = Vec::new();
-        decoder.read_to_end(&mut bytes).ok()?;
-        match decoder.get_ref().header()?.comment() {
-            None => P::from_format_1(&bytes, &self.root),
-            Some(_) => postcard::from_bytes(&bytes).ok(),
+        let decoder = GzDecoder::new(file);
+        let is_format_1 = decoder.header()?.comment().is_none();
+        let mut reader = BufReader::new(decoder.take(MOST_BYTES));
+        let mut rest = Vec::new();
+        if is_format_1 {
+            reader.read_to_end(&mut rest).ok()?;
+            return P::from_format_1(&rest, &self.root);
         }
+        let part = from_reader(&mut reader).ok()?;
+        // The checksum is at the end.
+        reader.read_to_end(&mut rest).ok()?;
+        Some(part)
     }
 
     /// Changes a part, while no other forerun does. A damaged one starts afresh.
     pub fn update<P: StateFile>(&self, change: impl FnOnce(&mut P)) -> Result<(), StateError> {
-        if let Err(newer @ StateError::Newer(..)) = self.check_format() {
-            return Err(newer);
-        }
-        let _lock = self.lock().map_err(self.io())?;
+        let lock = self.lock()?;
         let mut part = match self.read() {
             Err(StateError::Damaged(_)) => P::default(),
             other => other?,
         };
         change(&mut part);
-        let bytes =
-            postcard::to_stdvec(&part).expect("the parts have only lists, numbers and text");
-        let mut encoder = GzBuilder::new()
+        self.write(&part, lock)
+    }
+
+    /// Keeps any other forerun from writing, until the lock is dropped.
+    pub fn lock(&self) -> Result<Lock, StateError> {
+        if let Err(newer @ StateError::Newer(..)) = self.check_format() {
+            return Err(newer);
+        }
+        Ok(Lock {
+            _file: self.locked_file().map_err(self.io())?,
+        })
+    }
+
+    /// Replaces a part that was read under this lock.
+    pub fn write<P: StateFile>(&self, part: &P, _: Lock) -> Result<(), StateError> {
+        let encoder = GzBuilder::new()
             .comment(format!("format {FORMAT}"))
             .write(Vec::new(), Compression::new(2));
-        let compressed = encoder
-            .write_all(&bytes)
-            .and_then(|()| encoder.finish())
-            .map_err(self.io())?;
+        let writer = postcard::to_io(part, BufWriter::new(encoder));
+        let writer = writer.expect("the parts have only lists, numbers and text");
+        let encoder = writer.into_inner().map_err(std::io::Error::from);
+        let compressed = encoder.and_then(GzEncoder::finish).map_err(self.io())?;
         self.replace("format", format!("{FORMAT}\n").as_bytes())
             .and_then(|()| self.replace(P::FILE, &compressed))
             .map_err(self.io())
     }
 
-    fn lock(&self) -> std::io::Result<File> {
+    fn locked_file(&self) -> std::io::Result<File> {
         fs::create_dir_all(&self.path)?;
         let path = self.path.join("lock");
         // A link from a shared cache could lead anywhere.

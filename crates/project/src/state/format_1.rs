@@ -4,13 +4,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
-use forerun_formats::TestResult;
+use forerun_formats::{TestResult, one_per_test};
 use forerun_model::{TestId, Verdict, is_source_file};
 use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::coverage::{MeasuredTest, StoredCoverage};
-use super::memory::{Memory, RunFacts, one_per_test};
+use super::memory::{Memory, RunFacts};
 use super::numbers::Numbers;
 use super::snapshot::Snapshot;
 use crate::git::Repository;
@@ -69,12 +69,13 @@ impl Builds {
                 part: build.part,
                 changed_files: build.changed_files,
             };
-            memory.add(facts, &one_per_test(results), None);
+            memory.add(facts, one_per_test(results), None);
         }
+        let have_run = BTreeSet::from_iter(memory.tests().iter().cloned());
         for old in &self.skipped {
             // One skipped case does not make its function skipped.
             let id = ids.of(old);
-            if TestId(old).without_parameters() == old || !memory.tests().contains(&id) {
+            if TestId(old).without_parameters() == old || !have_run.contains(&id) {
                 memory.skipped.insert(id);
             }
         }

@@ -1,11 +1,11 @@
 //! The remembered builds.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::num::NonZeroU64;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use forerun_formats::TestResult;
+use forerun_formats::{Firsts, TestResult};
 use forerun_model::{Build, Change, ChangedFile, History, TestId, TestRun, Verdict, limits};
-use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
 use super::commands::{CommandRun, Fixtures};
@@ -27,7 +27,7 @@ pub fn now() -> u64 {
 /// The remembered builds.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Memory {
-    tests: IndexSet<String>,
+    tests: Vec<String>,
     /// Oldest first.
     pub(super) builds: Vec<StoredBuild>,
     /// The tests that the runner skipped when it last met them.
@@ -66,7 +66,16 @@ pub(super) struct StoredBuild {
 pub(super) struct StoredResult {
     pub test: u32,
     has_failed: bool,
-    microseconds: Option<u64>,
+    microseconds: Option<NonZeroU64>,
+}
+
+impl RunFacts {
+    /// Whether the two are different parts of one split run.
+    fn is_sibling(&self, other: &Self) -> bool {
+        let parts = self.part.zip(other.part);
+        self.commit == other.commit
+            && parts.is_some_and(|(own, other)| own.1 == other.1 && own.0 != other.0)
+    }
 }
 
 impl StoredBuild {
@@ -78,24 +87,25 @@ impl StoredBuild {
 
 impl StoredResult {
     fn seconds(&self) -> Option<f64> {
-        self.microseconds.map(|time| time as f64 / 1e6)
+        self.microseconds.map(|time| time.get() as f64 / 1e6)
     }
 }
 
-/// One result for each name, with the worst verdict and the whole time of those that have it.
-pub fn one_per_test(results: impl IntoIterator<Item = TestResult>) -> Vec<TestResult> {
-    let mut tests: IndexMap<String, TestResult> = IndexMap::new();
-    for result in results {
-        let Some(test) = tests.get_mut(&result.name) else {
-            tests.insert(result.name.clone(), result);
-            continue;
-        };
-        test.verdict = test.verdict.max(result.verdict);
-        if let Some(seconds) = result.seconds {
-            *test.seconds.get_or_insert(0.0) += seconds;
-        }
+/// Gives a test its position among the `tests`, to which a new one is added. `coming` is how many
+/// will be asked for.
+fn numbering(tests: &mut Vec<String>, coming: usize) -> impl FnMut(String) -> u32 {
+    tests.reserve_exact(coming.saturating_sub(tests.len()));
+    let mut firsts = Firsts::with_capacity(tests.len().max(coming));
+    for (position, test) in tests.iter().enumerate() {
+        firsts.find_or_add(test, position, &|at| &tests[at]);
     }
-    tests.into_values().collect()
+    move |test| {
+        let number = firsts.find_or_add(&test, tests.len(), &|at| &tests[at]);
+        if number == tests.len() {
+            tests.push(test);
+        }
+        number as u32
+    }
 }
 
 impl Memory {
@@ -104,7 +114,7 @@ impl Memory {
     }
 
     /// Every test that has run.
-    pub fn tests(&self) -> &IndexSet<String> {
+    pub fn tests(&self) -> &[String] {
         &self.tests
     }
 
@@ -147,7 +157,7 @@ impl Memory {
     pub(crate) fn add(
         &mut self,
         mut facts: RunFacts,
-        results: &[TestResult],
+        results: Vec<TestResult>,
         mut command: Option<CommandRun>,
     ) {
         facts.changed_files.truncate(MOST_CHANGED);
@@ -167,27 +177,29 @@ impl Memory {
             facts,
             command,
             fixture_seconds: each_once.into_values().sum(),
-            results: Vec::new(),
+            results: Vec::with_capacity(results.len()),
         };
         self.fixtures.extend(fixtures.unwrap_or_default());
 
         if self.skipped.len() > self.tests.len() + results.len() {
             self.skipped.clear();
         }
+        let mut number = numbering(&mut self.tests, results.len());
         for result in results {
             if result.verdict == Verdict::Skipped {
-                self.skipped.insert(result.name.clone());
+                self.skipped.insert(result.name);
                 continue;
             }
             self.skipped.remove(&result.name);
             build.results.push(StoredResult {
-                test: self.tests.insert_full(result.name.clone()).0 as u32,
+                test: number(result.name),
                 has_failed: result.verdict == Verdict::Failed,
                 microseconds: result
                     .seconds
-                    .map(|time| (time * 1e6).round().max(1.0) as u64),
+                    .and_then(|time| NonZeroU64::new((time * 1e6).round().max(1.0) as u64)),
             });
         }
+        drop(number);
         if !build.results.is_empty() {
             self.builds.push(build);
         }
@@ -196,7 +208,7 @@ impl Memory {
 
     /// Takes in what another worker remembers. Returns how many of its builds are new here.
     pub(crate) fn merge(&mut self, other: Self) -> usize {
-        let number = |test| self.tests.insert_full(test).0 as u32;
+        let number = numbering(&mut self.tests, other.tests.len());
         let numbers: Vec<u32> = other.tests.into_iter().map(number).collect();
         let identity = |build: &StoredBuild| (build.facts.time, build.facts.part);
         let known: HashSet<_> = self.builds.iter().map(identity).collect();
@@ -231,47 +243,58 @@ impl Memory {
             return;
         }
         self.builds.drain(..self.builds.len() - kept);
-        let old_tests = std::mem::take(&mut self.tests);
+        let mut old_tests = std::mem::take(&mut self.tests);
+        self.tests.reserve_exact(old_tests.len());
         let mut numbers = vec![None; old_tests.len()];
         for result in self.builds.iter_mut().flat_map(|build| &mut build.results) {
             let old = result.test as usize;
-            result.test = *numbers[old]
-                .get_or_insert_with(|| self.tests.insert_full(old_tests[old].clone()).0 as u32);
+            result.test = *numbers[old].get_or_insert_with(|| {
+                self.tests.push(std::mem::take(&mut old_tests[old]));
+                self.tests.len() as u32 - 1
+            });
         }
         let files: HashSet<&str> = self.tests.iter().map(|test| TestId(test).path()).collect();
         self.fixtures
             .retain(|file, _| files.contains(file.as_str()));
     }
 
-    /// The parts of one split run are one build.
-    pub(crate) fn history(&self) -> History {
-        let mut builds: Vec<Build> = Vec::new();
-        let mut parts: Vec<&RunFacts> = Vec::new();
-        for StoredBuild { facts, results, .. } in &self.builds {
-            let is_sibling = |other: &&RunFacts| {
-                let are_parts = facts
-                    .part
-                    .zip(other.part)
-                    .is_some_and(|(own, other)| own.1 == other.1 && own.0 != other.0);
-                are_parts && facts.commit == other.commit
+    /// The stored parts of each run. Only a split run has several.
+    fn runs(&self) -> Vec<&[StoredBuild]> {
+        let (mut runs, mut rest) = (Vec::new(), &self.builds[..]);
+        while !rest.is_empty() {
+            let is_new_run = |&next: &usize| {
+                let is_sibling = |part: &StoredBuild| part.facts.is_sibling(&rest[next].facts);
+                !rest[..next].iter().all(is_sibling)
             };
-            if parts.is_empty() || !parts.iter().all(is_sibling) {
-                parts.clear();
-                let files = facts.changed_files.iter().map(ChangedFile::named).collect();
-                builds.push(Build {
-                    id: facts.time.to_string(),
-                    runs: Vec::new(),
-                    change: Some(Change { files }),
-                });
-            }
-            parts.push(facts);
-            let build = builds.last_mut().expect("the first part starts a build");
-            for result in results {
-                let run = TestRun::new(result.test, result.has_failed, result.seconds());
-                build.runs.push(run);
-            }
+            let parts;
+            (parts, rest) = rest.split_at((1..rest.len()).find(is_new_run).unwrap_or(rest.len()));
+            runs.push(parts);
         }
-        let tests = self.tests.iter().cloned().collect();
-        History { tests, builds }
+        runs
+    }
+
+    pub(crate) fn run_count(&self) -> usize {
+        self.runs().len()
+    }
+
+    pub(crate) fn history(&self) -> History {
+        let build = |parts: &[StoredBuild]| {
+            let mut runs = Vec::new();
+            for part in parts {
+                let run = |it: &StoredResult| TestRun::new(it.test, it.has_failed, it.seconds());
+                runs.extend(part.results.iter().map(run));
+            }
+            let facts = &parts[0].facts;
+            let files = facts.changed_files.iter().map(ChangedFile::named).collect();
+            Build {
+                id: facts.time.to_string(),
+                runs,
+                change: Some(Change { files }),
+            }
+        };
+        History {
+            tests: self.tests.clone(),
+            builds: self.runs().into_iter().map(build).collect(),
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! Follows measured lines to today's code by their hashes, so no old commit is needed.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::ops::Range;
 use std::path::{Component, Path};
 use std::time::{Duration, Instant};
@@ -17,8 +19,9 @@ const LIKENESS: f64 = 0.5;
 /// Each file's path from the root, and the hash of each of its lines.
 pub type Snapshot = Vec<(String, Vec<u32>)>;
 
-/// `None` unless the path is that of a plain file inside the project.
-fn read(root: &Path, path: &str) -> Option<Vec<u8>> {
+/// Shows `visit` each line with its end. `None` unless the path is that of a plain file inside the
+/// project.
+fn for_each_line(root: &Path, path: &str, visit: &mut dyn FnMut(&[u8])) -> Option<()> {
     let is_inside = Path::new(path)
         .components()
         .all(|part| matches!(part, Component::Normal(_)));
@@ -26,29 +29,36 @@ fn read(root: &Path, path: &str) -> Option<Vec<u8>> {
     path.metadata()
         .ok()
         .filter(|file| is_inside && file.is_file() && file.len() <= MOST_FILE_BYTES)?;
-    std::fs::read(path).ok()
+    let (mut reader, mut line) = (BufReader::new(File::open(path).ok()?), Vec::new());
+    loop {
+        line.clear();
+        reader.read_until(b'\n', &mut line).ok()?;
+        // After a last line feed there is an empty line.
+        visit(&line);
+        if !line.ends_with(b"\n") {
+            return Some(());
+        }
+    }
 }
 
 pub fn line_hashes(root: &Path, path: &str) -> Option<Vec<u32>> {
-    let hash = |line: &[u8]| crc32fast::hash(line.trim_ascii_end());
-    Some(
-        read(root, path)?
-            .split(|&byte| byte == b'\n')
-            .map(hash)
-            .collect(),
-    )
+    let mut hashes = Vec::new();
+    for_each_line(root, path, &mut |line| {
+        hashes.push(crc32fast::hash(line.trim_ascii_end()))
+    })?;
+    Some(hashes)
 }
 
 /// A hash of a file of tests, without the lines that are blank or only a comment.
 pub fn code_hash(root: &Path, path: &str) -> Option<u32> {
     let comment: &[u8] = if path.ends_with(".py") { b"#" } else { b"//" };
     let mut hasher = crc32fast::Hasher::new();
-    for line in read(root, path)?.split_inclusive(|&byte| byte == b'\n') {
+    for_each_line(root, path, &mut |line| {
         let code = line.trim_ascii_start();
         if !code.is_empty() && !code.starts_with(comment) {
             hasher.update(line);
         }
-    }
+    })?;
     Some(hasher.finalize())
 }
 
