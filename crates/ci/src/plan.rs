@@ -152,8 +152,9 @@ impl<'a> Plan<'a> {
                 "git lists none of the project's files".into(),
             ));
         }
-        let survey = runner.survey(launch, &knowledge.edited_modules(&tree))?;
-        let measurements = knowledge.compared_measurements(context.project, &tree, &survey);
+        let changed = knowledge.changed_files(&tree);
+        let survey = runner.survey(launch, &changed.modules())?;
+        let measurements = knowledge.compared_measurements(context.project, changed, &survey);
         self.today = Some((tree, survey));
         Ok(measurements)
     }

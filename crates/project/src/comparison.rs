@@ -48,6 +48,8 @@ impl Display for Cause {
     }
 }
 
+pub type Compiles<'a> = &'a (dyn Fn(&String) -> bool + Sync);
+
 /// The difference between some traces and today's project.
 pub struct Comparison<'a> {
     traces: &'a Traces,
@@ -59,38 +61,51 @@ pub struct Comparison<'a> {
     pub restructured: Vec<String>,
 }
 
-/// The files that have been edited, added or removed, each with today's digest.
-fn changed_files<'a>(traces: &'a Traces, tree: &'a Tree) -> Vec<(&'a String, u64)> {
-    let known = Vec::from_iter(&traces.files).into_par_iter();
-    let changed = known.filter_map(|(path, version)| {
-        Some((path, tree.digest(path))).filter(|&(_, digest)| digest != version.digest)
-    });
-    let mut files: Vec<_> = changed.collect();
-    let added = tree
-        .files
-        .iter()
-        .filter(|(path, _)| !traces.files.contains_key(*path));
-    files.extend(added.map(|(path, &digest)| (path, digest)));
-    files
+/// The files that have been edited, added or removed since some traces were made.
+pub struct ChangedFiles<'a> {
+    traces: &'a Traces,
+    tree: &'a Tree,
+    /// Each with today's digest.
+    files: Vec<(&'a String, u64)>,
 }
 
-/// The measured modules that have been edited since.
-pub fn edited_modules(traces: &Traces, tree: &Tree) -> Vec<String> {
-    let changed = changed_files(traces, tree)
-        .into_iter()
-        .map(|(path, _)| path);
-    let has_outline = |path: &&String| {
-        traces
+impl<'a> ChangedFiles<'a> {
+    pub(crate) fn of(traces: &'a Traces, tree: &'a Tree) -> Self {
+        let known = Vec::from_iter(&traces.files).into_par_iter();
+        let changed = known.filter_map(|(path, version)| {
+            Some((path, tree.digest(path))).filter(|&(_, digest)| digest != version.digest)
+        });
+        let mut files: Vec<_> = changed.collect();
+        let added = tree
             .files
-            .get(*path)
-            .is_some_and(|it| it.outline.is_some())
-    };
-    changed.filter(has_outline).cloned().collect()
+            .iter()
+            .filter(|(path, _)| !traces.files.contains_key(*path));
+        files.extend(added.map(|(path, &digest)| (path, digest)));
+        Self {
+            traces,
+            tree,
+            files,
+        }
+    }
+
+    /// Those that are measured modules.
+    pub fn modules(&self) -> Vec<String> {
+        let paths = self.files.iter().map(|&(path, _)| path);
+        paths
+            .filter(|path| self.traces.outline(path).is_some())
+            .cloned()
+            .collect()
+    }
 }
 
 impl<'a> Comparison<'a> {
-    /// `broken` are the files that the runner cannot compile.
-    pub fn of(traces: &'a Traces, tree: &Tree, broken: &[String]) -> Self {
+    /// `compiles` says whether the runner can compile an edited module.
+    pub fn of(changed: ChangedFiles<'a>, compiles: Compiles) -> Self {
+        let ChangedFiles {
+            traces,
+            tree,
+            files,
+        } = changed;
         let mut comparison = Self {
             traces,
             edits: Vec::new(),
@@ -98,18 +113,15 @@ impl<'a> Comparison<'a> {
             restructured: Vec::new(),
         };
         let with_outlines = |(path, digest): (&'_ String, u64)| {
-            let before = traces.files.get(path).and_then(|it| it.outline.as_ref());
-            let is_usable = digest != ABSENT && !broken.contains(path);
+            let before = traces.outline(path);
+            let is_usable = digest != ABSENT && compiles(path);
             let outlines = before.filter(|_| is_usable).and_then(|before| {
                 Some((before, tree.outline(path, digest)?))
                     .filter(|(_, after)| after.module == before.module)
             });
             (path.clone(), outlines)
         };
-        let files: Vec<_> = changed_files(traces, tree)
-            .into_par_iter()
-            .map(with_outlines)
-            .collect();
+        let files: Vec<_> = files.into_par_iter().map(with_outlines).collect();
         for (path, outlines) in &files {
             comparison.add_input(Input::File(path.clone()));
             match outlines {

@@ -13,7 +13,7 @@ mod tracing;
 mod tree;
 
 pub use base::pull_request_base;
-pub use comparison::Cause;
+pub use comparison::{Cause, ChangedFiles};
 pub use error::{Error, StateError};
 pub use knowledge::Knowledge;
 pub use measurements::{Measurement, Measurements};

@@ -6,7 +6,7 @@ use forerun_model::{Alone, Survey, TestId};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use crate::comparison::{Cause, Comparison, edited_modules};
+use crate::comparison::{Cause, ChangedFiles, Comparison};
 use crate::knowledge::Knowledge;
 use crate::project::Project;
 use crate::state::code_hash;
@@ -60,20 +60,20 @@ impl Knowledge {
         measurements
     }
 
-    /// The measured modules that have been edited since.
-    pub fn edited_modules(&self, tree: &Tree) -> Vec<String> {
-        edited_modules(&self.traces, tree)
+    /// The files that differ from when the tests were measured.
+    pub fn changed_files<'a>(&'a self, tree: &'a Tree) -> ChangedFiles<'a> {
+        ChangedFiles::of(&self.traces, tree)
     }
 
     /// The measurements, each with what has changed for it since.
     pub fn compared_measurements(
         &self,
         project: &Project,
-        tree: &Tree,
+        changed: ChangedFiles,
         survey: &Survey,
     ) -> Measurements<'_> {
         let mut measurements = self.measurements(project);
-        let comparison = Comparison::of(&self.traces, tree, &survey.broken);
+        let comparison = Comparison::of(changed, &|path| !survey.broken.contains(path));
         for (name, cause) in self
             .traces
             .by_name

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use forerun_model::{Footprint, History, Survey, TestId};
 
-use crate::comparison::edited_modules;
 use crate::error::{GitError, StateError};
 use crate::git::Repository;
 use crate::state::{FOLDER, Followed, Memory, StateFolder, StoredCoverage, Traces, now};
@@ -101,10 +100,9 @@ impl Project {
         } = collected;
         let wanted = self.wanted_names()?;
         self.state.update(|traces: &mut Traces| {
-            let mut tracing = Tracing::new(tree, &self.root);
-            tracing.add_older(std::mem::take(traces), &survey.broken, |name| {
-                wanted.contains(name)
-            });
+            let mut tracing = Tracing::new(tree);
+            let compiles = |path: &String| !survey.broken.contains(path);
+            tracing.add_older(std::mem::take(traces), &compiles, &wanted);
             tracing.add_measured(&footprints, survey.setup, now());
             tracing.add_failures(&failed);
             tracing.set_listing(survey.setup, test_files);
@@ -124,11 +122,10 @@ impl Project {
     ) -> Result<(), StateError> {
         let (wanted, tree) = (self.wanted_names()?, self.tree());
         self.state.update(|traces: &mut Traces| {
-            let mut tracing = Tracing::new(&tree, &self.root);
+            let mut tracing = Tracing::new(&tree);
             for part in [std::mem::take(traces), other] {
-                // No runner is at hand to say that these compile.
-                let edited = edited_modules(&part, &tree);
-                tracing.add_older(part, &edited, |name| wanted.contains(name));
+                // No runner is at hand to say that an edited module compiles.
+                tracing.add_older(part, &|_| false, &wanted);
             }
             *traces = tracing.finish();
         })?;

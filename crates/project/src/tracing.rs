@@ -1,13 +1,12 @@
 //! Makes traces of what was measured, and moves older ones to today's version of the project.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::Path;
 
 use forerun_model::{Alone, Footprint, Input, Setup, TestId};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use crate::comparison::Comparison;
+use crate::comparison::{ChangedFiles, Comparison, Compiles};
 use crate::state::{FileVersion, Numbers, Trace, Traces, code_hash, now};
 use crate::tree::{ABSENT, Tree};
 
@@ -17,13 +16,12 @@ const MOST_LISTINGS: usize = 20;
 /// Traces of today's project that are being put together.
 pub struct Tracing<'a> {
     tree: &'a Tree,
-    root: &'a Path,
     traces: Traces,
     own_code: HashMap<String, Option<u32>>,
 }
 
 impl<'a> Tracing<'a> {
-    pub fn new(tree: &'a Tree, root: &'a Path) -> Self {
+    pub fn new(tree: &'a Tree) -> Self {
         let mut traces = Traces::default();
         for (path, &digest) in &tree.files {
             let outline = None;
@@ -33,7 +31,6 @@ impl<'a> Tracing<'a> {
         }
         Self {
             tree,
-            root,
             traces,
             own_code: HashMap::new(),
         }
@@ -45,15 +42,9 @@ impl<'a> Tracing<'a> {
         self.traces
     }
 
-    /// Moves the wanted traces to today's files. Of two with one name, the newer stays. `broken` are
-    /// the files that do not compile.
-    pub fn add_older(
-        &mut self,
-        older: Traces,
-        broken: &[String],
-        is_wanted: impl Fn(&str) -> bool,
-    ) {
-        let comparison = Comparison::of(&older, self.tree, broken);
+    /// Moves the wanted traces to today's files. Of two with one name, the newer stays.
+    pub fn add_older(&mut self, older: Traces, compiles: Compiles, wanted: &HashSet<String>) {
+        let comparison = Comparison::of(ChangedFiles::of(&older, self.tree), compiles);
         let causes = comparison.causes(None);
         let listed =
             HashSet::<&String>::from_iter(older.listings.iter().flat_map(|(_, files)| files));
@@ -65,7 +56,7 @@ impl<'a> Tracing<'a> {
         let (mut positions, mut modules) = (vec![None; older.inputs.len()], BTreeSet::new());
         for ((name, mut trace), cause) in older.by_name.into_iter().zip(causes) {
             let known = self.traces.by_name.get(&name);
-            let is_wanted = is_wanted(&name) || listed.contains(&name);
+            let is_wanted = wanted.contains(&name) || listed.contains(&name);
             if !is_wanted || known.is_some_and(|known| known.time > trace.time) {
                 continue;
             }
@@ -121,11 +112,20 @@ impl<'a> Tracing<'a> {
             }
         }
         let of_all_files = uses.remove("").unwrap_or_default();
-        let has_moved_on = |(input, _): &(Input, u64)| match input {
-            Input::File(path) | Input::Module(path) => self.tree.has_moved_on(path),
-            _ => false,
-        };
-        let is_uncertain = Vec::from_iter(self.traces.inputs.iter().map(has_moved_on));
+        // A file that was written during the run may have been used in either version.
+        let mut has_moved_on = HashMap::new();
+        let mut is_uncertain = vec![false; self.traces.inputs.len()];
+        for input in
+            HashSet::<u32>::from_iter(uses.values().flatten().chain(&of_all_files).copied())
+        {
+            if let (Input::File(path) | Input::Module(path), _) =
+                &self.traces.inputs[input as usize]
+            {
+                let known = has_moved_on.entry(path);
+                is_uncertain[input as usize] =
+                    *known.or_insert_with(|| self.tree.has_moved_on(path));
+            }
+        }
         for (&name, own) in &uses {
             let shared = of_all_files.iter().filter(|_| TestId(name).path() == name);
             let uses = Numbers::from_iter(own.iter().chain(shared).copied());
@@ -241,6 +241,6 @@ impl<'a> Tracing<'a> {
 
     fn own_code(&mut self, name: &str) -> Option<u32> {
         let file = self.own_code.entry(TestId(name).path().into());
-        *file.or_insert_with_key(|file| code_hash(self.root, file))
+        *file.or_insert_with_key(|file| code_hash(&self.tree.root, file))
     }
 }

@@ -22,7 +22,7 @@ const CACHES: [&str; 4] = [".git", ".forerun", "__pycache__", ".pytest_cache"];
 
 /// A digest of each file that git does not ignore, taken before any test runs.
 pub struct Tree {
-    root: PathBuf,
+    pub(crate) root: PathBuf,
     pub(crate) files: IndexMap<String, u64>,
     /// For each name that can be imported, the sum of the digests of the paths that have it.
     importable: OnceLock<HashMap<String, u64>>,

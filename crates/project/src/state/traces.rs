@@ -45,6 +45,10 @@ pub struct Trace {
 }
 
 impl Traces {
+    pub fn outline(&self, path: &str) -> Option<&Outline> {
+        self.files.get(path)?.outline.as_ref()
+    }
+
     /// The position of an input that is a file or a part of one.
     pub fn position(&self, input: Input) -> Option<u32> {
         Some(self.inputs.get_index_of(&(input, 0))? as u32)
