@@ -91,6 +91,11 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// Whether a plugin chose among the collected tests in the last runs.
+    pub fn was_sharded(&self) -> bool {
+        self.suite.as_ref().is_some_and(|suite| suite.is_sharded)
+    }
+
     pub fn tell(&self, message: Message) {
         (self.context.tell)(message);
     }

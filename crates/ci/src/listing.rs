@@ -24,7 +24,7 @@ impl Listing {
     fn of(job: &Job, tests: Vec<Listed>) -> Self {
         Self {
             tests,
-            is_sharded: job.suite.as_ref().is_some_and(|suite| suite.is_sharded),
+            is_sharded: job.was_sharded(),
             ..Self::default()
         }
     }
@@ -53,11 +53,12 @@ impl Listing {
             && files
                 .iter()
                 .all(|file| measured(file).is_none_or(|it| it.cause.is_some()));
+        let listed = HashSet::<&String>::from_iter(files);
         let runs_whole = |file: &String| {
             !options.collects
-                && files.contains(file)
+                && listed.contains(file)
                 && job.context.project.root.join(file).exists()
-                && !file.ends_with("conftest.py")
+                && !job.runner.configures_other_tests(file)
         };
         let listing = if measurements.restructured.iter().all(runs_whole) || runs_all {
             Self::of(job, of_measured_files(job, files, measurements))

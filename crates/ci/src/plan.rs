@@ -35,7 +35,7 @@ impl<'a> Plan<'a> {
     pub fn new(job: &'a Job) -> Self {
         Self {
             job,
-            is_sharded: job.suite.as_ref().is_some_and(|suite| suite.is_sharded),
+            is_sharded: job.was_sharded(),
             today: None,
             test_files: None,
             groups: Groups::default(),
@@ -160,7 +160,7 @@ impl<'a> Plan<'a> {
     }
 
     fn group(&mut self, listing: &Listing, measurements: &Measurements) {
-        self.is_sharded |= listing.is_sharded;
+        self.is_sharded = listing.is_sharded;
         let runs = listing
             .seconds
             .iter()

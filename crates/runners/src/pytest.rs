@@ -57,6 +57,10 @@ impl Runner for Pytest {
         "the tests must import the code from this project, or from an unchanged copy of it"
     }
 
+    fn configures_other_tests(&self, path: &str) -> bool {
+        path.ends_with("conftest.py")
+    }
+
     fn test_file_pattern(&self) -> Option<fn(&str) -> bool> {
         Some(|path| {
             let name = path.rsplit('/').next().unwrap_or(path);

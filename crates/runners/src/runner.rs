@@ -31,6 +31,11 @@ pub trait Runner {
         None
     }
 
+    /// Whether a file that it loads can change which tests other files have.
+    fn configures_other_tests(&self, _path: &str) -> bool {
+        false
+    }
+
     /// Whether a test may run early before it has been measured. It may not if the runner's tests
     /// often leave files for each other.
     fn is_early_run_safe(&self) -> bool {
