@@ -166,6 +166,11 @@ pub fn option(name: &str, value: impl AsRef<OsStr>) -> OsString {
     word
 }
 
+/// The words of a list that has spaces between them.
+pub fn words(list: &str) -> Vec<&str> {
+    list.split_whitespace().collect()
+}
+
 /// Whether `word` is one of `words`, which have spaces between them.
 pub fn is_among(word: &str, words: &str) -> bool {
     words.split_whitespace().any(|known| known == word)

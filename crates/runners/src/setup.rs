@@ -5,7 +5,7 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::invocation::is_among;
+use crate::invocation::{is_among, words};
 use crate::runner::Launch;
 
 /// Variables that change what programs of any language do.
@@ -60,7 +60,6 @@ pub struct Harmless {
 impl Harmless {
     /// The digest of the command without these options, and of its folder.
     pub fn command(&self, launch: &Launch) -> u32 {
-        let words = |text: &'static str| Vec::from_iter(text.split_whitespace());
         let invocation = launch.invocation.without_flags(&words(self.flags));
         let mut invocation = invocation.without(&words(self.with_values));
         // Such as `-xq`.

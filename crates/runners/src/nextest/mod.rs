@@ -16,7 +16,7 @@ use serde_json::json;
 
 use crate::alone;
 use crate::error::Obstacle;
-use crate::invocation::Invocation;
+use crate::invocation::{Invocation, words};
 use crate::reports::{ExpectedReport, start};
 use crate::runner::{
     Isolation, Launch, Listed, ListedSuite, Purpose, Ran, RunRequest, Runner, Traits,
@@ -33,10 +33,6 @@ const FAIL_FAST_FLAGS: [&str; 4] = ["--fail-fast", "--ff", "--no-fail-fast", "--
 /// These work only once, read what nextest remembers, or make no plain run of the tests.
 const REFUSED: &str = "--extract-to --rerun -R --no-run --debugger --tracer --stress-count \
     --stress-duration --help -h";
-
-fn words(options: &str) -> Vec<&str> {
-    options.split_whitespace().collect()
-}
 
 #[derive(Default)]
 pub struct Nextest {

@@ -11,10 +11,10 @@ import zlib
 from typing import Any
 
 from forerun_hook import SCRATCH
-from forerun_job import ROOT
+from forerun_job import CACHES, ROOT
 
 # What is written in these folders is no state of a test.
-CACHES = ("/__pycache__", "/.pytest_cache", "/.hypothesis", "/site-packages/")
+NO_EFFECTS = (*CACHES, "/site-packages/")
 # After these, a test may have changed a database or a server.
 REMOTE_EVENTS = {"socket.connect", "subprocess.Popen", "os.system", "os.posix_spawn", "os.fork"}
 PATH_EVENTS = {"open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "shutil.rmtree", "sqlite3.connect"}
@@ -99,7 +99,7 @@ class Effects:
         path = _fsdecode(given)
         path = _normpath(path if path.startswith(os.sep) else _getcwd() + os.sep + path)
         is_temporary = path.startswith((SCRATCH, "/dev/", "/proc/"))
-        return None if is_temporary or any(cache in path for cache in CACHES) else path
+        return None if is_temporary or any(folder in path for folder in NO_EFFECTS) else path
 
     def change(self, path: str | None, may_create: bool = False) -> None:
         if path is None:

@@ -16,6 +16,8 @@ ONLY: list[str] | None = JOB["request"]["only"]
 FIRST: list[str] = JOB["request"]["first"]
 KNOWN_FILES = set(JOB["request"]["files"])
 RANKS = {name: rank for rank, name in enumerate(ONLY or [])}
+# What is in these folders is neither an input of a test nor its effect.
+CACHES = ("/__pycache__", "/.pytest_cache", "/.hypothesis")
 
 # Tests may fake the file system or replace these functions, so the journal keeps its own.
 _write, _encode = os.write, json.JSONEncoder().encode

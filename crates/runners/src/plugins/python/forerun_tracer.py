@@ -14,7 +14,7 @@ from types import FrameType
 from typing import Any
 
 from forerun_hook import SCRATCH
-from forerun_job import ROOT, as_text, name_of
+from forerun_job import CACHES, ROOT, as_text, name_of
 from forerun_sources import source_of
 from forerun_uses import record, trail
 
@@ -22,7 +22,6 @@ STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 # The survey tells Python's version, and these paths may differ from one job to the next.
 PYTHON_FOLDERS = {os.path.dirname(path) + os.sep for path in (sys.executable, os.path.realpath(sys.executable))}
 NO_INPUTS = (SCRATCH, "/dev/", "/proc/", "/sys/", *PYTHON_FOLDERS)
-CACHES = ("/__pycache__", "/.pytest_cache", "/.hypothesis")
 # These look through all folders of the path. What they find there is traced in other ways.
 SEARCHERS = ("importlib._bootstrap", "importlib.metadata", "importlib_metadata", "_pytest.", "pluggy.", "forerun_")
 # These start programs only to ask about the machine.
