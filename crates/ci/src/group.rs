@@ -173,9 +173,8 @@ impl Group {
     /// A group passes alone only if each of its files or tests does.
     fn add_selector(&mut self, selector: &str, measurement: Option<&Measurement>) {
         let measured = measurement.map(|it| it.alone);
-        let is_file = TestId(selector).path() == selector;
         let alone = match measurement {
-            Some(it) if !it.is_edited && (is_file || it.alone != Alone::Divisible) => it.alone,
+            Some(it) if !it.is_edited && it.alone != Alone::PassesInBothOrders => it.alone,
             _ => Alone::Unknown,
         };
         if self.selectors.is_empty() {

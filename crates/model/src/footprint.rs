@@ -33,8 +33,7 @@ pub enum Alone {
     Unknown,
     /// It passes.
     Passes,
-    /// For a file: it passes, and its tests can run apart. For a test: it has passed in its file's
-    /// order and in reverse, but has not run alone.
+    /// It is a file that passes, and whose tests can run apart.
     Divisible,
     /// It fails, and may be broken.
     Fails,
@@ -42,11 +41,16 @@ pub enum Alone {
     NeedsOthers,
     /// It fails, and passes once the other files of tests have been imported.
     NeedsImports,
+    /// It is a test that has passed in its file's order and in reverse, but has not run alone.
+    PassesInBothOrders,
 }
 
 impl Alone {
-    /// Whether it has been seen to pass alone.
+    /// Whether it is taken to pass alone.
     pub fn passes(self) -> bool {
-        matches!(self, Self::Passes | Self::Divisible)
+        matches!(
+            self,
+            Self::Passes | Self::Divisible | Self::PassesInBothOrders
+        )
     }
 }

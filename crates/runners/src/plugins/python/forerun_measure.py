@@ -282,7 +282,7 @@ class Measuring:
                 spans[used] = (spans.get(used, (position, 0))[0], position)
         for position, function in enumerate(functions[::-1]):
             shared = Uses(used for used, (first, last) in spans.items() if first <= position <= last)
-            note_uses(name_of_test(function), shared, alone="divisible")
+            note_uses(name_of_test(function), shared, alone="passes-in-both-orders")
         return Ending.PASSED
 
     def measure_whole(self, functions: list[Function], all_uses: dict[str, Uses] | None = None) -> Ending:
