@@ -18,7 +18,7 @@ pub struct Reading {
     /// Each test's time: JUnit XML, a folder of it, or a table of names and numbers
     #[arg(long, value_name = "FILE")]
     costs: Vec<PathBuf>,
-    /// matrix, transposed, pairs, lists, bits, raise, gzoltar, lcov, gcov, coverage-py, pit or stryker [default: detected]
+    /// matrix, transposed, pairs, lists, bits, raise, gzoltar, lcov, gcov, coverage-py, pit, stryker or selectqa [default: detected]
     #[arg(long, value_name = "NAME", value_parser = format)]
     format: Option<Format>,
     /// The project's folder where it was measured. Repeat it for several checkouts

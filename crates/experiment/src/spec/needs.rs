@@ -131,10 +131,11 @@ impl Available<'_> {
                 let Cell {
                     subject, suites, ..
                 } = self.cell;
-                return Err(table.error(format!(
-                    "`{user}` needs {}, which the suites `{suites}` of `{subject}` lack: {cure}",
-                    need.name()
-                )));
+                let (suites, need) = (format!("the suites `{suites}` of `{subject}`"), need.name());
+                return Err(table.error(match user == need {
+                    true => format!("{suites} have no {need} to score: {cure}"),
+                    false => format!("`{user}` needs {need}, which {suites} lack: {cure}"),
+                }));
             }
             found.push(need);
         }
