@@ -237,6 +237,11 @@ impl Columns {
         }
         let unit = |column: usize| duration(column).map_or(Unit::SECOND, |heading| heading.unit);
         candidates.retain(|&it| is_named(it) || !holds_timestamps(table, it, unit(it)));
+        if let [cost] = candidates[..]
+            && let Some(heading) = duration(cost)
+        {
+            heading.check_unit()?;
+        }
         match candidates[..] {
             [cost] => Ok(Self {
                 has_header,

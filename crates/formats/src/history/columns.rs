@@ -128,20 +128,20 @@ fn duration_column(table: &Table) -> Result<Option<(usize, Unit)>, Problem> {
     let header = table.top();
     let mut candidates = Vec::new();
     for column in 0..header.width() {
-        let Some(DurationHeading { words, unit }) = DurationHeading::of(header.cell(column)) else {
+        let Some(heading) = DurationHeading::of(header.cell(column)) else {
             continue;
         };
-        let words = Vec::from_iter(words.iter().map(String::as_str));
+        let words = Vec::from_iter(heading.words.iter().map(String::as_str));
         let rank = match words[..] {
             ["test", "duration"] => 0,
             _ if is_one_of(header.cell(column), &["duration"]) => 1,
             ["duration"] => 2,
             ["build" | "job" | "pipeline" | "workflow", ..] => continue,
-            _ if unit == Unit::SECOND && holds_only(table, column, is_date) => continue,
+            _ if heading.unit == Unit::SECOND && holds_only(table, column, is_date) => continue,
             ["test", "time"] => 0,
             _ => 3,
         };
-        candidates.push((rank, column, unit));
+        candidates.push((rank, column, heading));
     }
     candidates.sort_by_key(|&(rank, ..)| rank);
     match candidates[..] {
@@ -150,6 +150,9 @@ fn duration_column(table: &Table) -> Result<Option<(usize, Unit)>, Problem> {
             quoted(header.cell(one)),
             quoted(header.cell(other))
         )),
-        _ => Ok(candidates.first().map(|&(_, column, unit)| (column, unit))),
+        [(_, column, ref heading), ..] => {
+            heading.check_unit().map(|()| Some((column, heading.unit)))
+        }
+        [] => Ok(None),
     }
 }

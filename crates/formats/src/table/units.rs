@@ -32,6 +32,10 @@ const UNITS: [(&str, Unit); 7] = [
 const DOUBTFUL_UNITS: [&str; 9] = ["us", "s", "m", "min", "minute", "h", "hr", "hour", "days"];
 /// With these, a heading is about some other length of time than a test's.
 const OTHER_SPANS: [&str; 4] = ["timeout", "limit", "budget", "since"];
+/// After a word for a duration, these say which duration it is, and are no unit.
+const QUALIFIERS: &str = "in of per to taken spent used needed measured recorded estimated expected \
+    actual avg median max maximum minimum last latest cpu real user sys clock run exec execution \
+    call setup teardown";
 
 const fn unit(seconds: f64, units: f64) -> Unit {
     Unit { seconds, units }
@@ -75,7 +79,10 @@ impl Unit {
 pub struct DurationHeading {
     /// Without the unit.
     pub words: Vec<String>,
+    /// Seconds, unless it names another.
     pub unit: Unit,
+    /// A word that stands where a unit would, and is none that is known.
+    unknown_unit: Option<String>,
 }
 
 impl DurationHeading {
@@ -94,17 +101,45 @@ impl DurationHeading {
         let is_other = words
             .iter()
             .any(|word| OTHER_SPANS.contains(&word.as_str()));
-        let inner_units = words
+        let is_time = |word: &String| Role::of(word.as_bytes()) == Role::Time;
+        let later = &words[words.iter().position(is_time).unwrap_or(words.len())..];
+        let plain_units = words
             .iter()
             .filter(|word| !DOUBTFUL_UNITS.contains(&word.as_str()));
         let unit = unit_word
             .iter()
-            .chain(inner_units)
+            .chain(plain_units)
+            .chain(later)
             .find_map(|word| Unit::named(word));
+        // A cost may be in any unit.
+        let needs_unit = unit.is_none() && !words.iter().any(|word| word.starts_with("cost"));
+        let is_unknown = |word: &&String| {
+            Role::of(word.as_bytes()) == Role::Unknown
+                && word.contains(char::is_alphabetic)
+                && !QUALIFIERS.split_whitespace().any(|known| known == *word)
+        };
+        let unknown_unit = later
+            .iter()
+            .find(is_unknown)
+            .filter(|_| needs_unit)
+            .cloned();
         (is_duration && !is_other).then(|| Self {
             words,
             unit: unit.unwrap_or(Unit::SECOND),
+            unknown_unit,
         })
+    }
+
+    /// Refuses a heading whose times may be in some other unit than seconds.
+    pub fn check_unit(&self) -> Result<(), Problem> {
+        match &self.unknown_unit {
+            None => Ok(()),
+            Some(word) => Err(invalid!(
+                "the times' heading has {}, which is no known unit: head them `duration` if they are \
+                 seconds, or else convert them and name a unit, as in `duration_ms`",
+                quoted(word)
+            )),
+        }
     }
 }
 
@@ -127,6 +162,34 @@ mod tests {
     use super::DurationHeading;
 
     #[test]
+    fn an_unknown_unit_is_not_taken_for_seconds() {
+        let is_known = |heading: &str| {
+            DurationHeading::of(heading.as_bytes())
+                .unwrap()
+                .check_unit()
+                .is_ok()
+        };
+        for heading in [
+            "duration_ticks",
+            "Time (cycles)",
+            "elapsedJiffies",
+            "time [ps]",
+        ] {
+            assert!(!is_known(heading), "{heading}");
+        }
+        for heading in [
+            "time_taken",
+            "Time (CPU)",
+            "wall time",
+            "duration_avg",
+            "Time (s) avg",
+            "cost (USD)",
+        ] {
+            assert!(is_known(heading), "{heading}");
+        }
+    }
+
+    #[test]
     fn a_heading_names_its_unit_in_any_spelling() {
         for (seconds, headings) in [
             (Some(1500.0), "duration|Time (s)|times|elapsed_secs|cost"),
@@ -136,7 +199,7 @@ mod tests {
             ),
             (Some(0.0015), "time_us|Duration (µs)|execution_time_micros"),
             (Some(0.0000015), "runtime_ns|nanos"),
-            (Some(90000.0), "duration_min|Time (minutes)"),
+            (Some(90000.0), "duration_min|Time (minutes)|Time (min) avg"),
             (
                 None,
                 "start_time_ms|timeout_ms|min|lines_min|time_0|time_since|status",

@@ -147,3 +147,16 @@ fn junit_floors_zeros_adds_repeats_and_finds_the_way_back_to_an_id() {
     assert_refused(with_costs(matrix, &report[..200]), &["truncated"]);
     assert_refused(with_costs(MATRIX, report), &["matches no test"]);
 }
+
+#[test]
+fn times_in_an_unknown_unit_are_refused() {
+    let costs = with_costs("test,x\na,1\nb,1\n", "test,Time (ticks)\na,5\nb,7\n");
+    assert_refused(costs, &["`ticks`", "no known unit"]);
+    let files = Files::new();
+    let history = files.write(
+        "builds",
+        "build,test,verdict,duration_ticks\n1,a,passed,5\n",
+    );
+    let history = forerun_formats::read_history(&[history], &[], &mut Log::default());
+    assert_refused(history, &["`ticks`", "no known unit"]);
+}
