@@ -4,6 +4,7 @@ mod chronology;
 mod costs;
 mod damage;
 mod diffs;
+mod edits;
 mod features;
 mod histories;
 mod identities;
