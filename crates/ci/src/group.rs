@@ -1,13 +1,15 @@
 //! The smallest sets of tests that forerun runs apart from the others.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
 use forerun_algorithms::{Registry, Standing};
 use forerun_model::{Alone, TestId};
 use forerun_ordering::{Choice, RISKIEST_FIRST, prioritize};
 use forerun_project::{Cause, Knowledge, Measurement, Measurements};
 use forerun_runners::Listed;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use crate::job::Job;
 
@@ -63,7 +65,7 @@ impl Groups {
         let (knowledge, registry) = (&job.knowledge, job.context.registry);
         // Such a runner's ids start with a path, by which it can be asked for them.
         let are_in_files = job.runner.test_file_pattern().is_some();
-        let mut tests: IndexMap<&str, &Listed> = IndexMap::new();
+        let mut tests: IndexMap<&str, &Listed, RandomState> = IndexMap::default();
         tests.extend(listed.iter().map(|listed| (listed.test.as_str(), listed)));
         let (order, seconds) = rank(
             tests.keys().map(|&id| id.into()).collect(),
@@ -79,7 +81,7 @@ impl Groups {
             }
         };
 
-        let mut is_split: HashMap<&str, bool> = HashMap::new();
+        let mut is_split: HashMap<&str, bool> = HashMap::default();
         for (&id, listed) in &tests {
             let can_run_apart = |it: &Measurement| match job.context.options.compares() {
                 true => it.alone.passes(),
@@ -96,7 +98,8 @@ impl Groups {
         let (verdicts, flaky) = (memory.verdicts(), memory.flaky_tests());
         // The start of a run is counted apart from its tests.
         let overhead = knowledge.memory.overhead_seconds();
-        let mut groups: IndexMap<&str, (Group, IndexSet<&str>)> = IndexMap::new();
+        let mut groups: IndexMap<&str, Group, RandomState> = IndexMap::default();
+        let mut selectors = HashSet::default();
         let mut ranking = Vec::new();
         for position in order {
             let id = tests[position].test.as_str();
@@ -117,9 +120,8 @@ impl Groups {
                 seconds: test_seconds,
                 is_flaky: flaky.contains(id),
             };
-            let (group, selectors) =
-                entry.or_insert_with(|| (Group::new(name, unit), IndexSet::new()));
-            if selectors.insert(selector) {
+            let group = entry.or_insert_with(|| Group::new(name, unit));
+            if selectors.insert((test.group, selector)) {
                 group.add_selector(selector, measured(selector));
                 let fixtures = memory.fixtures.get(file_of(id)).cloned();
                 group.fixtures.extend(fixtures.unwrap_or_default());
@@ -138,7 +140,7 @@ impl Groups {
             ranking.push(test);
         }
         Self {
-            all: groups.into_values().map(|(group, _)| group).collect(),
+            all: groups.into_values().collect(),
             are_timed: seconds.is_some(),
             ranking,
         }

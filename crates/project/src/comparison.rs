@@ -1,8 +1,8 @@
 //! What has changed since the tests were measured, and which of them that reaches.
 
-use std::collections::HashMap;
 use std::fmt::{self, Display};
 
+use foldhash::HashMap;
 use forerun_algorithms::{Edit, reaching_edits};
 use forerun_model::{Input, Setup, Survey, Untraced, is_script_test_file};
 use forerun_outline::Outline;
@@ -150,7 +150,7 @@ impl<'a> Comparison<'a> {
     pub fn causes(&self, survey: Option<&Survey>) -> Vec<Option<Cause>> {
         let traces = &self.traces.by_name;
         // What one command's tests use says nothing of what another's runner can see.
-        let mut by_setup: HashMap<Setup, Vec<usize>> = HashMap::new();
+        let mut by_setup: HashMap<Setup, Vec<usize>> = HashMap::default();
         for (position, trace) in traces.values().enumerate() {
             by_setup.entry(trace.setup).or_default().push(position);
         }

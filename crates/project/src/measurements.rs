@@ -1,7 +1,7 @@
 //! What is known from measuring each test, and whether that still holds.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use forerun_model::{Alone, Survey, TestId};
 use indexmap::IndexSet;
 use rayon::prelude::*;
@@ -40,13 +40,15 @@ impl Knowledge {
     /// The measurements, as they were made.
     pub fn measurements(&self, project: &Project) -> Measurements<'_> {
         let names = self.traces.by_name.keys();
-        let own_files = IndexSet::<&str>::from_iter(names.map(|name| TestId(name).path()));
+        let own_files =
+            IndexSet::<&str, RandomState>::from_iter(names.map(|name| TestId(name).path()));
         let hash = |path: &&str| code_hash(&project.root, path);
         let hashes: Vec<_> = Vec::from_iter(&own_files)
             .into_par_iter()
             .map(hash)
             .collect();
         let mut measurements = Measurements::default();
+        measurements.by_name.reserve(self.traces.by_name.len());
         for (name, trace) in &self.traces.by_name {
             let own_file = own_files.get_index_of(TestId(name).path());
             let measurement = Measurement {

@@ -44,7 +44,7 @@ fn job(project: &Project) -> usize {
         Survey::default(),
     );
     let memory = &knowledge.memory;
-    let subject = knowledge.about(memory.tests().iter().cloned().collect());
+    let subject = knowledge.about(memory.tests().to_vec());
     let tests = subject.tests.len();
     assert!(
         subject

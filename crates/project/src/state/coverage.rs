@@ -1,8 +1,8 @@
 //! The lines and files that each test uses, for ordering, and a hash of each line of those files.
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use foldhash::{HashMap, HashSet};
 use forerun_model::{Footprint, Input, Matrix, TestId};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -71,7 +71,7 @@ impl StoredCoverage {
     /// What a run has just measured. Files outside the project are left out.
     pub fn of(footprints: Vec<Footprint>, root: &Path, time: u64) -> Self {
         let root = root.canonicalize().unwrap_or(root.to_owned());
-        let (mut files, mut places) = (Files::default(), HashMap::new());
+        let (mut files, mut places) = (Files::default(), HashMap::default());
         let mut place_of = |file: String| -> Option<Place> {
             *places.entry(file).or_insert_with_key(|file| {
                 let path = root.join(file).canonicalize().ok()?;
@@ -156,7 +156,7 @@ impl StoredCoverage {
         for used in used_files {
             elements[used.file] = Some(used.element);
         }
-        let mut rows: HashMap<&str, (&Numbers, Vec<u32>)> = HashMap::new();
+        let mut rows: HashMap<&str, (&Numbers, Vec<u32>)> = HashMap::default();
         for entry in &self.entries {
             let used = entry
                 .files

@@ -1,9 +1,10 @@
 //! The remembered builds.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroU64;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use foldhash::{HashMap, HashSet};
 use forerun_formats::{Firsts, TestResult};
 use forerun_model::{Build, Change, ChangedFile, History, TestId, TestRun, Verdict, limits};
 use serde::{Deserialize, Serialize};
@@ -132,7 +133,7 @@ impl Memory {
 
     /// The tests that have both failed and passed on the same code.
     pub fn flaky_tests(&self) -> BTreeSet<String> {
-        let mut failures = HashSet::new();
+        let mut failures = HashSet::default();
         for build in &self.builds {
             let failed = build.results.iter().filter(|result| result.has_failed);
             failures.extend(failed.filter_map(|result| Some((build.facts.version?, result.test))));

@@ -1,5 +1,6 @@
 //! What each measured test depends on, and the state of those inputs when it was measured.
 
+use foldhash::fast::RandomState;
 use forerun_model::{Alone, Input, Setup};
 use forerun_outline::Outline;
 use indexmap::{IndexMap, IndexSet};
@@ -12,11 +13,11 @@ use super::numbers::Numbers;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Traces {
     /// Each file of the project, and each other file that a test has used.
-    pub files: IndexMap<String, FileVersion>,
+    pub files: IndexMap<String, FileVersion, RandomState>,
     /// Each input, with its digest if it is no file.
-    pub inputs: IndexSet<(Input, u64)>,
+    pub inputs: IndexSet<(Input, u64), RandomState>,
     /// By the names of tests, and of files for what their tests share.
-    pub by_name: IndexMap<String, Trace>,
+    pub by_name: IndexMap<String, Trace, RandomState>,
     /// For the last few commands, the files of tests that each finds in this version.
     pub listings: Vec<(Setup, Vec<String>)>,
 }
