@@ -23,7 +23,7 @@ fn a_large_file_has_its_lines_once_they_matter() {
     ["init", "add .", "commit -m first"]
         .into_iter()
         .for_each(git);
-    write("new\n");
+    write("newer\n");
     let project = Project::around(folder.path());
     let lines =
         |change: &Change| Vec::from_iter(change.files[0].hunks.iter().map(|hunk| hunk.line));
