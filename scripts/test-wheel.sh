@@ -47,4 +47,4 @@ same "the package gives the committed means" "$(cat "$checkout/results/reference
 
 python -m pytest -q -p no:cacheprovider "$package/tests"
 python -m mypy.stubtest _forerun
-mypy --config-file "$checkout/mypy.ini" "$package/forerun" "$package/_forerun" "$checkout"/{examples/ranker.py,benches/package.py}
+mypy --config-file "$checkout/mypy.ini" "$package/forerun" "$package/_forerun" "$checkout"/{examples/ranker.py,benches/features.py,benches/package.py}

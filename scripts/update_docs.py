@@ -1,7 +1,7 @@
 """Fills the marked tables in the docs from results/reference/, and keeps there only what the docs need.
 
-    update_docs.py [STUDY...]   first takes these studies' files from their new runs in results/
-    update_docs.py --check      changes nothing, and fails where something is outdated
+update_docs.py [STUDY...]   first takes these studies' files from their new runs in results/
+update_docs.py --check      changes nothing, and fails where something is outdated
 """
 
 import csv

@@ -1,4 +1,4 @@
-//! Prints forerun's speed as ratios from one run: `cargo bench --bench ratios [-- study | scale | order FILE...]`
+//! Prints forerun's speed as ratios from one run: `cargo bench --bench ratios [-- study | reuse | scale | order FILE...]`
 
 mod cost;
 mod ordering;
@@ -21,6 +21,9 @@ fn main() {
     }
     if is_wanted("scale") {
         scale::print_ratios(scratch.path());
+    }
+    if is_wanted("reuse") {
+        study::print_cost_of_reuse(scratch.path());
     }
     if is_wanted("study") {
         study::print_ratios(scratch.path());

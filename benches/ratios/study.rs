@@ -51,6 +51,24 @@ pub fn print_ratios(scratch: &Path) {
     );
 }
 
+/// Small studies, since reading the data and making the report are most of their time.
+pub fn print_cost_of_reuse(scratch: &Path) {
+    for study in ["quick", "regressions"] {
+        let (spec, out) = (
+            in_checkout(&format!("experiments/{study}.toml")),
+            scratch.join(study),
+        );
+        let run = || cost_of(forerun().arg("run").arg(&spec).arg("--out").arg(&out)).cpu;
+        let (first, again) = (run(), run());
+        fs::remove_file(out.join("report.html")).unwrap();
+        println!(
+            "`{study}` takes {first:.1} CPU-seconds. Again it takes {:.0}% of that, or {:.0}% with a new report.",
+            100.0 * again / first,
+            100.0 * run() / first
+        );
+    }
+}
+
 /// Its algorithms' time alone, without reading, drawing suites or reporting.
 fn baseline_seconds(scratch: &Path) -> f64 {
     let mut rustc = Command::new("rustc");
