@@ -1,6 +1,7 @@
 //! Unified diffs, with git's renames and quoted paths. diffy reads the files' headers. Hunks are
 //! read here as they come, since diffy would hold each line in up to ten times its size.
 
+use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -13,6 +14,8 @@ use crate::error::{InFile, Problem, Result, invalid};
 use crate::log::Log;
 use crate::numbers::whole;
 use crate::text::{decoded, problem_of};
+
+const MISCOUNTED: &str = "a hunk has other lines than its header counts";
 
 /// The version of the code on which the coverage was measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,17 +40,13 @@ pub fn parse_diff(diff: &mut dyn Read, side: Side) -> Result<Change, Problem> {
     let mut lines = Lines {
         reader: BufReader::new(diff),
         line: Vec::new(),
+        ahead: VecDeque::new(),
         total: 0,
     };
     lines.advance()?;
-    // The message of a mail may quote a diff.
-    if lines.line.starts_with(b"From ") {
-        while !(matches!(&lines.line[..], b"" | b"---\n") || lines.line.starts_with(b"diff ")) {
-            lines.advance()?;
-        }
-        if lines.line.is_empty() {
-            return Err(damaged("the mail has no patch"));
-        }
+    let is_mail = lines.line.starts_with(b"From ");
+    if is_mail {
+        lines.skip_message()?;
     }
     let (mut files, mut headers) = (Vec::new(), Vec::new());
     while !lines.line.is_empty() {
@@ -55,6 +54,10 @@ pub fn parse_diff(diff: &mut dyn Read, side: Side) -> Result<Change, Problem> {
             return Err(invalid!(
                 "is a merge's combined diff: make one between two versions, with `git diff BASE`"
             ));
+        }
+        if is_start_of_mail(&lines.line) {
+            lines.skip_message()?;
+            continue;
         }
         if !lines.line.starts_with(b"@@ -") {
             headers.extend_from_slice(&lines.line);
@@ -69,7 +72,7 @@ pub fn parse_diff(diff: &mut dyn Read, side: Side) -> Result<Change, Problem> {
         add_hunks(file, &mut lines, side)?;
     }
     add_files(&mut files, &headers)?;
-    if files.is_empty() && !headers.trim_ascii().is_empty() {
+    if files.is_empty() && (is_mail || !headers.trim_ascii().is_empty()) {
         return Err(invalid!(
             "is not a unified diff: make one with `git diff --no-color` or `diff -u`"
         ));
@@ -85,12 +88,18 @@ struct Lines<'a> {
     reader: BufReader<&'a mut dyn Read>,
     /// The one in hand, with a line feed. It is empty at the end.
     line: Vec<u8>,
+    /// The next ones, where they have been read already.
+    ahead: VecDeque<Vec<u8>>,
     total: u64,
 }
 
 impl Lines<'_> {
     /// Only a carriage return before a line feed ends a line. Any other is a part of the code.
     fn advance(&mut self) -> Result<(), Problem> {
+        if let Some(line) = self.ahead.pop_front() {
+            self.line = line;
+            return Ok(());
+        }
         self.line.clear();
         let mut reader = (&mut self.reader).take(limits::LINE_BYTES.most + 1);
         let length = reader
@@ -106,6 +115,31 @@ impl Lines<'_> {
         }
         Ok(())
     }
+
+    /// Passes over a mail's message, which may quote a diff. It ends at a line `---`. A mail
+    /// without that line is all taken for its patch.
+    fn skip_message(&mut self) -> Result<(), Problem> {
+        let (mut message, mut has_hunk) = (VecDeque::<Vec<u8>>::new(), false);
+        loop {
+            self.advance()?;
+            // In a hunk, `---` is a removed line. Only the message's is followed by the files' counts.
+            let follows_dashes = message.back().is_some_and(|last| last == b"---\n");
+            if follows_dashes && (!has_hunk || memmem::find(&self.line, b" | ").is_some()) {
+                return Ok(());
+            }
+            has_hunk |= self.line.starts_with(b"@@ -");
+            message.push_back(self.line.clone());
+            if self.line.is_empty() || is_start_of_mail(&self.line) {
+                self.ahead = message;
+                return self.advance();
+            }
+        }
+    }
+}
+
+/// `git format-patch` gives every mail this date.
+fn is_start_of_mail(line: &[u8]) -> bool {
+    line.starts_with(b"From ") && line.ends_with(b" Mon Sep 17 00:00:00 2001\n")
 }
 
 fn has_line(text: &[u8], start: &str) -> bool {
@@ -196,6 +230,10 @@ fn add_hunks(file: &mut ChangedFile, lines: &mut Lines, side: Side) -> Result<()
         let heading = heading.to_vec();
         add_hunk(&mut file.hunks, &mut text, spans, heading, lines, side)?;
     }
+    // Two dashes start the next file's name, or a mail's signature.
+    if matches!(lines.line[..], [b'+' | b'-' | b'@', ..]) && !lines.line.starts_with(b"--") {
+        return Err(damaged(MISCOUNTED));
+    }
     file.text = text.into();
     Ok(())
 }
@@ -223,7 +261,7 @@ fn add_hunk(
             [b'-', text @ ..] if old_left > 0 => (true, false, text),
             [b'+', text @ ..] if new_left > 0 => (false, true, text),
             [b' ' | b'\n', text @ ..] if old_left > 0 && new_left > 0 => (true, true, text),
-            _ => return Err(damaged("a hunk has other lines than its header counts")),
+            _ => return Err(damaged(MISCOUNTED)),
         };
         old_left -= u64::from(is_old);
         new_left -= u64::from(is_new);

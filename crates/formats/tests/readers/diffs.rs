@@ -102,11 +102,28 @@ fn a_mail_gives_its_patch_and_nothing_that_its_message_quotes() {
     let message =
         "From 0a1b Mon Sep 17 00:00:00 2001\n\n+++ b/x.py\n@@ -4 +4 @@\n---\n src/a.py | 2\n";
     let hunk = "@@ -3 +3 @@\n-a\n\\ No newline at end of file\n+b\n-- \n2.39\n";
-    let mail = format!("{message}{HEADER}{hunk}");
-    assert_eq!(
-        impact(&mail, Side::Old),
-        (vec!["three".into()], "{}".into())
-    );
+    let start = "From 0a1b Mon Sep 17 00:00:00 2001\n\n";
+    let quoting = format!("{start}{HEADER}@@ -4 +4 @@\n-c\n+d\n@@ -\n---\n src/a.py | 2\n");
+    for mails in [
+        format!("{message}{HEADER}{hunk}"),
+        format!("{quoting}{HEADER}{hunk}"),
+        format!("{message}{HEADER}{hunk}{quoting}{HEADER}{hunk}"),
+        format!("{start}--- a/src/a.py\n+++ b/src/a.py\n{hunk}"),
+        format!("{start}{HEADER}@@ -3 +3 @@\n---\n+b\n{start}Nothing\n"),
+    ] {
+        let expected = (vec!["three".into()], "{}".into());
+        assert_eq!(impact(&mails, Side::Old), expected, "{mails}");
+    }
+    assert!(parse_diff(&mut format!("{start}---\n").as_bytes(), Side::Old).is_err());
+}
+
+#[test]
+fn changed_lines_that_no_hunk_counts_are_refused() {
+    for rest in ["-c\n+d\n", "+d\n", "@ -9 +9 @@\n-c\n+d\n"] {
+        let diff = format!("{HEADER}@@ -3 +3 @@\n-a\n+b\n{rest}");
+        let problem = parse_diff(&mut diff.as_bytes(), Side::Old).unwrap_err();
+        assert!(problem.to_string().contains("other lines"), "{rest}");
+    }
 }
 
 #[test]
