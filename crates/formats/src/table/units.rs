@@ -32,10 +32,18 @@ const UNITS: [(&str, Unit); 7] = [
 const DOUBTFUL_UNITS: [&str; 9] = ["us", "s", "m", "min", "minute", "h", "hr", "hour", "days"];
 /// With these, a heading is about some other length of time than a test's.
 const OTHER_SPANS: [&str; 4] = ["timeout", "limit", "budget", "since"];
-/// After a word for a duration, these say which duration it is, and are no unit.
-const QUALIFIERS: &str = "in of per to taken spent used needed measured recorded estimated expected \
-    actual avg median max maximum minimum last latest cpu real user sys clock run exec execution \
-    call setup teardown";
+/// Times in these cannot be read, and must not be taken for seconds.
+const FOREIGN_UNITS: [&str; 9] = [
+    "ticks",
+    "cycles",
+    "jiffies",
+    "instructions",
+    "ps",
+    "picoseconds",
+    "cs",
+    "centiseconds",
+    "weeks",
+];
 
 const fn unit(seconds: f64, units: f64) -> Unit {
     Unit { seconds, units }
@@ -81,7 +89,7 @@ pub struct DurationHeading {
     pub words: Vec<String>,
     /// Seconds, unless it names another.
     pub unit: Unit,
-    /// A word that stands where a unit would, and is none that is known.
+    /// A unit that cannot be turned into seconds.
     unknown_unit: Option<String>,
 }
 
@@ -113,14 +121,9 @@ impl DurationHeading {
             .find_map(|word| Unit::named(word));
         // A cost may be in any unit.
         let needs_unit = unit.is_none() && !words.iter().any(|word| word.starts_with("cost"));
-        let is_unknown = |word: &&String| {
-            Role::of(word.as_bytes()) == Role::Unknown
-                && word.contains(char::is_alphabetic)
-                && !QUALIFIERS.split_whitespace().any(|known| known == *word)
-        };
         let unknown_unit = later
             .iter()
-            .find(is_unknown)
+            .find(|word| FOREIGN_UNITS.contains(&word.as_str()))
             .filter(|_| needs_unit)
             .cloned();
         (is_duration && !is_other).then(|| Self {
