@@ -28,6 +28,9 @@ const PLAIN_DIFF: [&str; 9] = [
 /// It also packs such a file just to hash it, which is quick only without compression.
 const SMALL_FILES_ONLY: [&str; 4] = ["-c", "core.bigFileThreshold=1m", "-c", "pack.compression=0"];
 
+/// Few enough for the shortest command line, which is Windows'.
+const PATHS_IN_A_COMMAND: usize = 50;
+
 /// Whether it matters which lines of a file have changed.
 pub type NeedsLines<'a> = &'a dyn Fn(&ChangedFile) -> bool;
 
@@ -113,19 +116,36 @@ impl Repository {
             .commit(base)
             .ok_or_else(|| GitError::UnknownBase(base.into()))?;
         let fork = self.text(&["merge-base", &base, "HEAD"]).unwrap_or(base);
-        let mut change = self.parsed_diff(&SMALL_FILES_ONLY, &fork)?;
-        let lacks_lines = |file: &ChangedFile| file.hunks.is_empty() && needs_lines(file);
-        if change.files.iter().any(lacks_lines) {
-            change = self.parsed_diff(&[], &fork)?;
+        let mut change = self.parsed_diff(&SMALL_FILES_ONLY, &fork, &[])?;
+        let lacks_lines = |file: &&mut ChangedFile| file.hunks.is_empty() && needs_lines(file);
+        let mut lacking = Vec::from_iter(change.files.iter_mut().filter(lacks_lines));
+        for files in lacking.chunks_mut(PATHS_IN_A_COMMAND) {
+            let paths = files
+                .iter()
+                .flat_map(|file| file.old_path.iter().chain([&file.path]));
+            let paths = Vec::from_iter(paths.map(String::as_str));
+            for detailed in self
+                .parsed_diff(&["--literal-pathspecs"], &fork, &paths)?
+                .files
+            {
+                if let Some(file) = files.iter_mut().find(|file| file.path == detailed.path) {
+                    **file = detailed;
+                }
+            }
         }
         let untracked = self.untracked_sources().into_iter();
         change.files.extend(untracked.map(ChangedFile::named));
         Ok(change)
     }
 
-    fn parsed_diff(&self, settings: &[&str], commit: &str) -> Result<Change, GitError> {
+    fn parsed_diff(
+        &self,
+        settings: &[&str],
+        commit: &str,
+        paths: &[&str],
+    ) -> Result<Change, GitError> {
         let mut parsed = Ok(Change::default());
-        self.diff(settings, commit, &mut |diff| {
+        self.diff(settings, commit, paths, &mut |diff| {
             parsed = parse_diff(diff, Side::New)
         })?;
         parsed.map_err(|problem| GitError::Failed(problem.to_string()))
@@ -135,9 +155,13 @@ impl Repository {
         &self,
         settings: &[&str],
         commit: &str,
+        paths: &[&str],
         read: &mut dyn FnMut(&mut dyn Read),
     ) -> Result<(), GitError> {
-        self.stream(&[settings, &PLAIN_DIFF, &[commit, "--"]].concat(), read)
+        self.stream(
+            &[settings, &PLAIN_DIFF, &[commit, "--"], paths].concat(),
+            read,
+        )
     }
 
     fn untracked_sources(&self) -> Vec<String> {
@@ -151,7 +175,7 @@ impl Repository {
         let mut hasher = CrcWriter::new(io::sink());
         let mut add = |bytes: &mut dyn Read| _ = io::copy(bytes, &mut hasher);
         add(&mut head.as_bytes());
-        self.diff(&SMALL_FILES_ONLY, head, &mut add).ok()?;
+        self.diff(&SMALL_FILES_ONLY, head, &[], &mut add).ok()?;
         for path in self.untracked_sources() {
             add(&mut path.as_bytes());
             if let Ok(mut file) = File::open(self.root.join(path)) {

@@ -71,6 +71,7 @@ fn record_reports(project: &Project, paths: &[PathBuf], log: &mut Log) -> Result
         other => other?,
     };
     let mut knowledge = Knowledge::around(Ok(memory), project, None, Lines::OfUsedFiles);
+    // From here on, the knowledge has an empty memory, and is asked only about the change.
     let mut memory = std::mem::take(&mut knowledge.memory);
     // A report names its files from the current folder, and the memory from the root.
     let prefix = project.prefix();

@@ -23,6 +23,9 @@ fn a_large_file_has_its_lines_once_they_matter() {
     ["init", "add .", "commit -m first"]
         .into_iter()
         .for_each(git);
+    // A file of tests that has no lines to show is no reason to compare the large one.
+    std::fs::write(folder.path().join("test_empty.py"), "").unwrap();
+    git("add .");
     write("newer\n");
     let project = Project::around(folder.path());
     let lines =
