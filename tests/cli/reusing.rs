@@ -111,6 +111,28 @@ fn a_file_that_appears_where_a_reader_looks_is_seen() {
 }
 
 #[test]
+fn a_source_file_that_renames_a_test_is_seen() {
+    let lab = Lab::with_subject(
+        "subject = [{ name = 'ci', history = 'builds' }]\nsuites.all.method = 'replay'\nalgorithm = [{ kind = 'risk' }]",
+    );
+    for build in ["builds/1.xml", "builds/2.xml"] {
+        let case = "<testcase classname='t.Api.TestX' name='test_a'><failure/></testcase>";
+        lab.write(
+            build,
+            format!(
+                "<testsuite name='pytest'>{case}<testcase classname='u' name='test_b'/></testsuite>"
+            ),
+        );
+    }
+    let run = format!("{RUN} --save-orders");
+    lab.run(&run);
+    assert!(lab.read("out/orders.jsonl").contains("t.py::Api::TestX"));
+    lab.write("t/Api.py", "");
+    lab.run(&run);
+    assert!(lab.read("out/orders.jsonl").contains("t/Api.py::TestX"));
+}
+
+#[test]
 fn timed_rows_are_reused_all_or_not_at_all() {
     let lab = Lab::with_subject(&format!("timing = true\n{SPEC}"));
     lab.run(RUN);

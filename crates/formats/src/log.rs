@@ -4,7 +4,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use forerun_model::{Digest, limits};
 use serde_json::json;
@@ -12,12 +12,16 @@ use sha2::{Digest as _, Sha256};
 
 use crate::error::{InFile, Result};
 
+/// It is set once a reader has asked which files the project has.
+pub(crate) type LooksAround = Arc<OnceLock<()>>;
+
 /// Opens every input, and keeps the readers' notes.
 #[derive(Default)]
 pub struct Log {
     /// `None` where nobody needs the hashes.
     hashes: Option<Vec<(PathBuf, Arc<Mutex<Sha256>>)>>,
     notes: Vec<Note>,
+    pub(crate) looks_around: LooksAround,
 }
 
 /// One thing that the user should know about a file.
@@ -40,17 +44,22 @@ impl Log {
     pub fn hashing() -> Self {
         Self {
             hashes: Some(Vec::new()),
-            notes: Vec::new(),
+            ..Self::default()
         }
     }
 
     /// An empty log of the same kind, for a reading that runs beside this one or may be dropped.
     pub fn branch(&self) -> Self {
-        if self.hashes.is_some() {
-            Self::hashing()
-        } else {
-            Self::default()
+        Self {
+            hashes: self.hashes.as_ref().map(|_| Vec::new()),
+            notes: Vec::new(),
+            looks_around: self.looks_around.clone(),
         }
+    }
+
+    /// Whether the reading depends on more than the files that were read.
+    pub fn has_looked_around(&self) -> bool {
+        self.looks_around.get().is_some()
     }
 
     /// The notes so far.
@@ -84,6 +93,9 @@ impl Log {
 
     /// Adds the files and notes of another reading.
     pub fn append(&mut self, mut other: Self) {
+        if other.has_looked_around() {
+            _ = self.looks_around.set(());
+        }
         self.notes.append(&mut other.notes);
         if let Some(hashes) = &mut self.hashes {
             hashes.extend(other.hashes.into_iter().flatten());

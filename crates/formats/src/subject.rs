@@ -114,35 +114,53 @@ impl SubjectFiles {
         }
     }
 
-    /// Every file and folder that [`Self::read`] could come upon.
+    /// Every file and folder that [`Self::read`] could read.
     pub fn within_reach(&self) -> std::io::Result<Vec<PathBuf>> {
-        let mut coverage = Vec::new();
-        for (criterion, paths) in &self.coverage {
+        // Naming every field means that a new one cannot be forgotten.
+        let Self {
+            coverage,
+            costs,
+            faults,
+            severities,
+            fault_changes,
+            failed_before,
+            text,
+            history,
+            build_changes,
+            features,
+            history_features: _,
+            format: _,
+            faults_format: _,
+            roots: _,
+            working_folder: _,
+            allow_disjoint: _,
+            needs_sources: _,
+            needs_names: _,
+            adds_history_tests: _,
+        } = self;
+        let mut given = Vec::new();
+        for (criterion, paths) in coverage {
             for path in paths {
                 // A folder with the criterion's table may hold anything else, even the results.
                 let table = find_coverage(path, criterion).ok().flatten();
-                coverage.push(table.unwrap_or_else(|| path.clone()));
+                given.push(table.unwrap_or_else(|| path.clone()));
             }
         }
-        let mut given = Vec::from_iter(&coverage);
-        let lists = [
-            &self.costs,
-            &self.history,
-            &self.build_changes,
-            &self.features,
-        ];
-        given.extend(lists.into_iter().flatten());
-        let files = [
-            &self.faults,
-            &self.severities,
-            &self.fault_changes,
-            &self.failed_before,
-            &self.text,
-        ];
-        given.extend(files.into_iter().flatten());
+        given.extend(
+            [costs, history, build_changes, features]
+                .into_iter()
+                .flatten()
+                .cloned(),
+        );
+        given.extend(
+            [faults, severities, fault_changes, failed_before, text]
+                .into_iter()
+                .flatten()
+                .cloned(),
+        );
         let mut paths = Vec::new();
         for path in given {
-            paths.extend(companions::beside(path));
+            paths.extend(companions::beside(&path));
             for entry in WalkDir::new(path).follow_links(true) {
                 paths.push(entry?.into_path());
             }
@@ -344,9 +362,9 @@ impl SubjectFiles {
             }
             Ok(history)
         })?;
-        // The names of its files can decide the order of the builds.
+        // The names of its files can decide the order of the builds, and the project's files the tests' names.
         let ids = Vec::from_iter(history.builds.iter().map(|build| &build.id));
-        digests.history = Digest::of(json!([bytes, ids]).to_string());
+        digests.history = Digest::of(json!([bytes, ids, history.tests]).to_string());
         let lacking = lacking(tests, &history.tests);
         if !tests.tests.is_empty() && lacking.len() == history.tests.len() {
             let message = "has none of the other inputs' tests: give all the same names";

@@ -82,7 +82,7 @@ pub fn check<T>(
     let generated = generated_cells(&families)?;
     check_names(&root, &subject_tables, &generated)?;
 
-    let mut design = outline(&written, &name, &subject_tables);
+    let mut design = design_without_data(&written, &name, &subject_tables);
     design
         .cells
         .extend(generated.iter().map(|(cell, _)| cell.clone()));
@@ -167,7 +167,7 @@ fn check_names(
 }
 
 /// The design, but for its algorithms and what only the data can tell.
-fn outline(written: &WrittenSpec, name: &str, subjects: &[SubjectTable]) -> Design {
+fn design_without_data(written: &WrittenSpec, name: &str, subjects: &[SubjectTable]) -> Design {
     let mut design = Design {
         questions: written.questions(name),
         seed: written.seed(),

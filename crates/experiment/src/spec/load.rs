@@ -70,7 +70,8 @@ fn read_data(mut spec: CheckedSpec, host: &Host) -> Result<Experiment, Error> {
     check_size(&root, &design)?;
 
     let shown = |path: &Path| shown_path(path, root.folder());
-    let stamp = stamp.and_then(|stamp| stamp.with(&log.hashes().into_iter().collect()));
+    let stamp = stamp.filter(|_| !log.has_looked_around());
+    let stamp = stamp.and_then(|stamp| stamp.digest(&log.hashes().into_iter().collect()));
     spec.log.append(log);
     for note in spec.log.notes() {
         let note = format!("{}: {}", shown(&note.path), note.text);

@@ -18,9 +18,10 @@ use crate::fingerprint;
 use crate::host::Host;
 use crate::privacy::{hide_paths, shown_path};
 
-/// All that a study's rows depend on, but for the program and the bytes of the data.
+/// All that a study's rows depend on, but for the program and the bytes of the data. A series'
+/// fingerprint is finer, and is known only once the data is parsed.
 pub struct Stamp {
-    settings: Value,
+    settings: Vec<Value>,
     /// Every file and folder that a reader could come upon, whether or not it reads it.
     paths: BTreeSet<PathBuf>,
     spec_folder: PathBuf,
@@ -29,16 +30,18 @@ pub struct Stamp {
 impl Stamp {
     /// `None` if some rows may never be reused, or if a folder cannot be listed.
     pub fn of(spec: &CheckedSpec, host: &Host) -> Option<Self> {
-        let mut code = Vec::new();
+        let mut settings = vec![json!(without_wording(spec.design.clone()))];
         for configuration in spec.configurations.iter().flat_map(Configurations::all) {
-            code.push(
-                configuration
-                    .allows_reuse
-                    .then(|| configuration.identity.clone())?,
-            );
+            if !configuration.allows_reuse {
+                return None;
+            }
+            settings.push(configuration.identity.clone());
         }
-        for metric in host.metrics.values() {
-            code.push(metric.reuse.then(|| json!(metric.code))?);
+        for (name, metric) in &host.metrics {
+            if !metric.reuse {
+                return None;
+            }
+            settings.push(json!([name, metric.code]));
         }
         let mut paths = BTreeSet::new();
         for subject in &spec.subjects {
@@ -48,14 +51,14 @@ impl Stamp {
             }
         }
         Some(Self {
-            settings: json!([without_wording(spec.design.clone()), code]),
+            settings,
             paths,
             spec_folder: spec.root.folder().to_owned(),
         })
     }
 
     /// Its digest, with the hashes of the files that were `read`. `None` if it lacks one of those.
-    pub fn with(&self, read: &HashMap<PathBuf, Digest>) -> Option<Digest> {
+    pub fn digest(&self, read: &HashMap<PathBuf, Digest>) -> Option<Digest> {
         let file = |path: &PathBuf| {
             let from_spec = path.strip_prefix(&self.spec_folder).unwrap_or(path);
             json!([from_spec.to_string_lossy(), read.get(path)])
@@ -66,12 +69,12 @@ impl Stamp {
     }
 
     /// Its digest, if the same files were read as for the `stored` rows.
-    fn with_inputs_of(&self, stored: &Manifest) -> Option<Digest> {
+    fn digest_as(&self, stored: &Manifest) -> Option<Digest> {
         let inputs = &stored.provenance.inputs;
         let was_read = |path: &&PathBuf| inputs.contains_key(&shown_path(path, &self.spec_folder));
         let hashed = |path: &PathBuf| Some((path.clone(), fingerprint::of_file(path).ok()?));
         let files = self.paths.par_iter().filter(was_read);
-        self.with(&files.map(hashed).collect::<Option<_>>()?)
+        self.digest(&files.map(hashed).collect::<Option<_>>()?)
     }
 }
 
@@ -99,7 +102,7 @@ pub fn design_if_stored(
         return Ok(None);
     }
     check(path, registry, host, allows_commands, |spec| {
-        let stamp = Stamp::of(&spec, host).and_then(|stamp| stamp.with_inputs_of(stored));
+        let stamp = Stamp::of(&spec, host).and_then(|stamp| stamp.digest_as(stored));
         if stamp != provenance.stamp || spec.name != stored.experiment {
             return Ok(None);
         }

@@ -36,7 +36,7 @@ pub fn read_costs(paths: &[PathBuf], coverage: &mut Coverage, log: &mut Log) -> 
             text if text.is_blank() => {
                 return Err(invalid!("is empty: export the costs again").of(path));
             }
-            text if text.is_xml() => of_report(&Report::of_text(text)?, coverage, log)?,
+            text if text.is_xml() => of_report(&Report::of_text(text, log)?, coverage, log)?,
             text => of_text(text, coverage, Quantity::Cost, log)?,
         }
     };

@@ -59,7 +59,7 @@ fn usual_naming(case: &Case) -> Naming {
 impl<'a> Namer<'a> {
     pub fn new(report: &Report, known: &'a [String]) -> Self {
         let mut namer = Self {
-            pytest: PytestIds::new(known, &report.cases, &report.path),
+            pytest: PytestIds::new(known, report),
             known: KnownNames::new(known),
             chosen: None,
         };

@@ -8,6 +8,8 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::case::{Case, Place, module};
+use super::report::Report;
+use crate::log::LooksAround;
 
 pub struct PytestIds<'a> {
     /// A number for each class name that a known test would have.
@@ -18,6 +20,7 @@ pub struct PytestIds<'a> {
     /// What `--junit-prefix` put before each class name.
     prefix: String,
     report_folder: PathBuf,
+    looks_around: LooksAround,
     /// The last place of an unknown test, with the start of the ids there.
     last_scope: RefCell<Option<(Arc<Place>, String)>>,
 }
@@ -35,14 +38,15 @@ impl<'a> KnownId<'a> {
 }
 
 impl<'a> PytestIds<'a> {
-    pub fn new(known: &'a [String], cases: &[Case], report: &Path) -> Self {
+    pub fn new(known: &'a [String], report: &Report) -> Self {
         let mut ids = Self {
             classes: HashMap::default(),
             by_case: Vec::with_capacity(known.len()),
             files_by_module: HashMap::default(),
             prefix: String::new(),
             last_scope: RefCell::default(),
-            report_folder: report.parent().unwrap_or(Path::new("")).to_owned(),
+            report_folder: report.path.parent().unwrap_or(Path::new("")).to_owned(),
+            looks_around: report.looks_around.clone(),
         };
         let mut last = None;
         for id in known {
@@ -63,7 +67,7 @@ impl<'a> PytestIds<'a> {
             });
         }
         ids.by_case.sort_by_key(KnownId::case);
-        ids.prefix = ids.find_prefix(cases);
+        ids.prefix = ids.find_prefix(&report.cases);
         ids
     }
 
@@ -166,6 +170,7 @@ impl<'a> PytestIds<'a> {
                 return (length, file.to_owned());
             }
             let file = usual_file(length);
+            _ = self.looks_around.set(());
             if Path::new(&file).is_file() || self.report_folder.join(&file).is_file() {
                 return (length, file);
             }

@@ -14,7 +14,7 @@ use crate::dates;
 use crate::decimals::MarkEvidence;
 use crate::error::{InFile, Problem, Result, invalid};
 use crate::folders::{self, files_below, is_xml};
-use crate::log::Log;
+use crate::log::{Log, LooksAround};
 use crate::names::NameList;
 use crate::text::Text;
 use crate::xml::{self, Node, attribute};
@@ -32,6 +32,7 @@ pub struct Report {
     pub(crate) start: Option<f64>,
     /// What its files hold that is no result of a test.
     pub set_aside: Vec<String>,
+    pub(super) looks_around: LooksAround,
 }
 
 impl Report {
@@ -57,14 +58,14 @@ impl Report {
                 }
             }
         }
-        reader.finish(paths.first().cloned().unwrap_or_default())
+        reader.finish(paths.first().cloned().unwrap_or_default(), log)
     }
 
-    pub(crate) fn of_text(text: Text) -> Result<Self> {
+    pub(crate) fn of_text(text: Text, log: &Log) -> Result<Self> {
         let path = text.path.clone();
         let mut reader = Reader::default();
         reader.add(text)?;
-        reader.finish(path)
+        reader.finish(path, log)
     }
 
     pub(crate) fn repeats_a_name(&self) -> bool {
@@ -89,12 +90,10 @@ struct Reader {
 impl Reader {
     fn add(&mut self, text: Text) -> Result<()> {
         let path = text.path.clone();
-        if !xml::root(text.head()).is_some_and(|root| is_suite(&root)) {
-            let problem = invalid!(
-                "is truncated, or not JUnit XML: make it with `pytest --junitxml` or its like"
-            );
-            return Err(problem.of(&path));
-        }
+        let not_junit = || {
+            invalid!("is truncated, or not JUnit XML: make it with `pytest --junitxml` or its like")
+        };
+        let mut has_root = false;
         let writer = Writer::of(text.head(), &path);
         let mut open_suites: Vec<Arc<Suite>> = Vec::new();
         let mut cases: Vec<Case> = Vec::new();
@@ -108,6 +107,10 @@ impl Reader {
                     return Ok(());
                 }
             };
+            has_root |= is_suite(tag.local_name().as_ref());
+            if !has_root {
+                return Err(not_junit());
+            }
             let suite = open_suites.last().cloned().unwrap_or_default();
             match tag.local_name().as_ref() {
                 name if is_suite(name) => {
@@ -137,6 +140,9 @@ impl Reader {
             }
             Ok(())
         })?;
+        if !has_root {
+            return Err(not_junit().of(&path));
+        }
         cases.shrink_to_fit();
         self.files.push(ReportFile {
             path,
@@ -166,7 +172,7 @@ impl Reader {
         }
     }
 
-    fn finish(mut self, path: PathBuf) -> Result<Report> {
+    fn finish(mut self, path: PathBuf, log: &Log) -> Result<Report> {
         let mut evidence = MarkEvidence::default();
         let times = (0..self.times.len()).map(|case| String::from_utf8_lossy(self.times.get(case)));
         times.clone().for_each(|time| evidence.see(&time));
@@ -199,6 +205,7 @@ impl Reader {
             path,
             start: self.start,
             set_aside: self.set_aside,
+            looks_around: log.looks_around.clone(),
         })
     }
 }

@@ -145,6 +145,14 @@ fn junit_floors_zeros_adds_repeats_and_finds_the_way_back_to_an_id() {
     );
     assert_eq!(coverage.costs.unwrap()[..2], [0.005, 0.75]);
     assert_refused(with_costs(matrix, &report[..200]), &["truncated"]);
+    let late = format!(
+        "<!-- {} --><testsuite><testcase name='a' time='2'/></testsuite>",
+        "x".repeat(70_000)
+    );
+    assert_eq!(
+        with_costs("test,x\na,1\n", &late).unwrap().costs.unwrap(),
+        [2.0]
+    );
     assert_refused(with_costs(MATRIX, report), &["matches no test"]);
 }
 
@@ -152,6 +160,10 @@ fn junit_floors_zeros_adds_repeats_and_finds_the_way_back_to_an_id() {
 fn times_in_an_unknown_unit_are_refused() {
     let costs = with_costs("test,x\na,1\nb,1\n", "test,Time (ticks)\na,5\nb,7\n");
     assert_refused(costs, &["`ticks`", "no known unit"]);
+    for heading in ["time_required", "Duration (approx)"] {
+        let coverage = with_costs("test,x\na,1\nb,1\n", &format!("test,{heading}\na,5\nb,7\n"));
+        assert_eq!(coverage.unwrap().costs.unwrap(), [5.0, 7.0]);
+    }
     let files = Files::new();
     let history = files.write(
         "builds",
