@@ -37,12 +37,13 @@ impl StudyReport {
             .iter()
             .map(|verdict| verdict.paired.as_deref().unwrap_or(verdict));
         let claimed = ClaimedPairs::of(paired.flat_map(|verdict| &verdict.claimed));
-        let (tables, drawings) = rayon::join(
+        let (tables, (drawings, of_figures)) = rayon::join(
             || tables::all(&everything, &verdicts, &claimed),
             || figures::all(&everything, &claimed),
         );
         let mut warnings = manifest.provenance.warnings.clone();
-        warnings.extend(figures::lacking_characters(&drawings));
+        warnings.extend(of_figures);
+        warnings.extend(tables::split_for_a_paper(&tables, manifest));
         let html = page::html(manifest, &verdicts, &warnings, &drawings, &tables);
 
         let (mut files, table_files): (Vec<_>, Vec<_>) = rayon::join(

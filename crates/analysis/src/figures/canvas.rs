@@ -1,13 +1,11 @@
 //! Shapes and measured text, drawn by plotters. A unit is 1/300 inch.
 
-use std::cell::RefCell;
-
 use plotters::coord::Shift;
 use plotters::element::{DashedPathElement, Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::font::{Fitter, FontSize};
+use super::font::FontSize;
 
 pub type Colour = RGBColor;
 pub type Xy = (f64, f64);
@@ -50,17 +48,13 @@ pub enum Align {
 
 pub struct Canvas<'a> {
     area: DrawingArea<SVGBackend<'a>, Shift>,
-    fitter: RefCell<Fitter>,
 }
 
 /// The SVG text of a drawing.
 pub fn svg(width: f64, height: f64, draw: impl FnOnce(&Canvas)) -> String {
     let mut svg = String::new();
     let area = SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area();
-    let canvas = Canvas {
-        area,
-        fitter: RefCell::default(),
-    };
+    let canvas = Canvas { area };
     canvas.area.fill(&PAPER).expect(DRAWS);
     draw(&canvas);
     canvas.area.present().expect(DRAWS);
@@ -161,7 +155,7 @@ impl<'a> Canvas<'a> {
     pub fn text(&self, text: &str, at: Xy, align: Align, size: FontSize, room: f64) {
         /// plotters divides every font size by this.
         const SHRINKS: f64 = 1.24;
-        let lines = self.fitter.borrow_mut().fit(text, size, room);
+        let lines = size.fit(text, room);
         let family = FontFamily::Name("DejaVu Sans, Verdana, sans-serif");
         let (anchor, turn) = match align {
             Align::Left => (HPos::Left, FontTransform::None),

@@ -27,34 +27,87 @@ pub struct Drawing {
     pub svg: String,
 }
 
-pub fn all(everything: &Scope, claimed: &ClaimedPairs) -> Vec<Drawing> {
+/// The pages of one figure or example.
+struct Pages {
+    drawings: Vec<Drawing>,
+    /// Whether the spec gives it a width, and so means it for a paper.
+    is_for_paper: bool,
+    is_cut_short: bool,
+}
+
+/// All pages, and warnings of what a paper would lack.
+pub fn all(everything: &Scope, claimed: &ClaimedPairs) -> (Vec<Drawing>, Vec<String>) {
     let questions = &everything.design().questions;
     let figures = if questions.figures.is_empty() {
         &defaults::figures(everything)
     } else {
         &questions.figures
     };
-    let mut drawings: Vec<Drawing> = figures
+    let mut all: Vec<Pages> = figures
         .par_iter()
-        .flat_map(|figure| draw(everything, figure, claimed))
+        .map(|figure| draw(everything, figure, claimed))
         .collect();
-    let examples = questions.examples.iter();
-    drawings.extend(examples.map(|example| draw_example(example, questions.width)));
+    all.extend(questions.examples.iter().map(|example| Pages {
+        drawings: vec![draw_example(example, questions.width)],
+        is_for_paper: false,
+        is_cut_short: false,
+    }));
+    name_files(&mut all);
+    let mut warnings = Vec::from_iter(all.iter().flat_map(Pages::warnings));
+    let drawings = Vec::from_iter(all.into_iter().flat_map(|pages| pages.drawings));
+    warnings.extend(lacking_characters(&drawings));
+    (drawings, warnings)
+}
+
+/// First pages choose first, so that no figure loses its name to a later page of another.
+fn name_files(all: &mut [Pages]) {
     let mut taken = HashSet::new();
-    for drawing in &mut drawings {
-        // Two names may have the same slug, and a figure may have several pages.
-        let slug = slug(&drawing.name);
-        let mut names =
-            std::iter::once(slug.clone()).chain((2..).map(|number| format!("{slug}-{number}")));
-        drawing.name = names
-            .find(|name| taken.insert(name.clone()))
-            .unwrap_or_default();
+    for page in 0..MOST_PAGES {
+        for drawing in all
+            .iter_mut()
+            .filter_map(|pages| pages.drawings.get_mut(page))
+        {
+            let slug = slug(&drawing.name);
+            let mut names =
+                std::iter::once(slug.clone()).chain((2..).map(|number| format!("{slug}-{number}")));
+            drawing.name = names
+                .find(|name| taken.insert(name.clone()))
+                .unwrap_or_default();
+        }
     }
-    drawings
+}
+
+impl Pages {
+    fn warnings(&self) -> Vec<String> {
+        let names = Vec::from_iter(self.drawings.iter().map(|drawing| &*drawing.name));
+        let Some((name, later)) = names.split_first() else {
+            return Vec::new();
+        };
+        let mut warnings = Vec::new();
+        if self.is_for_paper && !later.is_empty() {
+            warnings.push(format!(
+                "the figure `{name}` goes on in {}",
+                later.join(", ")
+            ));
+        }
+        if self.is_cut_short {
+            warnings.push(format!(
+                "the figure `{name}` ends after {MOST_PAGES} pages: choose its runs with `where`"
+            ));
+        }
+        if self
+            .drawings
+            .iter()
+            .any(|drawing| drawing.svg.contains(font::GAP_MARK))
+        {
+            warnings.push(format!("the figure `{name}` leaves out the middle of a text: choose a shorter name or `label`"));
+        }
+        warnings
+    }
 }
 
 /// A warning, if the font has no shape for some characters of the drawings.
-pub fn lacking_characters(drawings: &[Drawing]) -> Option<String> {
+fn lacking_characters(drawings: &[Drawing]) -> Option<String> {
     let characters = drawings.iter().flat_map(|drawing| drawing.svg.chars());
     let lacking: BTreeSet<char> = characters
         .filter(|&character| !character.is_ascii() && !font::has_shape(character))
@@ -99,7 +152,7 @@ fn quantity(everything: &Scope, figure: &Figure) -> Quantity {
     }
 }
 
-fn draw(everything: &Scope, figure: &Figure, claimed: &ClaimedPairs) -> Vec<Drawing> {
+fn draw(everything: &Scope, figure: &Figure, claimed: &ClaimedPairs) -> Pages {
     let quantity = quantity(everything, figure);
     let rows = facets::split(figure, &everything.filtered(&figure.filter));
     let mut reading = reading(figure.kind).to_owned();
@@ -124,21 +177,24 @@ fn draw(everything: &Scope, figure: &Figure, claimed: &ClaimedPairs) -> Vec<Draw
         FigureKind::Heatmap => heatmap::pages(&rows, quantity, sheet, most),
         _ => panels::pages(&panels, sheet, most),
     };
-    if pages.len() > MOST_PAGES {
+    let is_cut_short = pages.len() > MOST_PAGES;
+    if is_cut_short {
         pages.pop();
         reading +=
             &format!(" Only the first {MOST_PAGES} pages are drawn: choose others with `where`.");
     }
     let caption = format!("{} {reading}", figure.caption).trim().to_owned();
-    pages
-        .into_iter()
-        .map(|svg| Drawing {
-            name: figure.name.clone(),
-            caption: caption.clone(),
-            width,
-            svg,
-        })
-        .collect()
+    let drawing = |svg| Drawing {
+        name: figure.name.clone(),
+        caption: caption.clone(),
+        width,
+        svg,
+    };
+    Pages {
+        drawings: pages.into_iter().map(drawing).collect(),
+        is_for_paper: asked.is_some(),
+        is_cut_short,
+    }
 }
 
 /// How to read a kind of figure.

@@ -1,13 +1,14 @@
 //! Measures text in the bundled font, and makes it fit.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
+
+use forerun_model::Digest;
 
 use super::sheet::greatest;
 use crate::wrapping;
 
-/// A text that needs more lines loses its middle.
-const MOST_LINES: usize = 3;
+/// It stands for the middle of a text that is too long. A hash follows, so that no two look alike.
+pub const GAP_MARK: &str = "…#";
 
 /// In units of 1/300 inch, so 7.2 and 7.9 pt. Text never shrinks, since publishers ask for 7 pt.
 #[derive(Clone, Copy)]
@@ -38,6 +39,14 @@ impl FontSize {
         self.em() + 4.0
     }
 
+    /// A text that needs more loses its middle. A sweep's label is long, and every part of it counts.
+    fn most_lines(self) -> usize {
+        match self {
+            Self::Label => 6,
+            Self::Title => 3,
+        }
+    }
+
     fn advance(self, character: char) -> f64 {
         let glyph = FACE.glyph_index(character);
         let units = glyph.and_then(|glyph| FACE.glyph_hor_advance(glyph));
@@ -61,63 +70,43 @@ impl FontSize {
     /// The width of a text that is fitted to `room`.
     pub fn fitted_width(self, text: &str, room: f64) -> f64 {
         match self.lines(text, room) {
-            lines if lines.len() > MOST_LINES => room,
+            lines if lines.len() > self.most_lines() => room,
             lines => greatest(lines.iter().map(|line| self.width(line))),
         }
     }
 
     /// The height of a text that is fitted to `room`.
     pub fn height(self, text: &str, room: f64) -> f64 {
-        self.pitch() * self.lines(text, room).len().min(MOST_LINES) as f64
+        self.pitch() * self.lines(text, room).len().min(self.most_lines()) as f64
     }
 
-    /// Whether a text fits `room` with no word broken and nothing left out.
+    /// Whether a text fits `room` in a few lines, with no word broken.
     pub fn fits_whole(self, text: &str, room: f64) -> bool {
+        const MOST_FLAT_LINES: usize = 3;
         text.split(' ').all(|word| self.width(word) <= room)
-            && self.lines(text, room).len() <= MOST_LINES
+            && self.lines(text, room).len() <= MOST_FLAT_LINES
     }
-}
 
-/// Fits the texts of one page, so that no two are shortened to the same.
-#[derive(Default)]
-pub struct Fitter {
-    /// What each shortened text stands for.
-    originals: HashMap<String, String>,
-}
-
-impl Fitter {
     /// The lines in which a text fits `room`, if need be without its middle.
-    pub fn fit(&mut self, text: &str, size: FontSize, room: f64) -> Vec<String> {
+    pub fn fit(self, text: &str, room: f64) -> Vec<String> {
         let fitting = |text: &str| {
-            let lines = size.lines(text, room);
+            let lines = self.lines(text, room);
             let trimmed = lines.iter().map(|line| line.trim_end().to_owned());
-            (lines.len() <= MOST_LINES).then(|| trimmed.collect())
+            (lines.len() <= self.most_lines()).then(|| trimmed.collect())
         };
         if let Some(lines) = fitting(text) {
             return lines;
         }
-        let characters: Vec<char> = text.chars().collect();
+        let (characters, digest) = (Vec::from_iter(text.chars()), Digest::of(text));
         let shortened = |kept: usize| {
-            characters[..kept]
-                .iter()
-                .chain(&['…'])
-                .chain(&characters[characters.len() - kept..])
-                .collect::<String>()
+            let start = String::from_iter(&characters[..kept]);
+            let end = String::from_iter(&characters[characters.len() - kept..]);
+            fitting(&format!(
+                "{start} {GAP_MARK}{} {end}",
+                &digest.digits()[..4]
+            ))
         };
-        let leaves_room = |shortened: &String| fitting(&format!("{shortened} (000)")).is_some();
-        let shortened = (0..characters.len().min(400) / 2)
-            .rev()
-            .map(shortened)
-            .find(leaves_room)
-            .unwrap_or_default();
-        let numbered = (2..).map(|number| format!("{shortened} ({number})"));
-        let mut candidates = [shortened.clone()].into_iter().chain(numbered);
-        let own = candidates.find(|candidate| {
-            self.originals
-                .entry(candidate.clone())
-                .or_insert_with(|| text.into())
-                == text
-        });
-        own.and_then(|own| fitting(&own)).unwrap_or_default()
+        let mut longest_first = (0..characters.len().min(400) / 2).rev();
+        longest_first.find_map(shortened).unwrap_or_default()
     }
 }

@@ -20,5 +20,5 @@ mod shapes;
 mod sheet;
 
 pub use curves::plot_curves;
-pub use drawings::{Drawing, all, lacking_characters};
+pub use drawings::{Drawing, all};
 pub use image::Image;

@@ -1,6 +1,6 @@
 //! Which tables a report has, and their files.
 
-use forerun_questions::Unit;
+use forerun_questions::{Questions, Unit, Width};
 use forerun_store::Manifest;
 use forerun_store::dimension::Dimension;
 use rayon::prelude::*;
@@ -73,18 +73,40 @@ fn comparisons<'a>(
     comparisons
 }
 
+fn asked_width(table: &Table, questions: &Questions) -> Option<Width> {
+    let entry = questions
+        .tables
+        .iter()
+        .find(|entry| entry.name == table.name);
+    entry.and_then(|entry| entry.width).or(questions.width)
+}
+
+/// A warning, since a first tabular looks whole in a paper even if the others have most of it.
+pub fn split_for_a_paper(tables: &[Table], manifest: &Manifest) -> Option<String> {
+    let is_split = |table: &&Table| {
+        let width = asked_width(table, &manifest.spec.questions);
+        width.is_some() && Latex::of(table, width).splits_a_part()
+    };
+    let names = Vec::from_iter(tables.iter().filter(is_split).map(|table| table.name));
+    (!names.is_empty()).then(|| {
+        format!(
+            "at their width, these tables go on in further tabulars: {}",
+            names.join(", ")
+        )
+    })
+}
+
 pub fn files(table: Table, manifest: &Manifest) -> Vec<(String, Vec<Vec<u8>>)> {
     let name = table.name;
     let file = |ending: &str, parts| (format!("tables/{name}{ending}"), parts);
     let questions = &manifest.spec.questions;
-    let entry = questions.tables.iter().find(|entry| entry.name == name);
-    let width = entry.and_then(|entry| entry.width).or(questions.width);
-    let latex = Latex::of(&table, width);
+    let latex = Latex::of(&table, asked_width(&table, questions));
     let mut files = vec![
         file(".md", vec![markdown::text(&table).into()]),
         file(".tex", vec![latex.floats(&manifest.experiment).into()]),
     ];
-    let most = entry.map_or(MOST_TABULARS, |_| usize::MAX);
+    let is_named = questions.tables.iter().any(|entry| entry.name == name);
+    let most = if is_named { usize::MAX } else { MOST_TABULARS };
     for (number, tabular) in latex.bare_tabulars().take(most) {
         files.push(file(&format!("-tabular{number}.tex"), vec![tabular.into()]));
     }

@@ -70,6 +70,10 @@ impl<'a> Latex<'a> {
         }
     }
 
+    pub fn splits_a_part(&self) -> bool {
+        self.tabulars.len() > self.table.parts.len()
+    }
+
     /// Each tabular in a float, with a label that no other study has.
     pub fn floats(&self, study: &str) -> String {
         let (name, study) = (self.table.name, label_part(study));

@@ -17,6 +17,6 @@ mod summaries;
 mod table;
 mod verdicts;
 
-pub use contents::{all, files};
+pub use contents::{all, files, split_for_a_paper};
 pub use table::Table;
 pub use verdicts::EVIDENCE;
