@@ -134,12 +134,13 @@ const FIRST: &str = "where = { subject = 'a-project-with-a-rather-long-name-00' 
 #[test]
 fn figures_of_many_subjects_and_long_labels_are_legible_at_each_width() {
     let kinds = ["boxplot", "heatmap", "critical-difference"];
-    // A diagram of ranks cannot be split, and a column has room for 19 such labels.
-    let fewer = "unit = 'subject'\nwhere = { algorithm = ['additional', 'genetic', 'fast'] }";
+    // A diagram of ranks cannot be split, and a column has no room for all these labels.
+    let fewer = "unit = 'subject'\nwhere = { algorithm = ['additional', 'genetic'] }";
     let drawn = [
         figures(&kinds[..2], "unit = 'subject'"),
         figures(&kinds[2..], fewer),
         figures(&["coverage"], FIRST),
+        "[[figure]]\nname = 'endless'\nkind = 'critical-difference'\nunit = 'subject'\nwhere = { algorithm = 'fast' }\n".into(),
     ];
     let lab = lab(
         14,
@@ -148,11 +149,29 @@ fn figures_of_many_subjects_and_long_labels_are_legible_at_each_width() {
     );
     assert_drawn_at_each_width(&lab, &kinds);
     let boxplot = parsed(&lab.read("page/figures/boxplot.svg"));
-    let lines = Vec::from_iter(labels(&boxplot).into_iter().map(|(text, _)| text));
-    let lacks_its_middle = |lines: &&[String]| lines[1].contains('…');
-    let shortened = BTreeSet::from_iter(lines.windows(3).filter(lacks_its_middle));
+    let lines = labels(&boxplot).into_iter().map(|(text, _)| text);
+    let shortened = BTreeSet::from_iter(lines.filter(|line| line.contains("…#")));
     assert_eq!(shortened.len(), 2, "{shortened:?}");
-    assert!(lab.run("report page").err.contains("lacks 字 (U+5B57)"));
+    let said = lab.run("report page").err;
+    for warning in [
+        "lacks 字 (U+5B57)",
+        "`boxplot` leaves out the middle",
+        "further tabulars",
+    ] {
+        assert!(said.contains(warning), "{said}");
+    }
+}
+
+#[test]
+fn a_sweeps_labels_are_whole_and_no_figure_loses_its_name_to_a_page() {
+    let sweep = format!("{SWEEP}crossover_probability = [0.6, 0.9]\n");
+    let drawn = figures(&["boxplot"], "width = 'column'\nunit = 'subject'");
+    let other = "[[figure]]\nname = 'boxplot-2'\nkind = 'heatmap'\n";
+    let lab = lab(2, "", &format!("{sweep}{drawn}{other}"));
+    let said = lab.run("run s.toml --out out").err;
+    assert!(said.contains("`boxplot` goes on in boxplot-3"), "{said}");
+    assert!(!said.contains("the middle"), "{said}");
+    assert_eq!(inches(&lab.files("out/figures")["boxplot-2.pdf"])[0], 7.0);
 }
 
 #[test]
@@ -164,10 +183,7 @@ fn figures_of_orders_are_legible_at_each_width() {
     let drawn = [
         figures(&of_one, FIRST),
         figures(&of_all, ""),
-        figures(
-            &["means"],
-            "x = 'subject'\nrows = 'criterion'\nunit = 'subject'",
-        ),
+        figures(&["means"], "x = 'subject'"),
     ];
     let lab = lab(
         4,
@@ -178,7 +194,8 @@ fn figures_of_orders_are_legible_at_each_width() {
         &lab,
         &[&of_one[..], &of_all, &["means", "example"]].concat(),
     );
-    // No subject's name may be left out of the axis.
+    // One panel has all subjects, and no name is left out of its axis.
+    assert!(!lab.path("column/figures/means-2.svg").exists());
     let means = lab.read("column/figures/means.svg");
     assert!((0..4).all(|subject| means.contains(&format!("0{subject}\n"))));
 }

@@ -36,6 +36,14 @@ pub fn split<'a>(figure: &'a Figure, runs: &Scope<'a>) -> Vec<Vec<Facet<'a>>> {
         _ => (Dimension::Subject, Some(Dimension::Criterion)),
     };
     let named = |name: &'a Option<String>| name.as_deref().map(Dimension::named);
+    // What runs along the x-axis does not also part the panels.
+    let x = named(&figure.x);
+    let usual_rows = if x == Some(usual_rows) {
+        Dimension::SuitesFamily
+    } else {
+        usual_rows
+    };
+    let usual_columns = usual_columns.filter(|&columns| x != Some(columns));
     let (rows, columns) = (
         named(&figure.rows).unwrap_or(usual_rows),
         named(&figure.columns).or(usual_columns),
@@ -55,12 +63,7 @@ pub fn split<'a>(figure: &'a Figure, runs: &Scope<'a>) -> Vec<Vec<Facet<'a>>> {
         .into_iter()
         .filter(|_| figure.kind != FigureKind::TimeBySize)
     {
-        let apart: Vec<Dimension> = down
-            .iter()
-            .copied()
-            .chain(columns)
-            .chain(named(&figure.x))
-            .collect();
+        let apart: Vec<Dimension> = down.iter().copied().chain(columns).chain(x).collect();
         if runs
             .split(&apart)
             .iter()

@@ -31,6 +31,8 @@ pub fn escaped(text: &str) -> String {
             '^' => escaped += "\\textasciicircum{}",
             '`' => escaped += "\\textasciigrave{}",
             '–' => escaped += "--",
+            // Two would be set as one dash.
+            '-' if escaped.ends_with('-') => escaped += "{}-",
             _ if is_in_text_fonts(character) => escaped.push(character),
             _ => escaped += &symbol(character),
         }

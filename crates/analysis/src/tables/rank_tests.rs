@@ -90,7 +90,11 @@ fn add_letters(table: &mut Table, comparison: &Comparison, topic: &Topic, letter
         let text = format!("{} {}", mean.shown().text, letters[one]);
         cells.push(Field::text(text.trim_end()).shown());
     }
-    table.show_across(comparison.quantity.label(None), comparison, &cells);
+    table.show_across(
+        comparison.scope.label(comparison.quantity),
+        comparison,
+        &cells,
+    );
 }
 
 pub fn across_subjects(comparisons: &[Comparison], claimed: &ClaimedPairs) -> Vec<Table> {
