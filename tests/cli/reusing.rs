@@ -287,6 +287,11 @@ fn an_edited_or_moved_spec_finds_its_folder_and_no_absolute_path_is_stored() {
         "path = \"shop\"",
         &format!("path = '{root}shop'"),
     );
+    lab.edit(
+        "shop/statement.csv",
+        "test,e0",
+        &format!("test,{root}cart.py:1"),
+    );
     lab.run("run study.toml");
     lab.write(
         "moved/study.toml",

@@ -130,11 +130,7 @@ fn read(
 fn summary(coverage: &Coverage, noun: &str) -> String {
     let first_element = match coverage.matrix.width() {
         0 => String::new(),
-        // A folder of the measuring machine does not belong in stored results.
-        _ => format!(
-            " from {}",
-            quoted(coverage.element(0).trim_start_matches('/'))
-        ),
+        _ => format!(" from {}", quoted(&*coverage.element(0))),
     };
     format!(
         "read as {}, with {} from {} and {}{first_element}",
