@@ -226,9 +226,10 @@ fn add_hunks(file: &mut ChangedFile, lines: &mut Lines, side: Side) -> Result<()
         if spans[0].start < ends[0] || spans[1].start < ends[1] {
             return Err(damaged("hunks overlap, or are out of order"));
         }
-        ends = spans.map(|span| span.start + span.length);
         let heading = heading.to_vec();
-        add_hunk(&mut file.hunks, &mut text, spans, heading, lines, side)?;
+        let last_context = add_hunk(&mut file.hunks, &mut text, spans, heading, lines, side)?;
+        // With `git diff -W`, the next hunk may start within that context.
+        ends = spans.map(|span| span.start + span.length - last_context);
     }
     // Two dashes start the next file's name, or a mail's signature.
     if matches!(lines.line[..], [b'+' | b'-' | b'@', ..]) && !lines.line.starts_with(b"--") {
@@ -238,7 +239,7 @@ fn add_hunks(file: &mut ChangedFile, lines: &mut Lines, side: Side) -> Result<()
     Ok(())
 }
 
-/// Splits one of the diff's hunks at its lines of context.
+/// Splits one of the diff's hunks at its lines of context. Returns how many of those end it.
 fn add_hunk(
     hunks: &mut Vec<Hunk>,
     changed_text: &mut String,
@@ -246,12 +247,12 @@ fn add_hunk(
     mut heading: Vec<u8>,
     lines: &mut Lines,
     side: Side,
-) -> Result<(), Problem> {
+) -> Result<u64, Problem> {
     let measured = if side == Side::Old { old } else { new };
     // An empty span names the line before it.
     let mut next_line = (measured.start + u64::from(measured.length == 0)).max(1);
     let (mut old_left, mut new_left) = (old.length, new.length);
-    let mut current: Option<Hunk> = None;
+    let (mut current, mut context): (Option<Hunk>, u64) = (None, 0);
     loop {
         lines.advance()?;
         let (is_old, is_new, text) = match &lines.line[..] {
@@ -265,7 +266,8 @@ fn add_hunk(
         };
         old_left -= u64::from(is_old);
         new_left -= u64::from(is_new);
-        if is_old && is_new {
+        context = if is_old && is_new { context + 1 } else { 0 };
+        if context > 0 {
             hunks.extend(current.take());
             next_line += 1;
             if is_function_heading(text) {
@@ -291,7 +293,7 @@ fn add_hunk(
         heading.clear();
     }
     hunks.extend(current);
-    Ok(())
+    Ok(context)
 }
 
 fn is_function_heading(line: &[u8]) -> bool {

@@ -118,6 +118,15 @@ fn a_mail_gives_its_patch_and_nothing_that_its_message_quotes() {
 }
 
 #[test]
+fn hunks_may_share_context_but_no_changed_line() {
+    let first = format!("{HEADER}@@ -1,2 +1,2 @@\n-a\n+b\n c\n");
+    let second = "@@ -2,2 +2,2 @@\n c\n-d\n+e\n";
+    assert_eq!(impact(&format!("{first}{second}"), Side::Old).0, ["three"]);
+    let twice = format!("{first}{second}{second}");
+    assert!(parse_diff(&mut twice.as_bytes(), Side::Old).is_err());
+}
+
+#[test]
 fn changed_lines_that_no_hunk_counts_are_refused() {
     for rest in ["-c\n+d\n", "+d\n", "@ -9 +9 @@\n-c\n+d\n"] {
         let diff = format!("{HEADER}@@ -3 +3 @@\n-a\n+b\n{rest}");
