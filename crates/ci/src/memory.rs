@@ -116,7 +116,7 @@ fn remember_measurement(
     }
     let have_run = full.outcomes.iter().filter(|it| !it.is_collection);
     let have_run = BTreeSet::from_iter(have_run.map(|it| TestId(&it.test).path().to_owned()));
-    let covered_files = job.context.project.remember_collected(Collected {
+    let has_product_code = job.context.project.remember_collected(Collected {
         tree,
         survey,
         footprints: measuring.footprints,
@@ -126,7 +126,7 @@ fn remember_measurement(
             .as_ref()
             .map(|files| files.union(&have_run).cloned().collect()),
     })?;
-    if has_measured && covered_files == 0 {
+    if has_measured && !has_product_code {
         job.tell(Message::NoCodeMeasured(job.runner.coverage_needs()));
     }
     Ok(())

@@ -88,9 +88,8 @@ impl Project {
         Tree::of(&self.root, self.files())
     }
 
-    /// Remembers what tests were seen to use. Returns how many files, besides the tests' own, have
-    /// lines that ran.
-    pub fn remember_collected(&self, collected: Collected) -> Result<usize, StateError> {
+    /// Remembers what tests were seen to use. Returns whether any product code ran.
+    pub fn remember_collected(&self, collected: Collected) -> Result<bool, StateError> {
         let Collected {
             tree,
             survey,
@@ -109,9 +108,9 @@ impl Project {
             *traces = tracing.finish();
         })?;
         let measured = StoredCoverage::of(footprints, &self.root, now());
-        let covered_files = measured.covered_files();
+        let has_product_code = measured.has_product_code();
         self.remember_coverage(measured, &wanted)?;
-        Ok(covered_files)
+        Ok(has_product_code)
     }
 
     /// Takes in what another worker has measured.

@@ -186,17 +186,25 @@ impl StoredCoverage {
         is_marked
     }
 
-    /// How many files, besides those of tests, have a line that ran.
-    pub fn covered_files(&self) -> usize {
-        let in_tests = self.entries.iter().flat_map(|entry| entry.lines.iter());
-        let has_run = self.marked(in_tests.chain(self.at_import.iter()));
+    /// Whether a line ran that belongs to no test. Product code may have doctests, so a line that
+    /// a test of another file runs counts too.
+    pub fn has_product_code(&self) -> bool {
+        let starts = Vec::from_iter(self.ranges().map(|lines| lines.start));
+        let file_of = |line: u32| {
+            let (path, _) =
+                &self.files[starts.partition_point(|&start| start <= line as usize) - 1];
+            path.as_str()
+        };
         let of_tests = HashSet::<&str>::from_iter(self.names().map(|name| TestId(name).path()));
-        let files = self.files.iter().zip(self.ranges());
-        files
-            .filter(|((path, _), lines)| {
-                !of_tests.contains(path.as_str()) && has_run[lines.clone()].contains(&true)
-            })
-            .count()
+        let leaves_its_file = |entry: &MeasuredTest| {
+            let own = TestId(&entry.name).path();
+            entry.lines.iter().any(|line| file_of(line) != own)
+        };
+        self.entries.iter().any(leaves_its_file)
+            || self
+                .at_import
+                .iter()
+                .any(|line| !of_tests.contains(file_of(line)))
     }
 
     /// All of these in today's lines, with the newest measurement of each name that `is_wanted`.
