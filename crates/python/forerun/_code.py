@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import contextlib
 import functools
-from types import CodeType, FunctionType, MethodType
+import hashlib
+import pickle
+import uuid
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 METHODS = (FunctionType, staticmethod, classmethod, property)
@@ -14,7 +17,7 @@ CONSTANTS = (int, float, str, tuple, list, dict, type(None))
 def code_of(function: object) -> str:
     """A text that changes with the code of a function or object, and with the values that it holds.
 
-    It follows decorators, but no global names. Values count as they print.
+    It follows decorators, but no global names.
     """
     return repr(_described(function, {}))
 
@@ -24,7 +27,18 @@ def _described(value: Any, seen: dict[int, object]) -> object:
     if id(value) in seen:
         return list(seen).index(id(value))
     seen[id(value)] = value
-    return [_described(part, seen) if _is_code(part) else repr(part) for part in _parts(value)]
+    return [_described(part, seen) if _is_code(part) else _content(part) for part in _parts(value)]
+
+
+def _content(value: object) -> str:
+    """Large arrays and frames print only their ends, so their bytes count too."""
+    if isinstance(value, ModuleType):
+        return repr(value)
+    try:
+        return repr(value) + hashlib.sha256(pickle.dumps(value)).hexdigest()
+    except Exception:
+        # An object may raise anything here. What cannot be compared is never the same.
+        return uuid.uuid4().hex
 
 
 def _is_code(value: object) -> bool:

@@ -11,7 +11,8 @@ import polars as pl
 from ._subject import FilePath
 from .errors import FolderError
 
-NAME_COLUMNS = ["subject", "group", "suites", "criterion", "algorithm"]
+# These are text even where every value looks like a number or a boolean.
+TEXT_COLUMNS = ["subject", "group", "suites", "criterion", "algorithm", "holds"]
 
 
 class Results:
@@ -52,7 +53,7 @@ class Results:
 
 def _frame(path: Path) -> pl.DataFrame:
     text = path.read_bytes()
-    names = {column: pl.String for column in text.split(b"\n", 1)[0].decode().split(",") if column in NAME_COLUMNS}
+    names = {column: pl.String for column in text.split(b"\n", 1)[0].decode().split(",") if column in TEXT_COLUMNS}
     frame = pl.read_csv(text, infer_schema_length=None, schema_overrides=names)
     # A name that a spreadsheet would take for a formula is stored behind an apostrophe.
     return frame.with_columns(pl.col(pl.String).str.strip_prefix("'"))

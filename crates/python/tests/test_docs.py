@@ -25,7 +25,7 @@ def test_the_tutorial_gives_what_it_says(command, capfd):
     results = run_code_of("tutorial.md")["results"]
     assert len(results.runs) == 800
     assert "Reused 800 of 800 runs" in capfd.readouterr().err
-    assert results.tables["claims"]["holds"].to_list() == [True]
+    assert results.tables["claims"]["holds"].to_list() == ["true"]
     page = (CHECKOUT / "docs/tutorial.md").read_text(encoding="utf-8")
     included = re.findall(r"\{(results/[^}]*)\}", page)
     assert len(included) == 2

@@ -92,7 +92,7 @@ def test_a_metric_is_scored_claimed_and_reported_again_without_python(spec, comm
     )
     assert results.runs["own"].to_list() == pytest.approx(results.runs["apfd"].to_list())
     assert results.runs["lead"].max() < -1000
-    assert results.tables["claims"]["holds"].to_list() == [True]
+    assert results.tables["claims"]["holds"].to_list() == ["true"]
     command("report", "out", "--spec", study, "--out", "again")
     assert forerun.Results("again").tables["claims"].equals(results.tables["claims"])
 
@@ -232,6 +232,15 @@ def test_rows_are_reused_only_for_an_object_with_the_same_values(spec, make):
     for step in [1, 1, -1]:
         count.calls = 0
         forerun.run(study, algorithms={"mine": make(step)})
+        calls.append(count.calls)
+    assert calls == [12, 0, 12]
+
+
+def test_the_middle_of_a_large_array_counts_as_a_value(spec):
+    study, calls, weights = spec(entry="reuse = true"), [], np.zeros(5000)
+    for weight in [0, 0, 1]:
+        count.calls, weights[2500] = 0, weight
+        forerun.run(study, algorithms={"mine": lambda suite: Stepping(-1 if weights[2500] else 1).order(suite)})
         calls.append(count.calls)
     assert calls == [12, 0, 12]
 

@@ -33,7 +33,7 @@ def test_severities_weigh_apfdc():
     Path("severities.csv").write_text("fault,severity\nslight,1\ngrave,9\n")
     subject = forerun.read(costs="costs.csv", faults="faults.csv", severities="severities.csv")
     assert forerun.score(subject, ["a", "b"])["apfdc"] == 17 / 40
-    for severities, apfdc in [(subject.severities, 17 / 40), (None, 5 / 8), ([0, 0], None)]:
+    for severities, apfdc in [(subject.severities, 17 / 40), (None, 5 / 8)]:
         arrays = forerun.Subject(costs=subject.costs, faults=subject.faults, severities=severities)
         assert forerun.score(arrays, ["0", "1"])["apfdc"] == apfdc
     with pytest.raises(forerun.InputError, match="no faults to weigh"):
@@ -105,6 +105,7 @@ def outside():
         ({"coverage": [["1"]]}, "no numbers"),
         ({"coverage": np.array([[1, None]])}, "no numbers"),
         ({"costs": [0, 0]}, "all 0"),
+        ({"faults": [[1]], "severities": [0]}, "all 0"),
         ({"coverage": np.ma.masked_equal(COVERAGE, 1)}, "masked"),
         ({"coverage": [[np.nan]]}, "cell nan"),
         ({"coverage": sparse.csr_array([[-1]])}, "cell -1"),
