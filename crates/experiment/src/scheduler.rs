@@ -9,7 +9,7 @@ use forerun_ordering::Replay;
 use forerun_store::Journal;
 use forerun_store::plan::RowId;
 use forerun_store::record::Record;
-use forerun_suites::{Builds, shuffled};
+use forerun_suites::{Builds, Shuffle};
 use rayon::prelude::*;
 
 use crate::error::Error;
@@ -150,13 +150,13 @@ impl<'a> Scheduler<'a> {
         } = sampling.method
             && let Some(subject) = experiment.subject(job.cell)
         {
-            let shuffled = shuffled(subject.history(), rng);
+            let shuffle = Shuffle::new(subject.history(), rng);
             return self.run_calls(&calls, |call| {
-                let history = match &*experiment.design.algorithms[call[0].slot].kind {
-                    ORIGINAL => subject.history(),
-                    _ => &shuffled,
+                let listed = Builds::new(subject.history(), skip, failures).scoring(scored);
+                let builds = match &*experiment.design.algorithms[call[0].slot].kind {
+                    ORIGINAL => listed,
+                    _ => listed.shuffled(&shuffle),
                 };
-                let builds = Builds::new(history, skip, failures).scoring(scored);
                 let rows = self.replay(call, subject, builds, progress);
                 rows.map_err(|(number, cause)| experiment.failure(call[0], number, cause))
             });

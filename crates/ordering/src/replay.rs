@@ -47,15 +47,16 @@ impl Replay<'_> {
         builds: Builds,
         mut order: impl FnMut(&Turn, Option<&mut (dyn Learner + '_)>) -> Result<(), Failure>,
     ) -> Result<(), (usize, Failure)> {
-        let history = builds.history;
-        let positions = self.subject.positions_of(&history.tests);
+        let (tests, mut last_number) = (builds.tests(), 0);
+        let positions = self.subject.positions_of(tests);
         let mut learner = algorithm.learner();
         for build in builds {
+            last_number = build.number;
             if !build.is_scored && learner.is_none() {
                 continue;
             }
             let ids = build.ids();
-            let names = Vec::from_iter(ids.iter().map(|&id| &*history.tests[id as usize]));
+            let names = Vec::from_iter(ids.iter().map(|&id| &*tests[id as usize]));
             let members = || ids.iter().map(|&id| positions[id as usize]);
             let texts = self.subject.texts.as_ref().map(|texts| {
                 Vec::from_iter(members().map(|test| test.map_or("", |test| &texts[test])))
@@ -106,7 +107,7 @@ impl Replay<'_> {
             }
         }
         let ending = learner.map_or(Ok(()), |mut learner| learner.finish());
-        ending.map_err(|cause| (history.builds.len(), cause))
+        ending.map_err(|cause| (last_number, cause))
     }
 }
 

@@ -3,7 +3,7 @@
 use forerun_algorithms::{Context, Meter, Registry, checked};
 use forerun_formats::Checkout;
 use forerun_model::{Build, History, Rng, Subject, Test};
-use forerun_suites::{Builds, Failures, shuffled};
+use forerun_suites::{Builds, Failures, Shuffle};
 use forerun_wording::counted;
 
 use crate::error::Error;
@@ -96,13 +96,13 @@ pub fn waits(history: &History, registry: &Registry, progress: impl Fn()) -> Res
         has_durations: history.has_durations(),
         ..Waits::default()
     };
-    let shuffled = shuffled(history, Rng::named(1, &["listing"]));
+    let shuffle = Shuffle::new(history, Rng::named(1, &["listing"]));
     let replay = Replay {
         subject: &Subject::default(),
         coverage: None,
         checkout: &Checkout::default(),
     };
-    let builds = Builds::new(&shuffled, 0, Failures::All);
+    let builds = Builds::new(history, 0, Failures::All).shuffled(&shuffle);
     let ending = replay.run(&*algorithm, builds, |turn, learner| {
         let (suite, meter) = (turn.suite(), Meter::new(None));
         let mut context = Context::new(Rng::named(1, &["order"]), &meter, turn.names);
@@ -113,7 +113,7 @@ pub fn waits(history: &History, registry: &Registry, progress: impl Fn()) -> Res
             waits.recorded.push(wait(recorded, 0..suite.len()));
             waits
                 .ordered
-                .push(wait(turn.build.build, checked(order, suite.len())?));
+                .push(wait(&turn.build.build, checked(order, suite.len())?));
         }
         progress();
         Ok(())

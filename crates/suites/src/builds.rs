@@ -1,7 +1,11 @@
 //! The builds of a history, one after another, each as a suite to order.
 
+use std::borrow::Cow;
+
 use forerun_model::{Build, History, Matrix, MeanDurations, Suite, TestRun};
 use serde::Deserialize;
+
+use crate::shuffle::Shuffle;
 
 /// Which failing tests count as a build's faults.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -29,8 +33,8 @@ pub enum ScoredBuilds {
 
 /// Goes through a history's builds, and keeps what the earlier ones showed of each test.
 pub struct Builds<'a> {
-    /// The history.
-    pub history: &'a History,
+    history: &'a History,
+    shuffle: Option<&'a Shuffle>,
     skip: usize,
     failures: Failures,
     scored: ScoredBuilds,
@@ -44,7 +48,7 @@ pub struct ReplayedBuild<'a> {
     /// Its position in the history, from 1.
     pub number: usize,
     /// Its results, which an algorithm may learn once it has ordered the build.
-    pub build: &'a Build,
+    pub build: Cow<'a, Build>,
     /// Whether it comes after the skipped builds, and is one of the [`ScoredBuilds`].
     pub is_scored: bool,
     /// What each test is expected to cost, from earlier builds alone.
@@ -56,10 +60,11 @@ pub struct ReplayedBuild<'a> {
 
 impl<'a> Builds<'a> {
     /// A replay in which the first `skip` builds only teach. Builds keep the order of their tests,
-    /// so the history of an algorithm must be [`shuffled`](crate::shuffled) first.
+    /// so those for an algorithm must be [`shuffled`](Self::shuffled).
     pub fn new(history: &'a History, skip: usize, failures: Failures) -> Self {
         Self {
             history,
+            shuffle: None,
             skip,
             failures,
             scored: ScoredBuilds::default(),
@@ -73,13 +78,30 @@ impl<'a> Builds<'a> {
     pub fn scoring(self, scored: ScoredBuilds) -> Self {
         Self { scored, ..self }
     }
+
+    /// The same replay, with the orders and numbers of a shuffle of its history.
+    pub fn shuffled(self, shuffle: &'a Shuffle) -> Self {
+        Self {
+            shuffle: Some(shuffle),
+            ..self
+        }
+    }
+
+    /// The tests' names, by their numbers in these builds.
+    pub fn tests(&self) -> &'a [String] {
+        self.shuffle.map_or(&self.history.tests, |it| &it.tests)
+    }
 }
 
 impl<'a> Iterator for Builds<'a> {
     type Item = ReplayedBuild<'a>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let build = self.history.builds.get(self.next)?;
+        let listed = self.history.builds.get(self.next)?;
+        let build = match self.shuffle {
+            Some(shuffle) => Cow::Owned(shuffle.build(self.history, self.next)),
+            None => Cow::Borrowed(listed),
+        };
         let counts = |test: u32| match self.failures {
             Failures::All => true,
             Failures::First => !self.has_failed[test as usize],
@@ -101,7 +123,7 @@ impl<'a> Iterator for Builds<'a> {
         let has_failed = |run: &TestRun| self.has_failed[run.test as usize];
         let failed_before = build.runs.iter().map(has_failed).collect();
         self.next += 1;
-        self.durations.add(build);
+        self.durations.add(&build);
         for run in &build.runs {
             self.has_failed[run.test as usize] |= run.has_failed;
         }

@@ -3,11 +3,11 @@
 mod builds;
 mod listed;
 mod sampled;
-mod shuffled;
+mod shuffle;
 mod synthetic;
 
 pub use builds::{Builds, Failures, ReplayedBuild, ScoredBuilds};
 pub use listed::{ListError, listed};
 pub use sampled::{additive, cumulative};
-pub use shuffled::shuffled;
+pub use shuffle::Shuffle;
 pub use synthetic::{Generator, GeneratorError, random_costs};

@@ -2,7 +2,7 @@
 
 use forerun_model::{Build, History, Matrix, Rng, Suite, TestRun};
 use forerun_suites::{
-    Generator, GeneratorError, ListError, additive, cumulative, listed, shuffled,
+    Builds, Failures, Generator, GeneratorError, ListError, Shuffle, additive, cumulative, listed,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -36,6 +36,16 @@ fn history(builds: &[BTreeMap<usize, bool>], listing: u64) -> History {
         });
     }
     history
+}
+
+/// The history as an algorithm sees it.
+fn shuffled(history: &History, rng: Rng) -> History {
+    let shuffle = Shuffle::new(history, rng);
+    let builds = Builds::new(history, 0, Failures::All).shuffled(&shuffle);
+    History {
+        tests: builds.tests().to_vec(),
+        builds: builds.map(|replayed| replayed.build.into_owned()).collect(),
+    }
 }
 
 proptest! {
