@@ -127,7 +127,7 @@ def cpu_time(work: Callable[[], object]) -> str:
         return time.process_time() + children.ru_utime + children.ru_stime
 
     seconds: list[float] = []
-    while len(seconds) < 3 and sum(seconds) < 0.5:
+    while len(seconds) < 3 and sum(seconds) < 4:
         started = now()
         work()
         seconds.append(now() - started)
