@@ -1,7 +1,7 @@
 //! Unified diffs, with git's renames and quoted paths. diffy reads the files' headers. Hunks are
 //! read here as they come, since diffy would hold each line in up to ten times its size.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
@@ -48,7 +48,7 @@ pub fn parse_diff(diff: &mut dyn Read, side: Side) -> Result<Change, Problem> {
     if is_mail {
         lines.skip_message()?;
     }
-    let (mut files, mut headers) = (Vec::new(), Vec::new());
+    let (mut files, mut headers, mut written) = (Vec::new(), Vec::new(), HashSet::new());
     while !lines.line.is_empty() {
         if lines.line.starts_with(b"@@@ ") {
             return Err(invalid!(
@@ -65,13 +65,13 @@ pub fn parse_diff(diff: &mut dyn Read, side: Side) -> Result<Change, Problem> {
             continue;
         }
         let known = files.len();
-        add_files(&mut files, &std::mem::take(&mut headers))?;
+        add_files(&mut files, &mut written, &std::mem::take(&mut headers))?;
         let file = files[known..].last_mut();
         let file =
             file.ok_or_else(|| damaged("a hunk follows neither a file's name nor a hunk"))?;
         add_hunks(file, &mut lines, side)?;
     }
-    add_files(&mut files, &headers)?;
+    add_files(&mut files, &mut written, &headers)?;
     if files.is_empty() && (is_mail || !headers.trim_ascii().is_empty()) {
         return Err(invalid!(
             "is not a unified diff: make one with `git diff --no-color` or `diff -u`"
@@ -124,7 +124,7 @@ impl Lines<'_> {
             self.advance()?;
             // In a hunk, `---` is a removed line. Only the message's is followed by the files' counts.
             let follows_dashes = message.back().is_some_and(|last| last == b"---\n");
-            if follows_dashes && (!has_hunk || memmem::find(&self.line, b" | ").is_some()) {
+            if follows_dashes && (!has_hunk || is_count_of_a_file(&self.line)) {
                 return Ok(());
             }
             has_hunk |= self.line.starts_with(b"@@ -");
@@ -142,20 +142,50 @@ fn is_start_of_mail(line: &[u8]) -> bool {
     line.starts_with(b"From ") && line.ends_with(b" Mon Sep 17 00:00:00 2001\n")
 }
 
+/// ` src/a.py | 3 ++-`, as `git diff --stat` writes it.
+fn is_count_of_a_file(line: &[u8]) -> bool {
+    let Some(bar) = memmem::rfind(line, b" | ") else {
+        return false;
+    };
+    let count = line[bar + 3..].trim_ascii();
+    let is_number_and_signs = count.first().is_some_and(u8::is_ascii_digit)
+        && count.iter().all(|byte| b"0123456789 +-".contains(byte));
+    line.starts_with(b" ") && (is_number_and_signs || count.starts_with(b"Bin"))
+}
+
 fn has_line(text: &[u8], start: &str) -> bool {
     text.starts_with(start.as_bytes())
         || memmem::find(text, format!("\n{start}").as_bytes()).is_some()
 }
 
 /// Adds the files that are named between two hunks. All but the last have no hunk.
-fn add_files(files: &mut Vec<ChangedFile>, headers: &[u8]) -> Result<(), Problem> {
+/// `written` has the paths that the earlier ones leave behind.
+fn add_files(
+    files: &mut Vec<ChangedFile>,
+    written: &mut HashSet<String>,
+    headers: &[u8],
+) -> Result<(), Problem> {
     let options = match (has_line(headers, "diff --git "), has_line(headers, "+++ ")) {
         (true, _) => ParseOptions::gitdiff(),
         (false, true) => ParseOptions::unidiff(),
         (false, false) => return Ok(()),
     };
     for patch in PatchSet::parse_bytes(headers, options) {
-        files.push(named_file(patch.map_err(damaged)?.operation()));
+        let patch = patch.map_err(damaged)?;
+        let file = named_file(patch.operation());
+        // A second patch counts its lines in a version between the old and the new one.
+        let source = file.old_path.as_ref().unwrap_or(&file.path);
+        if written.contains(source) {
+            return Err(invalid!(
+                "changes {} twice, as a series of commits does: make one diff of them, with `git diff BASE`",
+                quoted(source)
+            ));
+        }
+        // A file that becomes a link is deleted, and then created.
+        if !matches!(patch.operation(), FileOperation::Delete(_)) {
+            written.insert(file.path.clone());
+        }
+        files.push(file);
     }
     Ok(())
 }
@@ -232,7 +262,8 @@ fn add_hunks(file: &mut ChangedFile, lines: &mut Lines, side: Side) -> Result<()
         ends = spans.map(|span| span.start + span.length - last_context);
     }
     // Two dashes start the next file's name, or a mail's signature.
-    if matches!(lines.line[..], [b'+' | b'-' | b'@', ..]) && !lines.line.starts_with(b"--") {
+    let is_of_a_hunk = matches!(lines.line.trim_ascii_end(), [b'+' | b'-' | b'@' | b' ', ..]);
+    if is_of_a_hunk && !lines.line.starts_with(b"--") {
         return Err(damaged(MISCOUNTED));
     }
     file.text = text.into();

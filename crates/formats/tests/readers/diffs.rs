@@ -107,7 +107,10 @@ fn a_mail_gives_its_patch_and_nothing_that_its_message_quotes() {
     for mails in [
         format!("{message}{HEADER}{hunk}"),
         format!("{quoting}{HEADER}{hunk}"),
-        format!("{message}{HEADER}{hunk}{quoting}{HEADER}{hunk}"),
+        format!(
+            "{message}{HEADER}{hunk}{quoting}diff --git a/x b/x\nold mode 100644\nnew mode 100755\n"
+        ),
+        format!("{start}{HEADER}@@ -3,2 +3 @@\n---\n a | b\n"),
         format!("{start}--- a/src/a.py\n+++ b/src/a.py\n{hunk}"),
         format!("{start}{HEADER}@@ -3 +3 @@\n---\n+b\n{start}Nothing\n"),
     ] {
@@ -115,6 +118,27 @@ fn a_mail_gives_its_patch_and_nothing_that_its_message_quotes() {
         assert_eq!(impact(&mails, Side::Old), expected, "{mails}");
     }
     assert!(parse_diff(&mut format!("{start}---\n").as_bytes(), Side::Old).is_err());
+}
+
+#[test]
+fn a_file_may_be_replaced_but_not_changed_twice() {
+    let edit = format!("{HEADER}@@ -3 +3 @@\n-a\n+b\n");
+    let renaming = |from: &str, to: &str| {
+        format!(
+            "diff --git a/{from} b/{to}\nsimilarity index 100%\nrename from {from}\nrename to {to}\n"
+        )
+    };
+    for series in [
+        edit.repeat(2),
+        renaming("old.py", "src/a.py") + &edit,
+        edit.clone() + &renaming("src/a.py", "new.py"),
+    ] {
+        let problem = parse_diff(&mut series.as_bytes(), Side::Old).unwrap_err();
+        assert!(problem.to_string().contains("`src/a.py` twice"), "{series}");
+    }
+    let link = "diff --git a/x b/x\ndeleted file mode 100644\n--- a/x\n+++ /dev/null\n@@ -1 +0,0 @@\n-a\n\
+                diff --git a/x b/x\nnew file mode 120000\n--- /dev/null\n+++ b/x\n@@ -0,0 +1 @@\n+y\n";
+    assert_eq!(impact(&format!("{link}{edit}"), Side::Old).0, ["three"]);
 }
 
 #[test]
@@ -128,7 +152,12 @@ fn hunks_may_share_context_but_no_changed_line() {
 
 #[test]
 fn changed_lines_that_no_hunk_counts_are_refused() {
-    for rest in ["-c\n+d\n", "+d\n", "@ -9 +9 @@\n-c\n+d\n"] {
+    for rest in [
+        "-c\n+d\n",
+        "+d\n",
+        " same\n-c\n+d\n",
+        "@ -9 +9 @@\n-c\n+d\n",
+    ] {
         let diff = format!("{HEADER}@@ -3 +3 @@\n-a\n+b\n{rest}");
         let problem = parse_diff(&mut diff.as_bytes(), Side::Old).unwrap_err();
         assert!(problem.to_string().contains("other lines"), "{rest}");
