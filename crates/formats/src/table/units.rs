@@ -13,37 +13,34 @@ pub struct Unit {
     units: f64,
 }
 
+/// Each word may also end in an `s`, unless it is a symbol of one or two letters.
 const UNITS: [(&str, Unit); 7] = [
-    ("ns nsec nsecs nanos nanosecond nanoseconds", unit(1.0, 1e9)),
+    ("ns nsec nano nanosec nanosecond", unit(1.0, 1e9)),
     (
-        "us µs μs usec usecs micros microsecond microseconds",
+        "us µs μs usec µsec μsec micro microsec microsecond",
         unit(1.0, 1e6),
     ),
-    (
-        "ms msec msecs millis millisec millisecs millisecond milliseconds",
-        unit(1.0, 1e3),
-    ),
-    ("s sec secs second seconds", Unit::SECOND),
-    ("m min mins minute minutes", unit(60.0, 1.0)),
-    ("h hr hrs hour hours", unit(3600.0, 1.0)),
+    ("ms msec milli millisec millisecond", unit(1.0, 1e3)),
+    ("s sec second", Unit::SECOND),
+    ("m min minute", unit(60.0, 1.0)),
+    ("h hr hrs hour", unit(3600.0, 1.0)),
     ("days", unit(86400.0, 1.0)),
 ];
 /// These have other meanings too, so they are units only after a word for a duration.
-const DOUBTFUL_UNITS: [&str; 9] = ["us", "s", "m", "min", "minute", "h", "hr", "hour", "days"];
+const DOUBTFUL_UNITS: [&str; 12] = [
+    "nano", "us", "micro", "milli", "s", "m", "min", "minute", "h", "hr", "hour", "days",
+];
 /// With these, a heading is about some other length of time than a test's.
 const OTHER_SPANS: [&str; 4] = ["timeout", "limit", "budget", "since"];
 /// Times in these cannot be read, and must not be taken for seconds.
-const FOREIGN_UNITS: [&str; 9] = [
-    "ticks",
-    "cycles",
-    "jiffies",
-    "instructions",
-    "ps",
-    "picoseconds",
-    "cs",
-    "centiseconds",
-    "weeks",
-];
+const FOREIGN_UNITS: &str = "tick cycle jiffy jiffies instruction ps psec picosec picosecond cs centisec centisecond day week";
+
+fn is_among(words: &str, word: &str) -> bool {
+    let singular = word.strip_suffix('s').filter(|rest| rest.len() > 2);
+    words
+        .split(' ')
+        .any(|known| known == word || Some(known) == singular)
+}
 
 const fn unit(seconds: f64, units: f64) -> Unit {
     Unit { seconds, units }
@@ -78,7 +75,7 @@ impl Unit {
     }
 
     fn named(word: &str) -> Option<Self> {
-        let has_word = |(words, _): &&(&str, Self)| words.split(' ').any(|known| known == word);
+        let has_word = |(words, _): &&(&str, Self)| is_among(words, word);
         UNITS.iter().find(has_word).map(|(_, unit)| *unit)
     }
 }
@@ -123,7 +120,7 @@ impl DurationHeading {
         let needs_unit = unit.is_none() && !words.iter().any(|word| word.starts_with("cost"));
         let unknown_unit = later
             .iter()
-            .find(|word| FOREIGN_UNITS.contains(&word.as_str()))
+            .find(|word| is_among(FOREIGN_UNITS, word))
             .filter(|_| needs_unit)
             .cloned();
         (is_duration && !is_other).then(|| Self {
@@ -177,6 +174,8 @@ mod tests {
             "Time (cycles)",
             "elapsedJiffies",
             "time [ps]",
+            "Time (tick)",
+            "Time (day)",
         ] {
             assert!(!is_known(heading), "{heading}");
         }
@@ -198,14 +197,18 @@ mod tests {
             (Some(1500.0), "duration|Time (s)|times|elapsed_secs|cost"),
             (
                 Some(1.5),
-                "duration_ms|Time (ms)|durationMs|DURATIONMS|ms|Time in milliseconds|cpu [msec]|ms_elapsed|Time (ms) avg",
+                "duration_ms|Time (ms)|durationMs|DURATIONMS|ms|Time in milliseconds|duration_milli|cpu [msec]|ms_elapsed|Time (ms) avg",
             ),
-            (Some(0.0015), "time_us|Duration (µs)|execution_time_micros"),
-            (Some(0.0000015), "runtime_ns|nanos"),
+            (
+                Some(0.0015),
+                "time_us|Duration (µs)|execution_time_micros|duration_microsecs",
+            ),
+            (Some(0.0000015), "runtime_ns|nanos|duration_nanosec"),
             (Some(90000.0), "duration_min|Time (minutes)|Time (min) avg"),
+            (Some(129_600_000.0), "duration_days"),
             (
                 None,
-                "start_time_ms|timeout_ms|min|lines_min|time_0|time_since|status",
+                "day|micro|time_of_day|start_time_ms|timeout_ms|min|lines_min|time_0|time_since|status",
             ),
         ] {
             for heading in headings.split('|') {
