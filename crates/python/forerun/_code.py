@@ -7,11 +7,10 @@ import functools
 import hashlib
 import pickle
 import uuid
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import BuiltinMethodType, CodeType, FunctionType, MemberDescriptorType, MethodType, ModuleType
 from typing import Any
 
 METHODS = (FunctionType, staticmethod, classmethod, property)
-CONSTANTS = (int, float, str, tuple, list, dict, type(None))
 
 
 def code_of(function: object) -> str:
@@ -63,8 +62,21 @@ def _parts(value: Any) -> list[object]:
         return [value.__func__]
     if isinstance(value, property):
         return [value.fget]
+    if isinstance(value, BuiltinMethodType):
+        return [value.__name__, value.__self__]
     if isinstance(value, type):
-        members = [member for each in value.__mro__ for member in vars(each).items()]
+        members = _members(value)
         methods = [member for _, member in members if isinstance(member, METHODS)]
-        return methods + [member for name, member in members if isinstance(member, CONSTANTS) and name[:2] != "__"]
-    return [type(value), getattr(value, "__name__", None), *getattr(value, "__dict__", {}).values()]
+        return methods + [member for name, member in members if _is_class_data(name, member)]
+    slots = [name for name, member in _members(type(value)) if isinstance(member, MemberDescriptorType)]
+    attributes = [getattr(value, name, None) for name in ["__name__", *slots]]
+    return [type(value), *attributes, *getattr(value, "__dict__", {}).values()]
+
+
+def _members(kind: type) -> list[tuple[str, object]]:
+    return [member for each in kind.__mro__ for member in vars(each).items()]
+
+
+def _is_class_data(name: str, member: object) -> bool:
+    """Python's own bookkeeping is left out, and so is what stands for an instance's attribute."""
+    return not name.startswith(("__", "_abc_")) and not hasattr(member, "__get__")

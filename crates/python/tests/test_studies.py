@@ -1,3 +1,4 @@
+import abc
 import functools
 import html
 import re
@@ -226,7 +227,24 @@ class Stepping:
         return greedy(suite)[:: self.step]
 
 
-@pytest.mark.parametrize("make", [Stepping, lambda step: Stepping(step).order])
+def in_a_slot(step):
+    return type("Slotted", (abc.ABC,), {"__slots__": ["step"], "__init__": Stepping.__init__, "order": Stepping.order})(
+        step
+    )
+
+
+def in_a_class_array(step):
+    return type("Shared", (), {"step": np.array(step), "order": Stepping.order})
+
+
+def behind_a_builtin_method(step):
+    look_up = {"step": step}.get
+    return lambda suite: Stepping(look_up("step")).order(suite)
+
+
+@pytest.mark.parametrize(
+    "make", [Stepping, lambda step: Stepping(step).order, in_a_slot, in_a_class_array, behind_a_builtin_method]
+)
 def test_rows_are_reused_only_for_an_object_with_the_same_values(spec, make):
     study, calls = spec(entry="reuse = true"), []
     for step in [1, 1, -1]:
