@@ -101,7 +101,12 @@ pub fn label_part(name: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::label_part;
+    use super::{escaped, label_part};
+
+    #[test]
+    fn two_hyphens_stay_two() {
+        assert_eq!(escaped("--fast a-b"), "-{}-fast a-b");
+    }
 
     #[test]
     fn labels_are_plain_and_differ_where_names_do() {
