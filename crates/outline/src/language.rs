@@ -36,6 +36,13 @@ fn has_child(node: Node, is_wanted: impl Fn(Node) -> bool) -> bool {
     node.children(&mut node.walk()).any(is_wanted)
 }
 
+fn starts_its_line(node: Node, source: &[u8]) -> bool {
+    let line_start = node.start_byte() - node.start_position().column;
+    source[line_start..node.start_byte()]
+        .trim_ascii()
+        .is_empty()
+}
+
 impl Language {
     pub fn of(path: &str) -> Option<Self> {
         Some(match path.rsplit_once('.')?.1 {
@@ -66,7 +73,12 @@ impl Language {
             // Rust's doc comments are attributes, which a macro may turn into a help text.
             "comment" | "line_comment" | "block_comment" => {
                 let comment = String::from_utf8_lossy(text(node, source));
+                // The parser misses that such a comment ends a JavaScript `return`, as any line break does.
+                let breaks_a_line = matches!(self, Self::TypeScript | Self::Tsx)
+                    && comment.contains('\n')
+                    && !starts_its_line(node, source);
                 node.child_by_field_name("doc").is_none()
+                    && !breaks_a_line
                     && !DIRECTIVES.iter().any(|word| comment.contains(word))
             }
             _ => false,
@@ -101,7 +113,27 @@ impl Language {
             }
             _ => false,
         };
-        (is_function && !body.has_error()).then_some(body)
+        (is_function && !body.has_error() && !self.infers_type(node, source)).then_some(body)
+    }
+
+    /// Whether the body decides the function's type, which code can use without a call.
+    fn infers_type(self, function: Node, source: &[u8]) -> bool {
+        match self {
+            Self::Rust => function
+                .child_by_field_name("return_type")
+                .is_some_and(|returned| {
+                    let mut words =
+                        text(returned, source).split(|byte| !byte.is_ascii_alphanumeric());
+                    words.any(|word| word == b"impl")
+                }),
+            Self::Cpp => {
+                let names_type =
+                    |declarator| has_child(declarator, |it| it.kind() == "trailing_return_type");
+                has_child(function, |it| it.kind() == "placeholder_type_specifier")
+                    && !declarators(function).any(names_type)
+            }
+            _ => false,
+        }
     }
 
     /// Whether this node of a `body` matters even to code that never enters the function.

@@ -87,7 +87,8 @@ def pytest_configure():
 #[test]
 fn rust() {
     let source = "const MOST: u32 = 5;\n/// Adds.\nfn f() -> u32 { log!(\"a b\"); 1 }\n\
-        const fn g() -> u32 { 7 }\nimpl One { fn run(&self) { step(8) } }\n";
+        const fn g() -> u32 { 7 }\nimpl One { fn run(&self) { step(8) } }\n\
+        fn make() -> Option<impl Sized> { Some(3u8) }\n";
     let edits = [
         ("const MOST", "// Seats\n/* */ const  MOST", ""),
         ("step(8)", "step(\n8,\n)", ""),
@@ -96,6 +97,7 @@ fn rust() {
         ("5", "6", "module"),
         ("Adds.", "Sums.", "module"),
         ("7", "77", "module"),
+        ("3u8", "3u64", "module"),
         ("step(8)", "impl Drop for One {} step(8)", "module"),
     ];
     check("a.rs", source, &edits);
@@ -104,7 +106,8 @@ fn rust() {
 #[test]
 fn c_and_cpp() {
     let source = "#define MOST 5\nEXPORT(int) odd(void) { return 6; }\nchar *f(void) {\n  return 1;\n}\n\
-        class EXPORT One { int size = 7; };\nconstexpr int g() { return 8; }\n";
+        class EXPORT One { int size = 7; };\nconstexpr int g() { return 8; }\n\
+        auto guess() { return 3; }\nauto told() -> int { return 4; }\n";
     let edits = [
         ("char *f", "/* Name */\nchar * f", ""),
         ("return 1", "return 2", "f"),
@@ -112,6 +115,8 @@ fn c_and_cpp() {
         ("MOST 5", "MOST 6", "module"),
         ("7", "77", "module"),
         ("8", "88", "module"),
+        ("3", "3.0", "module"),
+        ("4", "44", "told"),
     ];
     check("a.cpp", source, &edits);
 }
@@ -124,6 +129,9 @@ fn javascript_and_typescript() {
         ("const MOST", "/** @type {number} */\nconst  MOST", ""),
         ("`a ", "`a  ", "f"),
         ("return 7", "return\n7", "#1"),
+        ("return 7", "return /* a\n b */ 7", "#1"),
+        ("return 7", "return /* a */ 7", ""),
+        ("return 7", "\n  /* a\n b */ return 7", ""),
         ("9", "99", "run"),
         ("8", "88", "module"),
         ("return 9", "vi.mock('a'); return 9", "module"),
