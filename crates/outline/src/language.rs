@@ -37,10 +37,10 @@ fn has_child(node: Node, is_wanted: impl Fn(Node) -> bool) -> bool {
 }
 
 fn starts_its_line(node: Node, source: &[u8]) -> bool {
-    let line_start = node.start_byte() - node.start_position().column;
-    source[line_start..node.start_byte()]
-        .trim_ascii()
-        .is_empty()
+    let before = source[..node.start_byte()].iter().rev();
+    before
+        .take_while(|&&byte| byte != b'\n')
+        .all(u8::is_ascii_whitespace)
 }
 
 impl Language {
