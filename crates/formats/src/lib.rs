@@ -27,6 +27,7 @@ mod severities;
 mod sources;
 mod spelling;
 mod subject;
+mod subject_files;
 mod subject_folder;
 mod table;
 mod text;
@@ -49,7 +50,8 @@ pub use orders::{nextest_config, nextest_filter, pytest_plugin, read_order, writ
 pub use published::{PublishedValue, read_published};
 pub use sources::{Checkout, match_change, normal as normal_path};
 pub use spelling::respell;
-pub use subject::{Digests, SubjectFiles, SubjectReading};
+pub use subject::{Digests, SubjectReading};
+pub use subject_files::SubjectFiles;
 pub use subject_folder::{find_coverage, find_faults, find_text};
 pub use text::read_text;
 pub use texts::Texts;
