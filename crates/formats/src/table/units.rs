@@ -35,7 +35,7 @@ const OTHER_SPANS: [&str; 4] = ["timeout", "limit", "budget", "since"];
 /// Times in these cannot be read, and must not be taken for seconds.
 const FOREIGN_UNITS: &str = "tick cycle jiffy jiffies instruction ps psec picosec picosecond cs centisec centisecond day week";
 
-fn is_among(words: &str, word: &str) -> bool {
+fn has_word_or_its_singular(words: &str, word: &str) -> bool {
     let singular = word.strip_suffix('s').filter(|rest| rest.len() > 2);
     words
         .split(' ')
@@ -75,7 +75,7 @@ impl Unit {
     }
 
     fn named(word: &str) -> Option<Self> {
-        let has_word = |(words, _): &&(&str, Self)| is_among(words, word);
+        let has_word = |(words, _): &&(&str, Self)| has_word_or_its_singular(words, word);
         UNITS.iter().find(has_word).map(|(_, unit)| *unit)
     }
 }
@@ -120,7 +120,7 @@ impl DurationHeading {
         let needs_unit = unit.is_none() && !words.iter().any(|word| word.starts_with("cost"));
         let unknown_unit = later
             .iter()
-            .find(|word| is_among(FOREIGN_UNITS, word))
+            .find(|word| has_word_or_its_singular(FOREIGN_UNITS, word))
             .filter(|_| needs_unit)
             .cloned();
         (is_duration && !is_other).then(|| Self {
