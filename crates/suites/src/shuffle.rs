@@ -9,7 +9,7 @@ use forerun_model::{Build, History, Rng};
 /// So nothing in a build depends on its listing, or on a later build.
 pub struct Shuffle {
     /// The tests' names, by their new numbers.
-    pub tests: Vec<String>,
+    pub(crate) tests: Vec<String>,
     /// The new number of each test that ran.
     numbers: Vec<Option<u32>>,
     /// Positions in each build's listing. They take a quarter of the memory of shuffled results.
@@ -43,7 +43,7 @@ impl Shuffle {
     }
 
     /// One build of the history that this was drawn for, in its order and with the new numbers.
-    pub fn build(&self, history: &History, index: usize) -> Build {
+    pub(crate) fn build(&self, history: &History, index: usize) -> Build {
         let listed = &history.builds[index];
         let renumbered = |&position: &u32| {
             let mut run = listed.runs[position as usize];
