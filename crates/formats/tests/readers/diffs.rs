@@ -110,6 +110,9 @@ fn a_mail_gives_its_patch_and_nothing_that_its_message_quotes() {
         format!(
             "{message}{HEADER}{hunk}{quoting}diff --git a/x b/x\nold mode 100644\nnew mode 100755\n"
         ),
+        format!(
+            "{message}diff --git a/x b/x\nold mode 100644\nnew mode 100755\n{quoting}{HEADER}{hunk}"
+        ),
         format!("{start}{HEADER}@@ -3,2 +3 @@\n---\n a | b\n"),
         format!("{start}--- a/src/a.py\n+++ b/src/a.py\n{hunk}"),
         format!("{start}{HEADER}@@ -3 +3 @@\n---\n+b\n{start}Nothing\n"),
